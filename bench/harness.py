@@ -1,0 +1,51 @@
+"""What the benchmarks share: timing a command, the zstd yardstick, and reading a corpus."""
+
+import json
+import os
+import shutil
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+NEARKIN = Path(os.environ.get("NEARKIN", ROOT / "build" / "nearkin")).resolve()
+
+Command = Sequence[object]
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    peak_mib: float
+
+
+def run(command: Command, output: Path | None = None) -> Cost:
+    """Runs a command once. GNU time reads its memory, since a child of Python starts as large."""
+    with tempfile.NamedTemporaryFile("r") as peak, open(output or os.devnull, "wb") as out:
+        started = time.perf_counter()
+        timed = ["/usr/bin/time", "-f", "%M", "-o", peak.name, *map(str, command)]
+        subprocess.run(timed, stdout=out, check=True)
+        return Cost(time.perf_counter() - started, int(peak.read()) / 1024)
+
+
+def measure(command: Command, runs: int = 5, remove: Path | None = None) -> Cost:
+    """The median time and the highest memory. `remove` is a folder to delete before each run."""
+    costs = []
+    for _ in range(runs):
+        if remove:
+            shutil.rmtree(remove, ignore_errors=True)
+        costs.append(run(command))
+    return Cost(statistics.median(c.seconds for c in costs), max(c.peak_mib for c in costs))
+
+
+def zstd_seconds(path: Path, runs: int = 5) -> float:
+    return measure(["zstd", "-1", "--single-thread", "-qc", path], runs).seconds
+
+
+def read_texts(path: Path) -> Iterator[str]:
+    with path.open(encoding="utf8", newline="\n") as file:
+        yield from (json.loads(line)["text"] for line in file if line.strip())

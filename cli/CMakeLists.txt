@@ -1,0 +1,8 @@
+nearkin_layer(cli)
+target_link_libraries(nearkin_cli PUBLIC nearkin_query PRIVATE ICU::uc)
+set_source_files_properties(program.cc PROPERTIES COMPILE_DEFINITIONS
+                            NEARKIN_VERSION="${PROJECT_VERSION}")
+
+add_executable(nearkin main.cc)
+target_link_libraries(nearkin PRIVATE nearkin_cli)
+set_target_properties(nearkin PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -1,0 +1,25 @@
+// How a long job tells its caller what is happening. The default ignores everything.
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "core/base/status.h"
+
+namespace nearkin {
+
+// Implementations must be safe to call from several threads.
+class Observer {
+ public:
+  enum class Unit { kBytes, kItems };
+
+  virtual ~Observer() = default;
+
+  // A new stage begins. `total` is 0 when it is not known.
+  virtual void Begin(std::string_view /*stage*/, uint64_t /*total*/, Unit /*unit*/) {}
+  virtual void Advance(uint64_t /*amount*/) {}
+  // Some input could not be used, in whole or in part, and the job goes on without it.
+  virtual void Problem(const absl::Status& /*problem*/) {}
+};
+
+}  // namespace nearkin

@@ -1,0 +1,19 @@
+#include "core/base/sort.h"
+
+#include <hwy/contrib/sort/vqsort.h>
+
+#include <algorithm>
+
+namespace nearkin {
+
+void SortKeys(std::span<uint64_t> keys) {
+  thread_local const hwy::Sorter sorter;  // Owns a scratch buffer and nothing else.
+  sorter(keys.data(), keys.size(), hwy::SortAscending());
+}
+
+size_t SortDistinct(std::span<uint64_t> keys) {
+  SortKeys(keys);
+  return std::unique(keys.begin(), keys.end()) - keys.begin();
+}
+
+}  // namespace nearkin

@@ -1,0 +1,237 @@
+#include "core/text/folder.h"
+
+#include <unicode/brkiter.h>
+#include <unicode/bytestream.h>
+#include <unicode/normalizer2.h>
+#include <unicode/unistr.h>
+#include <unicode/utf8.h>
+
+#include <algorithm>
+#include <cstring>
+#include <numeric>
+#include <stdexcept>
+
+#include "core/base/bytes.h"
+#include "core/text/characters.h"
+#include "core/text/kernels.h"
+
+namespace nearkin {
+namespace {
+
+// A table entry holds up to six bytes, for a character of at least two.
+constexpr size_t kMostGrowth = 3;
+// ICU sorts the marks on one base in quadratic time. No language puts this many bytes on one.
+constexpr size_t kLongestCluster = 1024;
+
+int32_t NextCodePoint(std::string_view text, size_t& at) {
+  UChar32 c = 0;
+  U8_NEXT(text.data(), at, text.size(), c);
+  return c < 0 ? ' ' : c;
+}
+
+void ThrowIfFailed(UErrorCode error) {
+  if (U_FAILURE(error)) throw std::runtime_error(std::string("ICU: ") + u_errorName(error));
+}
+
+}  // namespace
+
+struct Folder::Icu {
+  Icu() {
+    UErrorCode error = U_ZERO_ERROR;
+    normalizer = icu::Normalizer2::getNFKCCasefoldInstance(error);
+    ThrowIfFailed(error);
+  }
+
+  // Made on first use: loading the rules takes longer than a small job.
+  icu::BreakIterator& Breaker() {
+    if (!breaker) {
+      UErrorCode error = U_ZERO_ERROR;
+      breaker.reset(icu::BreakIterator::createWordInstance(icu::Locale::getRoot(), error));
+      ThrowIfFailed(error);
+    }
+    return *breaker;
+  }
+
+  const icu::Normalizer2* normalizer;
+  std::unique_ptr<icu::BreakIterator> breaker;
+  std::u16string run;
+  std::vector<size_t> run_origins;
+};
+
+Folder::Folder(bool symbols)
+    : symbols_(symbols), icu_(std::make_unique<Icu>()), pages_(0x110000 >> kPageBits) {}
+Folder::Folder(Folder&&) noexcept = default;
+Folder::~Folder() = default;
+
+std::string_view Folder::Fold(std::string_view text, bool track_origins) {
+  track_origins_ = track_origins;
+  size_ = 0;
+  folded_.clear();
+  origins_.clear();
+  folded_.resize(kMostGrowth * text.size() + kKernelPadding);
+  if (track_origins) origins_.resize(folded_.size());
+  FoldRange(text, 0, /*split_by_dictionary=*/true);
+  std::memset(&folded_[size_], ' ', kKernelPadding);
+  if (track_origins) origins_[size_] = text.size();
+  return {folded_.data(), size_};
+}
+
+inline Folder::Entry Folder::Next(std::string_view text, size_t& at) {
+  const int32_t c = NextCodePoint(text, at);
+  if (const Page* page = pages_[c >> kPageBits].get()) [[likely]] {
+    const Entry entry = (*page)[c % page->size()];
+    if (entry.kind != Kind::kUnknown) return entry;
+  }
+  return Learn(c);
+}
+
+Folder::Entry Folder::Learn(int32_t c) {
+  const icu::Normalizer2& normalizer = *icu_->normalizer;
+  const icu::UnicodeString character(c);
+  UErrorCode error = U_ZERO_ERROR;
+  const icu::UnicodeString normal = normalizer.normalize(character, error);
+  const bool inert = normalizer.spanQuickCheckYes(character, error) == character.length();
+  std::string utf8;
+  std::string folded;
+  AppendFolded(character.toUTF8String(utf8), folded);
+
+  Entry entry{};
+  entry.dictionary = NeedsDictionary(c);
+  entry.boundary_before = normalizer.hasBoundaryBefore(c);
+  if (folded.empty()) {
+    entry.kind = Kind::kIgnorable;
+  } else if (folded.size() > entry.bytes.size() || !(entry.boundary_before || inert)) {
+    entry.kind = Kind::kComplex;
+  } else {
+    entry.kind = entry.boundary_before ? Kind::kStarter : Kind::kMark;
+    entry.size = folded.copy(entry.bytes.data(), entry.bytes.size());
+    entry.combining_class = normalizer.getCombiningClass(normal.char32At(normal.length() - 1));
+  }
+  std::unique_ptr<Page>& page = pages_[c >> kPageBits];
+  if (!page) page = std::make_unique<Page>();
+  return (*page)[c % page->size()] = entry;
+}
+
+void Folder::AppendFolded(std::string_view text, std::string& out) const {
+  std::string normal;
+  icu::StringByteSink<std::string> sink(&normal);
+  UErrorCode error = U_ZERO_ERROR;
+  icu_->normalizer->normalizeUTF8(0, {text.data(), static_cast<int32_t>(text.size())}, sink,
+                                  nullptr, error);
+  ThrowIfFailed(error);
+  for (size_t at = 0; at < normal.size();) {
+    const size_t begin = at;
+    const char32_t c = FoldLookAlike(NextCodePoint(normal, at));
+    if (c < 0x80) {  // FindWords sorts ASCII out.
+      out += static_cast<char>(c);
+      continue;
+    }
+    const CharacterRole role = RoleOf(c, symbols_);
+    if (role == CharacterRole::kSeparator) {
+      out += ' ';
+      continue;
+    }
+    if (role == CharacterRole::kSingleWord) out += kWordBreak;
+    out.append(normal, begin, at - begin);
+    if (role == CharacterRole::kSingleWord) out += kWordBreak;
+  }
+}
+
+void Folder::FoldRange(std::string_view text, size_t at, bool split_by_dictionary) {
+  // Locals, because a store through char* could change any member.
+  char* out = folded_.data();
+  size_t size = size_;
+  // The last place, in the text and the output, that later characters cannot reach back across.
+  size_t cluster_at = at;
+  size_t cluster_size = size;
+  uint8_t last_class = 0;
+  while (at < text.size()) {
+    if (at + 8 <= text.size() && (LoadFixed<uint64_t>(&text[at]) & 0x8080808080808080) == 0) {
+      const size_t count = LowerAscii(text.substr(at), out + size);
+      if (track_origins_) std::iota(&origins_[size], &origins_[size + count], at);
+      at += count;
+      size += count;
+      cluster_at = at - 1;
+      cluster_size = size - 1;
+      last_class = 0;
+      continue;
+    }
+    const size_t begin = at;
+    const Entry entry = Next(text, at);
+    if (entry.boundary_before) {
+      cluster_at = begin;
+      cluster_size = size;
+    }
+    const bool by_dictionary = entry.dictionary && split_by_dictionary;
+    const bool in_order = entry.kind == Kind::kMark && last_class <= entry.combining_class;
+    if (!by_dictionary && (entry.kind == Kind::kStarter || in_order)) [[likely]] {
+      std::memcpy(out + size, &entry, sizeof entry);
+      if (track_origins_) std::fill_n(&origins_[size], entry.size, cluster_at);
+      size += entry.size;
+      last_class = entry.combining_class;
+      continue;
+    }
+    size_ = by_dictionary ? size : cluster_size;
+    at = by_dictionary ? FoldByDictionary(text, begin) : FoldWithIcu(text, cluster_at, at);
+    out = folded_.data();
+    cluster_at = at;
+    cluster_size = size = size_;
+    last_class = 0;
+  }
+  size_ = size;
+}
+
+size_t Folder::FoldWithIcu(std::string_view text, size_t at, size_t at_least) {
+  size_t end = at_least;
+  for (size_t next = end; next < text.size() && next - at < kLongestCluster; end = next) {
+    const Entry entry = Next(text, next);
+    if (entry.boundary_before) break;
+  }
+  std::string folded;
+  AppendFolded(text.substr(at, end - at), folded);
+  Emit(folded, at);
+  return end;
+}
+
+size_t Folder::FoldByDictionary(std::string_view text, size_t at) {
+  // Invisible characters are left out, so that they cannot change the split.
+  std::u16string& run = icu_->run;
+  std::vector<size_t>& origins = icu_->run_origins;
+  run.clear();
+  origins.clear();
+  size_t end = at;
+  for (size_t next = at; next < text.size(); end = next) {
+    const Entry entry = Next(text, next);
+    if (entry.kind == Kind::kIgnorable) continue;
+    if (!entry.dictionary) break;
+    origins.push_back(end);
+    run.push_back(static_cast<char16_t>(NextCodePoint(text, end)));  // All are in the first plane.
+  }
+  origins.push_back(end);
+
+  icu::BreakIterator& breaker = icu_->Breaker();
+  UErrorCode error = U_ZERO_ERROR;
+  UText view = UTEXT_INITIALIZER;
+  breaker.setText(utext_openUChars(&view, run.data(), std::ssize(run), &error), error);
+  utext_close(&view);
+  ThrowIfFailed(error);
+  Emit({&kWordBreak, 1}, at);
+  for (int32_t next = breaker.next(); next != icu::BreakIterator::DONE; next = breaker.next()) {
+    FoldRange(text.substr(0, origins[next]), at, /*split_by_dictionary=*/false);
+    at = origins[next];
+    Emit({&kWordBreak, 1}, at);
+  }
+  return end;
+}
+
+void Folder::Emit(std::string_view bytes, size_t origin) {
+  folded_.resize(folded_.size() + bytes.size());
+  bytes.copy(&folded_[size_], bytes.size());
+  if (track_origins_) {
+    origins_.resize(folded_.size());
+    std::fill_n(&origins_[size_], bytes.size(), origin);
+  }
+  size_ += bytes.size();
+}
+
+}  // namespace nearkin

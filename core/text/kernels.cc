@@ -1,0 +1,184 @@
+#include "core/text/kernels.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+
+#include "core/base/bytes.h"
+#include "core/base/hash.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/text/kernels.cc"
+#include <hwy/foreach_target.h>  // Must come before highway.h.
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace nearkin::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+using ByteTag = hn::CappedTag<int8_t, kKernelPadding>;
+using Bytes = hn::Vec<ByteTag>;
+
+HWY_INLINE Bytes LoadBytes(const char* at) {
+  return hn::LoadU(ByteTag(), reinterpret_cast<const int8_t*>(at));
+}
+
+HWY_INLINE hn::Mask<ByteTag> Between(Bytes bytes, char low, char high) {
+  const ByteTag d;
+  return hn::And(hn::Gt(bytes, hn::Set(d, static_cast<int8_t>(low - 1))),
+                 hn::Lt(bytes, hn::Set(d, static_cast<int8_t>(high + 1))));
+}
+
+HWY_INLINE uint64_t MaskBits(hn::Mask<ByteTag> mask) {
+  uint8_t bits[8] = {};
+  hn::StoreMaskBits(ByteTag(), mask, bits);
+  return LoadFixed<uint64_t>(bits);
+}
+
+size_t LowerAsciiKernel(std::string_view text, char* out) {
+  const ByteTag d;
+  size_t at = 0;
+  for (; at + hn::Lanes(d) <= text.size(); at += hn::Lanes(d)) {
+    const Bytes bytes = LoadBytes(&text[at]);
+    const Bytes shift = hn::IfThenElseZero(Between(bytes, 'A', 'Z'), hn::Set(d, 'a' - 'A'));
+    hn::StoreU(hn::Or(bytes, shift), d, reinterpret_cast<int8_t*>(out + at));
+    const intptr_t other = hn::FindFirstTrue(d, hn::Lt(bytes, hn::Zero(d)));
+    if (other >= 0) return at + other;
+  }
+  for (; at < text.size() && static_cast<int8_t>(text[at]) >= 0; ++at) {
+    out[at] = static_cast<char>(text[at] >= 'A' && text[at] <= 'Z' ? text[at] | 0x20 : text[at]);
+  }
+  return at;
+}
+
+// Appends base + i for each set bit i. Writes past the last one rather than branch on the count.
+HWY_INLINE uint32_t* AppendPositions(uint64_t bits, uint32_t base, uint32_t* out) {
+  uint32_t* const end = out + hwy::PopCount(bits);
+#if HWY_TARGET <= HWY_AVX3
+  const hn::FixedTag<uint32_t, 16> d;
+  for (uint32_t part = 0; part < 64; part += 16, bits >>= 16) {
+    const auto mask = hn::LoadMaskBits(d, reinterpret_cast<const uint8_t*>(&bits));
+    hn::StoreU(hn::Compress(hn::Add(hn::Iota(d, 0), hn::Set(d, base + part)), mask), d, out);
+    out += hwy::PopCount(bits & 0xFFFF);
+  }
+#else
+  do {
+#pragma GCC unroll 14
+    for (int i = 0; i < 14; ++i) {  // A block of prose seldom has more words.
+      *out++ = base + std::countr_zero(bits);
+      bits &= bits - 1;
+    }
+  } while (out < end);
+#endif
+  return end;
+}
+
+size_t FindWordsKernel(std::string_view folded, bool symbols, uint32_t* begins, uint32_t* ends) {
+  const ByteTag d;
+  const uint32_t* const first = begins;
+  uint64_t last_letter = 0;
+  uint64_t last_symbol = 0;
+  for (size_t block = 0; block <= folded.size(); block += 64) {
+    uint64_t letter = 0;
+    uint64_t symbol = 0;
+    for (size_t i = 0; i < 64; i += hn::Lanes(d)) {
+      const Bytes bytes = LoadBytes(folded.data() + block + i);
+      const auto ascii = hn::Or(Between(bytes, 'a', 'z'), Between(bytes, '0', '9'));
+      letter |= MaskBits(hn::Or(ascii, hn::Lt(bytes, hn::Zero(d)))) << i;
+      if (symbols) symbol |= MaskBits(hn::AndNot(ascii, Between(bytes, '!', '~'))) << i;
+    }
+    const uint64_t after_letter = letter << 1 | last_letter;
+    const uint64_t after_symbol = symbol << 1 | last_symbol;
+    begins = AppendPositions((letter & ~after_letter) | symbol, block, begins);
+    ends = AppendPositions((~letter & after_letter) | after_symbol, block, ends);
+    last_letter = letter >> 63;
+    last_symbol = symbol >> 63;
+  }
+  return begins - first;
+}
+
+template <class Tag>
+HWY_INLINE void HashRunsAt(Tag d, const uint64_t* tokens, size_t width, uint64_t* out) {
+  auto hash = hn::LoadU(d, tokens);
+  for (size_t i = 1; i < width; ++i) {
+    // An odd rotation gives each of 64 positions its own.
+    hash = hn::Add(hn::RotateRight<23>(hash), hn::LoadU(d, tokens + i));
+  }
+  hash = hn::Mul(hn::Xor(hash, hn::ShiftRight<32>(hash)), hn::Set(d, kGoldenRatio));
+  hn::StoreU(hn::Xor(hash, hn::ShiftRight<29>(hash)), d, out);
+}
+
+void HashRunsKernel(std::span<const uint64_t> tokens, size_t width, uint64_t* out) {
+  const hn::ScalableTag<uint64_t> d;
+  const size_t count = tokens.size() - width + 1;
+  const size_t lanes = hn::Lanes(d);
+  if (count < lanes) {
+    for (size_t i = 0; i < count; ++i) {
+      HashRunsAt(hn::CappedTag<uint64_t, 1>(), &tokens[i], width, out + i);
+    }
+    return;
+  }
+  for (size_t i = 0; i + lanes < count; i += lanes) HashRunsAt(d, &tokens[i], width, out + i);
+  HashRunsAt(d, &tokens[count - lanes], width, out + count - lanes);
+}
+
+size_t CountContinuationBytesKernel(std::string_view text) {
+  const ByteTag d;
+  constexpr int8_t kFirstLeadByte = -64;
+  size_t count = 0;
+  size_t at = 0;
+  for (; at + hn::Lanes(d) <= text.size(); at += hn::Lanes(d)) {
+    count += hn::CountTrue(d, hn::Lt(LoadBytes(&text[at]), hn::Set(d, kFirstLeadByte)));
+  }
+  for (; at < text.size(); ++at) count += static_cast<int8_t>(text[at]) < kFirstLeadByte;
+  return count;
+}
+
+}  // namespace nearkin::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace nearkin {
+
+HWY_EXPORT(LowerAsciiKernel);
+HWY_EXPORT(FindWordsKernel);
+HWY_EXPORT(HashRunsKernel);
+HWY_EXPORT(CountContinuationBytesKernel);
+
+size_t LowerAscii(std::string_view text, char* out) {
+  return HWY_DYNAMIC_DISPATCH(LowerAsciiKernel)(text, out);
+}
+
+size_t FindWords(std::string_view folded, bool symbols, uint32_t* begins, uint32_t* ends) {
+  return HWY_DYNAMIC_DISPATCH(FindWordsKernel)(folded, symbols, begins, ends);
+}
+
+void HashWords(const char* folded, const uint32_t* begins, const uint32_t* ends,
+               std::span<uint64_t> hashes) {
+  // kKeep + 16 - n is a mask of the first n bytes.
+  static constexpr std::array<uint64_t, 4> kKeep = {~uint64_t{0}, ~uint64_t{0}, 0, 0};
+  const char* const keep = reinterpret_cast<const char*>(kKeep.data()) + 16;
+  for (size_t i = 0; i < hashes.size(); ++i) {
+    const char* const word = folded + begins[i];
+    const size_t size = ends[i] - begins[i];
+    if (size > 16) [[unlikely]] {
+      hashes[i] = HashBytes({word, size});
+      continue;
+    }
+    const uint64_t low = LoadFixed<uint64_t>(word) & LoadFixed<uint64_t>(keep - size);
+    const uint64_t high = LoadFixed<uint64_t>(word + 8) & LoadFixed<uint64_t>(keep - size + 8);
+    // Each constant holds a byte that UTF-8 never does, so that neither factor can be zero.
+    hashes[i] = MultiplyFold(low ^ 0xFA2D358DCCAA6C79, high ^ 0xF98BB84B93962EAD);
+  }
+}
+
+void HashRuns(std::span<const uint64_t> tokens, size_t width, uint64_t* out) {
+  HWY_DYNAMIC_DISPATCH(HashRunsKernel)(tokens, width, out);
+}
+
+size_t CountContinuationBytes(std::string_view text) {
+  return HWY_DYNAMIC_DISPATCH(CountContinuationBytesKernel)(text);
+}
+
+}  // namespace nearkin
+#endif

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <compare>
+#include <cstdint>
+
+namespace nearkin {
+
+// [begin, end), in bytes, code points or words as its user states.
+struct Span {
+  uint32_t begin;
+  uint32_t end;
+
+  uint32_t size() const { return end - begin; }
+  auto operator<=>(const Span&) const = default;
+};
+
+}  // namespace nearkin

@@ -1,0 +1,4 @@
+nearkin_layer(indexer)
+target_link_libraries(nearkin_indexer
+  PUBLIC nearkin_storage
+  PRIVATE ICU::uc PkgConfig::Zstd simdjson::simdjson)

@@ -1,0 +1,44 @@
+#include "indexer/input/reader.h"
+
+namespace nearkin {
+
+absl::Status ReadBlocks(std::span<const Input> inputs, const InputOptions& options,
+                        Workers& workers, Observer& observer,
+                        absl::FunctionRef<absl::Status(Block&, int)> work,
+                        absl::FunctionRef<absl::Status(Block&, int)> consume) {
+  BlockReader reader(inputs, options);
+  std::vector<Block> blocks(workers.slots());
+  return workers.Pipeline([&](int slot) { return reader.Next(blocks[slot]); },
+                          [&](int slot) { return work(blocks[slot], slot); },
+                          [&](int slot) {
+                            observer.Advance(blocks[slot].stored_bytes());
+                            return consume(blocks[slot], slot);
+                          });
+}
+
+absl::Status ReadDocuments(std::string_view stage, std::span<const Input> inputs,
+                           const InputOptions& options, Workers& workers, Observer& observer,
+                           absl::FunctionRef<absl::Status(const Document&, int)> work,
+                           absl::FunctionRef<absl::Status(int)> flush) {
+  uint64_t total = 0;
+  for (const Input& input : inputs) total += input.size;
+  observer.Begin(stage, total, Observer::Unit::kBytes);
+  std::vector<std::vector<absl::Status>> problems(workers.slots());
+  return ReadBlocks(
+      inputs, options, workers, observer,
+      [&](Block& block, int slot) {
+        for (size_t i = 0; i < block.size(); ++i) {
+          const Document& document = block.Parse(i);
+          if (!document.problem.ok()) problems[slot].push_back(document.problem);
+          if (document.readable()) NK_RETURN_IF_ERROR(work(document, slot));
+        }
+        return absl::OkStatus();
+      },
+      [&](Block&, int slot) {
+        for (const absl::Status& problem : problems[slot]) observer.Problem(problem);
+        problems[slot].clear();
+        return flush(slot);
+      });
+}
+
+}  // namespace nearkin
