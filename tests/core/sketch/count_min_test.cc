@@ -1,0 +1,97 @@
+#include "core/sketch/count_min.h"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+#include "tests/support/testing.h"
+
+namespace nearkin {
+namespace {
+
+// A few items are very common and most are rare, as with phrases.
+std::vector<uint64_t> SkewedStream(Random& random, size_t size) {
+  std::vector<uint64_t> stream(size);
+  for (uint64_t& hash : stream) hash = Mix(static_cast<uint64_t>(std::exp(9 * random.Uniform())));
+  return stream;
+}
+
+TEST(CountMin, NeverUnderestimatesAndKeepsItsErrorBound) {
+  for (int depth = 1; depth <= 4; ++depth) {
+    double items = 0;
+    double outside = 0;
+    for (uint64_t seed = 0; seed < 10; ++seed) {
+      Random random(seed);
+      const std::vector<uint64_t> stream = SkewedStream(random, 2000);
+      std::map<uint64_t, uint32_t> truth;
+      for (const uint64_t hash : stream) ++truth[hash];
+      CountMin plain(211, depth, seed);
+      CountMin conservative = plain;
+      plain.Add(stream);
+      conservative.AddConservatively(stream);
+      for (const auto& [hash, count] : truth) {
+        ASSERT_GE(conservative.Estimate(hash), count);
+        ASSERT_LE(conservative.Estimate(hash), plain.Estimate(hash));
+        ++items;
+        outside += plain.Estimate(hash) - count > std::exp(1) * 2000 / 211;
+      }
+    }
+    EXPECT_LE(outside / items, std::exp(-depth));
+  }
+}
+
+TEST(CountMin, BatchesOfAnySizeEqualOneAtATime) {
+  for (const size_t size : {0, 1, 15, 16, 17, 100}) {
+    Random random(size);
+    const std::vector<uint64_t> stream = SkewedStream(random, size);
+    CountMin batch(7, 2);
+    CountMin single = batch;
+    std::vector<uint32_t> estimates(size);
+    batch.AddConservatively(stream, estimates);
+    for (size_t i = 0; i < size; ++i) {
+      single.AddConservatively({&stream[i], 1});
+      EXPECT_EQ(estimates[i], single.Estimate(stream[i]));
+    }
+    batch.Estimate(stream, estimates);
+    for (size_t i = 0; i < size; ++i) EXPECT_EQ(estimates[i], single.Estimate(stream[i]));
+  }
+}
+
+TEST(CountMin, PlainShardsMergeToOnePassAndSubtractAgain) {
+  Random random(1);
+  const std::vector<uint64_t> stream = SkewedStream(random, 1000);
+  CountMin whole(64, 3);
+  CountMin first = whole;
+  CountMin second = whole;
+  whole.Add(stream);
+  first.Add(std::span(stream).first(400));
+  second.Add(std::span(stream).subspan(400));
+  CountMin merged = first;
+  ASSERT_OK(merged.Merge(second));
+  EXPECT_TRUE(std::ranges::equal(merged.counters(), whole.counters()));
+  ASSERT_OK(whole.Subtract(second));
+  EXPECT_TRUE(std::ranges::equal(whole.counters(), first.counters()));
+  EXPECT_EQ(whole.total(), 400);
+  EXPECT_ERROR(first.Subtract(merged), "never added");
+}
+
+TEST(CountMin, RefusesWhatItCannotCombine) {
+  CountMin sketch(64, 3, 1);
+  EXPECT_ERROR(sketch.Merge(CountMin(64, 3, 2)), "different seeds");
+  EXPECT_ERROR(sketch.Merge(CountMin(65, 3, 1)), "different sizes");
+  sketch.AddConservatively(std::vector<uint64_t>{1});
+  EXPECT_ERROR(sketch.Subtract(CountMin(64, 3, 1)), "conservative");
+}
+
+TEST(CountMin, CountersStickAtTheirLimit) {
+  CountMin sketch(4, 2);
+  const std::vector<uint64_t> item = {42};
+  sketch.Add(item);
+  for (int doubling = 0; doubling < 33; ++doubling) ASSERT_OK(sketch.Merge(CountMin(sketch)));
+  sketch.Add(item);
+  sketch.AddConservatively(item);
+  EXPECT_EQ(sketch.Estimate(42), CountMin::kSaturated);
+}
+
+}  // namespace
+}  // namespace nearkin
