@@ -1,0 +1,148 @@
+#include "indexer/indexer.h"
+
+#include "core/base/bytes.h"
+#include "indexer/input/reader.h"
+#include "indexer/key_maker.h"
+
+namespace nearkin {
+
+// Prepared documents, end to end in shared buffers.
+struct Indexer::Slot {
+  struct Entry {
+    size_t record_bytes;
+    PerTable<size_t> keys;
+    Summary summary;
+  };
+
+  explicit Slot(const IndexParameters& parameters) : key_maker(parameters) {}
+
+  KeyMaker key_maker;
+  RecordCodec codec;
+  Buffer<char> records;
+  Buffer<uint64_t> keys;
+  std::vector<Entry> entries;
+};
+
+absl::StatusOr<std::unique_ptr<Indexer>> Indexer::Open(const IndexFolder& folder,
+                                                       const IndexRequest& request, bool replace,
+                                                       Workers& workers, Observer& observer) {
+  std::optional<Manifest> first;
+  if (folder.IsVacant()) {
+    NK_ASSIGN_OR_RETURN(first.emplace().parameters, ChooseParameters(request));
+  }
+  NK_ASSIGN_OR_RETURN(auto store, Store::Open(folder, workers, first ? &*first : nullptr));
+  NK_RETURN_IF_ERROR(At(folder.path, CheckAgrees(request, store->snapshot().parameters())));
+  NK_RETURN_IF_ERROR(store->snapshot().CheckAnalyzer());
+  return std::make_unique<Indexer>(std::move(store), replace, workers, observer);
+}
+
+Indexer::Indexer(std::unique_ptr<Store> store, bool replace, Workers& workers, Observer& observer)
+    : store_(std::move(store)), replace_(replace), workers_(workers), observer_(observer) {
+  for (int i = 0; i < workers.slots(); ++i) slots_.emplace_back(snapshot().parameters());
+}
+
+Indexer::~Indexer() = default;
+
+absl::Status Indexer::AddInputs(std::span<const Input> inputs, const InputOptions& options,
+                                std::string_view label) {
+  return ReadDocuments(
+      "indexing", inputs, options, workers_, observer_,
+      [&](const Document& document, int slot) {
+        Prepare({.label = label, .id = document.id, .text = document.text}, slot);
+        return absl::OkStatus();
+      },
+      [&](int slot) { return Flush(slot); });
+}
+
+absl::Status Indexer::Add(std::span<const NewDocument> documents) {
+  constexpr size_t kAtOnce = 32;
+  std::vector<std::span<const NewDocument>> runs(slots_.size());
+  return workers_.Pipeline(
+      [&](int slot) {
+        runs[slot] = documents.first(std::min(kAtOnce, documents.size()));
+        documents = documents.subspan(runs[slot].size());
+        return !runs[slot].empty();
+      },
+      [&](int slot) {
+        for (const NewDocument& document : runs[slot]) Prepare(document, slot);
+        return absl::OkStatus();
+      },
+      [&](int slot) { return Flush(slot); });
+}
+
+void Indexer::Prepare(const NewDocument& document, int slot) {
+  Slot& into = slots_[slot];
+  const DocumentKeys made = into.key_maker.Make(document.label, document.id, document.text);
+  const size_t start = into.records.size();
+  into.codec.Append(document.label, document.id, document.author, document.text, into.records);
+  Slot::Entry entry = {.record_bytes = into.records.size() - start, .summary = made.summary};
+  for (const Table table : kTables) {
+    Append(into.keys, made.keys[table]);
+    entry.keys[table] = made.keys[table].size();
+  }
+  into.entries.push_back(entry);
+}
+
+absl::Status Indexer::Flush(int slot) {
+  Slot& from = slots_[slot];
+  ByteReader records(View(from.records));
+  std::span<const uint64_t> keys = from.keys;
+  for (const Slot::Entry& entry : from.entries) {
+    DocumentKeys made = {.summary = entry.summary};
+    for (const Table table : kTables) {
+      made.keys[table] = keys.first(entry.keys[table]);
+      keys = keys.subspan(entry.keys[table]);
+    }
+    NK_RETURN_IF_ERROR(Insert(records.Bytes(entry.record_bytes), made));
+    if (store_->full()) {
+      committed_.reset();
+      uncommitted_.clear();
+      NK_RETURN_IF_ERROR(store_->Commit());
+    }
+  }
+  from.records.clear();
+  from.keys.clear();
+  from.entries.clear();
+  return absl::OkStatus();
+}
+
+absl::Status Indexer::Insert(std::string_view bytes, const DocumentKeys& keys) {
+  const Record record = *Record::Parse(bytes);
+  std::string name;
+  PutString(name, record.label);
+  name += record.id;
+  std::optional<Known> known;
+  if (const auto found = uncommitted_.find(name); found != uncommitted_.end()) {
+    known = found->second;
+  } else {
+    if (!committed_) committed_.emplace(snapshot());
+    NK_ASSIGN_OR_RETURN(const auto number, committed_->Find(record.label, record.id));
+    if (number) known = {*number, committed_->record().text_bytes, committed_->record().text_hash};
+  }
+
+  if (known && known->text_bytes == record.text_bytes && known->text_hash == record.text_hash) {
+    ++counts_.unchanged;
+    return absl::OkStatus();
+  }
+  if (known && !replace_) {
+    ++counts_.refused;
+    observer_.Problem(
+        BadInput("{}: not added, since the index has another text under this id. Give "
+                 "--replace to overwrite it, or a --label to keep both.",
+                 record.id));
+    return absl::OkStatus();
+  }
+  if (known) store_->Remove(known->number, known->text_bytes);
+  ++(known ? counts_.replaced : counts_.added);
+  NK_ASSIGN_OR_RETURN(const DocumentNumber number, store_->Add(bytes, keys));
+  uncommitted_[std::move(name)] = {number, record.text_bytes, record.text_hash};
+  return absl::OkStatus();
+}
+
+absl::Status Indexer::Finish() {
+  committed_.reset();
+  uncommitted_.clear();
+  return store_->Finish(observer_);
+}
+
+}  // namespace nearkin

@@ -1,0 +1,81 @@
+// Adds documents to an index.
+#pragma once
+
+#include <absl/container/flat_hash_map.h>
+
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/base/observer.h"
+#include "core/base/workers.h"
+#include "indexer/input/input.h"
+#include "indexer/parameters.h"
+#include "storage/store.h"
+
+namespace nearkin {
+
+struct NewDocument {
+  std::string_view label;
+  std::string_view id;
+  std::string_view author;  // Opaque here.
+  std::string_view text;
+};
+
+struct IndexCounts {
+  uint64_t added = 0;
+  uint64_t replaced = 0;
+  uint64_t unchanged = 0;
+  uint64_t refused = 0;  // The id has another text.
+};
+
+// Holds the index's lock while it lives. Work is committed in batches as memory fills, and the rest
+// by Finish(). A document whose id has another text is a problem for the observer, unless
+// replacing.
+class Indexer {
+ public:
+  // Creates the index if the folder is vacant.
+  static absl::StatusOr<std::unique_ptr<Indexer>> Open(const IndexFolder& folder,
+                                                       const IndexRequest& request, bool replace,
+                                                       Workers& workers, Observer& observer);
+  Indexer(std::unique_ptr<Store> store, bool replace, Workers& workers, Observer& observer);
+  ~Indexer();
+
+  // Records that `export` wrote carry their own label and author; `label` is for the others.
+  absl::Status AddInputs(std::span<const Input> inputs, const InputOptions& options,
+                         std::string_view label);
+  absl::Status Add(std::span<const NewDocument> documents);
+
+  // The two halves of adding, for callers that run their own pipeline: any thread prepares
+  // documents in a slot, and one at a time flushes it.
+  void Prepare(const NewDocument& document, int slot);
+  absl::Status Flush(int slot);
+
+  absl::Status Finish();
+
+  const IndexCounts& counts() const { return counts_; }
+  const Snapshot& snapshot() const { return store_->snapshot(); }
+
+ private:
+  struct Slot;
+  struct Known {
+    DocumentNumber number;
+    uint64_t text_bytes;
+    uint64_t text_hash;
+  };
+
+  absl::Status Insert(std::string_view record, const DocumentKeys& keys);
+
+  std::unique_ptr<Store> store_;
+  bool replace_;
+  Workers& workers_;
+  Observer& observer_;
+  std::vector<Slot> slots_;
+  std::optional<DocumentReader> committed_;
+  absl::flat_hash_map<std::string, Known> uncommitted_;  // By label and id.
+  IndexCounts counts_;
+};
+
+}  // namespace nearkin

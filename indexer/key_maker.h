@@ -1,0 +1,35 @@
+// Derives everything that an index keeps about a text, besides the text.
+#pragma once
+
+#include <string_view>
+
+#include "core/lsh/bander.h"
+#include "core/text/analyzer.h"
+#include "core/text/fingerprints.h"
+#include "storage/manifest.h"
+#include "storage/segment_writer.h"
+
+namespace nearkin {
+
+// The bander of an index's table. MinHash's also gives the values for a signature.
+Bander MakeBander(const IndexParameters& parameters, Family family);
+
+// Not thread-safe: it owns the result.
+class KeyMaker {
+ public:
+  explicit KeyMaker(const IndexParameters& parameters);
+
+  // The keys last until the next call.
+  DocumentKeys Make(std::string_view label, std::string_view id, std::string_view text);
+
+ private:
+  Analyzer analyzer_;
+  Bander minhash_;
+  Bander simhash_;
+  Fingerprinter fingerprinter_;
+  ShingleSet distinct_;
+  uint64_t id_key_ = 0;
+  Buffer<uint64_t> passage_keys_;
+};
+
+}  // namespace nearkin

@@ -1,0 +1,38 @@
+// From what a user asks of an index to the parameters that it stores.
+#pragma once
+
+#include <optional>
+
+#include "core/base/status.h"
+#include "storage/manifest.h"
+
+namespace nearkin {
+
+inline constexpr double kDefaultIndexThreshold = 0.5;
+
+enum class Families { kMinHash, kSimHash, kBoth };
+
+// What is absent is taken from the index, or for a new one from the defaults.
+struct IndexRequest {
+  std::optional<int> shingle;
+  std::optional<int> chars;
+  std::optional<bool> symbols;
+  std::optional<Metric> metric;
+  std::optional<Weights> weights;
+  std::optional<double> threshold;
+  std::optional<double> recall;
+  std::optional<Families> families;
+  std::optional<int> r;
+  std::optional<int> t;
+  std::optional<uint64_t> seed;
+};
+
+// Tunes the bands. With `base`, what is not requested stays as it is there, and so do the bands
+// unless the request bears on them.
+absl::StatusOr<IndexParameters> ChooseParameters(const IndexRequest& request,
+                                                 const IndexParameters* base = nullptr);
+
+// Fails, naming the option, if the request contradicts what an index stores.
+absl::Status CheckAgrees(const IndexRequest& request, const IndexParameters& stored);
+
+}  // namespace nearkin

@@ -1,0 +1,248 @@
+#include "storage/database.h"
+
+#include <rocksdb/cache.h>
+#include <rocksdb/compaction_filter.h>
+#include <rocksdb/convenience.h>
+#include <rocksdb/db.h>
+#include <rocksdb/sst_file_reader.h>
+#include <rocksdb/sst_file_writer.h>
+#include <rocksdb/table.h>
+
+#include <algorithm>
+#include <optional>
+
+namespace nearkin {
+namespace {
+
+// Holds the indexes of the files. Pages have a cache of their own, in SegmentReader.
+constexpr size_t kBlockCacheBytes = 64 << 20;
+
+absl::Status Convert(const rocksdb::Status& status) {
+  if (status.ok()) return absl::OkStatus();
+  const std::string cause = status.ToString();
+  if (status.IsNoSpace()) {
+    return absl::ResourceExhaustedError(cause + ". Free some space and run the command again.");
+  }
+  if (status.IsIOError() && !status.IsPathNotFound()) return absl::UnknownError(cause);
+  return Damaged("{}. The index is damaged: run `nearkin verify --repair`, or restore a backup.",
+                 cause);
+}
+
+// RocksDB's own log would grow with every command.
+class NoLog : public rocksdb::Logger {
+ public:
+  NoLog() : Logger(rocksdb::InfoLogLevel::HEADER_LEVEL) {}
+  using Logger::Logv;
+  void Logv(const char*, va_list) override {}
+};
+
+class Eraser : public rocksdb::CompactionFilter {
+ public:
+  const char* Name() const override { return "nearkin.Eraser"; }
+  bool Filter(int, const rocksdb::Slice& key, const rocksdb::Slice&, std::string*,
+              bool*) const override {
+    return erase != nullptr && (*erase)(key.ToStringView());
+  }
+
+  const absl::FunctionRef<bool(std::string_view)>* erase = nullptr;
+};
+
+rocksdb::Options MakeOptions(rocksdb::Env* env) {
+  rocksdb::BlockBasedTableOptions table;
+  table.checksum = rocksdb::kXXH3;
+  table.block_size = 2048;  // A least size: a page or a record of usual length stands alone.
+  // Opening then reads only the top of each file's index, however large the file.
+  table.index_type = rocksdb::BlockBasedTableOptions::kTwoLevelIndexSearch;
+  table.cache_index_and_filter_blocks = true;
+  table.block_cache = rocksdb::NewLRUCache(kBlockCacheBytes, /*num_shard_bits=*/3);
+  table.block_size_deviation = 0;
+
+  rocksdb::Options options;
+  if (env != nullptr) options.env = env;
+  options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(table));
+  options.compression = rocksdb::kNoCompression;  // Texts are compressed and postings random.
+  options.disable_auto_compactions = true;
+  options.target_file_size_base = Database::kFileBytes;
+  options.max_open_files = -1;  // A reader keeps files that a writer deletes.
+  options.max_file_opening_threads = 1;
+  options.skip_stats_update_on_db_open = true;
+  options.stats_dump_period_sec = 0;
+  options.stats_persist_period_sec = 0;
+  options.allow_fallocate = false;
+  options.bytes_per_sync = 8 << 20;  // Lets the disk work while the next bytes are made.
+  options.max_bgerror_resume_count = 0;
+  options.info_log = std::make_shared<NoLog>();
+  return options;
+}
+
+rocksdb::ReadOptions ScanOptions() {
+  rocksdb::ReadOptions options;
+  options.fill_cache = false;
+  return options;
+}
+
+}  // namespace
+
+struct Cursor::State {
+  absl::StatusOr<bool> Valid() const {
+    if (iterator->Valid()) return true;
+    NK_RETURN_IF_ERROR(Convert(iterator->status()));
+    return false;
+  }
+
+  std::unique_ptr<rocksdb::SstFileReader> file;
+  std::unique_ptr<rocksdb::Iterator> iterator;
+};
+
+Cursor::Cursor(std::unique_ptr<State> state) : state_(std::move(state)) {}
+Cursor::Cursor(Cursor&&) noexcept = default;
+Cursor::~Cursor() = default;
+
+absl::StatusOr<bool> Cursor::Seek(std::string_view key) {
+  state_->iterator->Seek(key);
+  return state_->Valid();
+}
+
+absl::StatusOr<bool> Cursor::SeekToLast() {
+  state_->iterator->SeekToLast();
+  return state_->Valid();
+}
+
+absl::StatusOr<bool> Cursor::Next() {
+  state_->iterator->Next();
+  return state_->Valid();
+}
+
+std::string_view Cursor::key() const { return state_->iterator->key().ToStringView(); }
+std::string_view Cursor::value() const { return state_->iterator->value().ToStringView(); }
+
+struct SortedWriter::State {
+  absl::Status Close() {
+    const rocksdb::Status status = file ? file->Finish() : rocksdb::Status::OK();
+    file.reset();
+    return Convert(status);
+  }
+
+  std::string prefix;
+  rocksdb::Options options;
+  std::optional<rocksdb::SstFileWriter> file;  // Opened by the first key: none may be empty.
+  std::vector<std::string> paths;
+};
+
+SortedWriter::SortedWriter(std::string prefix, rocksdb::Env* env)
+    : state_(new State{std::move(prefix), MakeOptions(env)}) {}
+
+SortedWriter::~SortedWriter() = default;
+
+absl::Status SortedWriter::Put(std::string_view key, std::string_view value) {
+  State& state = *state_;
+  if (!state.file) {
+    state.paths.push_back(fmt::format("{}-{}.sst", state.prefix, state.paths.size()));
+    state.file.emplace(rocksdb::EnvOptions(state.options), state.options, nullptr,
+                       /*invalidate_page_cache=*/false);
+    NK_RETURN_IF_ERROR(Convert(state.file->Open(state.paths.back())));
+  }
+  NK_RETURN_IF_ERROR(Convert(state.file->Put(key, value)));
+  return state.file->FileSize() < Database::kFileBytes ? absl::OkStatus() : state.Close();
+}
+
+absl::Status SortedWriter::Finish(std::vector<std::string>& paths) {
+  NK_RETURN_IF_ERROR(state_->Close());
+  paths.insert(paths.end(), state_->paths.begin(), state_->paths.end());
+  state_->paths.clear();
+  return absl::OkStatus();
+}
+
+struct Database::State {
+  Eraser eraser;
+  std::unique_ptr<rocksdb::DB> db;
+};
+
+Database::Database(std::unique_ptr<State> state) : state_(std::move(state)) {}
+Database::~Database() = default;
+
+absl::StatusOr<std::unique_ptr<Database>> Database::OpenToRead(const std::string& folder,
+                                                               rocksdb::Env* env) {
+  auto state = std::make_unique<State>();
+  const rocksdb::Options options = MakeOptions(env);
+  // The overload without column families opens a database twice when it cannot take a shortcut.
+  std::vector<rocksdb::ColumnFamilyHandle*> handles;
+  rocksdb::DB* db = nullptr;
+  NK_RETURN_IF_ERROR(Convert(rocksdb::DB::OpenForReadOnly(
+      options, folder, {{rocksdb::kDefaultColumnFamilyName, options}}, &handles, &db)));
+  state->db.reset(db);
+  NK_RETURN_IF_ERROR(Convert(db->DestroyColumnFamilyHandle(handles[0])));
+  return std::unique_ptr<Database>(new Database(std::move(state)));
+}
+
+absl::StatusOr<std::unique_ptr<Database>> Database::OpenToWrite(const std::string& folder,
+                                                                rocksdb::Env* env) {
+  auto state = std::make_unique<State>();
+  rocksdb::Options options = MakeOptions(env);
+  options.create_if_missing = true;
+  options.compaction_filter = &state->eraser;
+  rocksdb::DB* db = nullptr;
+  NK_RETURN_IF_ERROR(Convert(rocksdb::DB::Open(options, folder, &db)));
+  state->db.reset(db);
+  return std::unique_ptr<Database>(new Database(std::move(state)));
+}
+
+absl::StatusOr<Cursor> Database::OpenFile(const std::string& path) {
+  auto state = std::make_unique<Cursor::State>();
+  state->file = std::make_unique<rocksdb::SstFileReader>(MakeOptions(nullptr));
+  NK_RETURN_IF_ERROR(Convert(state->file->Open(path)));
+  state->iterator.reset(state->file->NewIterator(ScanOptions()));
+  return Cursor(std::move(state));
+}
+
+absl::StatusOr<bool> Database::Get(std::string_view key, std::string& value) const {
+  const rocksdb::Status status = state_->db->Get(rocksdb::ReadOptions(), key, &value);
+  if (status.IsNotFound()) return false;
+  NK_RETURN_IF_ERROR(Convert(status));
+  return true;
+}
+
+Cursor Database::NewCursor() const {
+  auto state = std::make_unique<Cursor::State>();
+  state->iterator.reset(state_->db->NewIterator(ScanOptions()));
+  return Cursor(std::move(state));
+}
+
+std::vector<Database::FileInfo> Database::Files() const {
+  std::vector<rocksdb::LiveFileMetaData> live;
+  state_->db->GetLiveFilesMetaData(&live);
+  std::vector<FileInfo> files;
+  for (const auto& file : live) files.push_back({file.smallestkey, file.largestkey, file.size});
+  std::ranges::sort(files, {}, &FileInfo::first_key);
+  return files;
+}
+
+absl::Status Database::VerifyChecksums() const { return Convert(state_->db->VerifyChecksum()); }
+
+absl::Status Database::Ingest(const std::vector<std::string>& paths) {
+  rocksdb::IngestExternalFileOptions options;
+  options.move_files = true;
+  options.write_global_seqno = false;
+  return Convert(state_->db->IngestExternalFile(paths, options));
+}
+
+absl::Status Database::Drop(const FileInfo& file) {
+  const rocksdb::Slice first(file.first_key);
+  const rocksdb::Slice last(file.last_key);
+  rocksdb::DB* db = state_->db.get();
+  return Convert(rocksdb::DeleteFilesInRange(db, db->DefaultColumnFamily(), &first, &last));
+}
+
+absl::Status Database::Rewrite(std::string_view first_key, std::string_view last_key,
+                               absl::FunctionRef<bool(std::string_view)> erase) {
+  rocksdb::CompactRangeOptions options;
+  options.bottommost_level_compaction = rocksdb::BottommostLevelCompaction::kForce;
+  const rocksdb::Slice first(first_key);
+  const rocksdb::Slice last(last_key);
+  state_->eraser.erase = &erase;
+  const rocksdb::Status status = state_->db->CompactRange(options, &first, &last);
+  state_->eraser.erase = nullptr;
+  return Convert(status);
+}
+
+}  // namespace nearkin

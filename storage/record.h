@@ -1,0 +1,60 @@
+// What an index keeps about one document.
+//
+//   record   string label, string id, string author, varint text bytes, fixed64 XXH3 of the text,
+//            the text as one zstd frame
+//   summary  fixed64 distinct shingles, then the signature as four fixed64
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "core/base/buffer.h"
+#include "core/sketch/signature.h"
+
+namespace nearkin {
+
+// Views into encoded bytes.
+struct Record {
+  // Nothing if the bytes are not a record.
+  static std::optional<Record> Parse(std::string_view bytes);
+
+  std::string_view label;
+  std::string_view id;
+  std::string_view author;
+  uint64_t text_bytes = 0;
+  uint64_t text_hash = 0;
+  std::string_view compressed;
+};
+
+// A document's key in the table of ids.
+uint64_t IdKey(std::string_view label, std::string_view id);
+
+// Enough about a document to rule it out as a match without its text.
+struct Summary {
+  uint64_t shingles;  // 0 where there is no document.
+  Signature signature;
+};
+
+// Not thread-safe: it keeps zstd's working memory.
+class RecordCodec {
+ public:
+  RecordCodec();
+  RecordCodec(RecordCodec&&) noexcept;
+  ~RecordCodec();
+
+  void Append(std::string_view label, std::string_view id, std::string_view author,
+              std::string_view text, Buffer<char>& out);
+  // The text, until the next call; nothing if it is damaged.
+  std::optional<std::string_view> Text(const Record& record);
+
+ private:
+  struct Zstd;
+
+  std::unique_ptr<Zstd> zstd_;
+  Buffer<char> text_;
+};
+
+}  // namespace nearkin
