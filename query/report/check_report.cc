@@ -1,0 +1,137 @@
+#include "query/report/check_report.h"
+
+#include <cmath>
+
+#include "core/base/json_writer.h"
+#include "core/text/characters.h"
+#include "query/report/check_selection.h"
+#include "query/report/page.h"
+
+// The page's data, which check_data.js reads. Offsets stay in bytes, and what there is much of is
+// an array instead of an object.
+namespace nearkin {
+namespace {
+
+// The alphabets that have look-alikes all come before this.
+constexpr char32_t kEndOfAlphabets = 0x2000;
+
+template <typename... Values>
+void WriteRow(JsonWriter& json, const Values&... values) {
+  json.BeginArray();
+  (json.Value(values), ...);
+  json.EndArray();
+}
+
+template <typename Items, typename Write>
+void WriteList(JsonWriter& json, std::string_view key, const Items& items, Write write) {
+  json.Key(key).BeginArray();
+  for (const auto& item : items) write(item);
+  json.EndArray();
+}
+
+template <typename Items>
+void WriteList(JsonWriter& json, std::string_view key, const Items& items) {
+  WriteList(json, key, items, [&](const auto& item) { json.Value(item); });
+}
+
+double Rounded(double value) { return std::round(value * 1e4) / 1e4; }
+
+void WriteSource(JsonWriter& json, const SourceMatch& source) {
+  json.BeginObject().Field("text", source.text).Field("words", source.counted_words);
+  json.Field("score", Rounded(source.score)).Field("evidence", Rounded(source.evidence));
+  json.Field("jaccard", Rounded(source.jaccard)).Field("cosine", Rounded(source.cosine));
+  WriteList(json, "passages", source.passages, [&](const MatchedPassage& passage) {
+    WriteRow(json, passage.a.begin, passage.a.end, passage.b.begin, passage.b.end,
+             passage.a_words.size(), passage.counted_words, Name(passage.kind),
+             Name(passage.standing));
+  });
+  json.EndObject();
+}
+
+void WriteFlag(JsonWriter& json, const Disguise& flag) {
+  json.BeginObject().Field("kind", flag.kind).Field("message", flag.message);
+  WriteList(json, "places", flag.places,
+            [&](Span place) { WriteRow(json, place.begin, place.end); });
+  WriteList(json, "hidden", flag.hidden);
+  json.EndObject();
+}
+
+// Adds to `matched` the passages that the page will show of each other text.
+void WriteSubmission(JsonWriter& json, const Submission& submission,
+                     std::vector<std::vector<Span>>& matched) {
+  json.BeginObject().Field("status", Name(submission.status)).Field("reason", submission.reason);
+  json.Field("score", submission.score.value_or(NAN));
+  const WordCounts& words = submission.words;
+  json.Key("words").BeginObject().Field("total", words.total).Field("template", words.in_template);
+  json.Field("bibliography", words.bibliography).Field("quoted", words.quoted);
+  json.Field("common", words.common).Field("counted", words.counted).EndObject();
+  WriteList(json, "stretches", submission.stretches, [&](const Stretch& stretch) {
+    WriteRow(json, stretch.span.begin, stretch.span.end, Name(stretch.standing));
+  });
+  WriteList(json, "flags", submission.flags, [&](const Disguise& flag) { WriteFlag(json, flag); });
+  const std::vector<const SourceMatch*> shown = SourcesToShow(submission);
+  WriteList(json, "sources", shown, [&](const SourceMatch* source) {
+    WriteSource(json, *source);
+    for (const MatchedPassage& passage : source->passages)
+      matched[source->text].push_back(passage.b);
+  });
+  json.Field("more_sources", submission.sources.size() - shown.size()).EndObject();
+}
+
+void WriteText(JsonWriter& json, const CheckedText& text, const std::vector<Span>& matched) {
+  json.BeginObject().Field("origin", Name(text.origin)).Field("id", text.id);
+  json.Field("author", text.author).Field("label", text.label).Field("sha256", text.sha256);
+  json.Field("bytes", text.text.size());
+  WriteList(json, "pages", text.page_starts);
+  WriteList(json, "paragraphs", ParagraphStarts(text.text));
+  const std::string_view all = text.text;
+  const std::vector<Span> whole = {{0, static_cast<uint32_t>(all.size())}};
+  WriteList(
+      json, "pieces", text.origin == Origin::kSubmission ? whole : Excerpts(all, matched),
+      [&](Span piece) { WriteRow(json, piece.begin, all.substr(piece.begin, piece.size())); });
+  json.EndObject();
+}
+
+void WriteGroup(JsonWriter& json, const LinkedGroup& group) {
+  json.BeginObject();
+  WriteList(json, "members", group.members);
+  WriteList(json, "links", LinksToShow(group), [&](const LinkedGroup::Link& link) {
+    WriteRow(json, link.a, link.b, link.counted_words);
+  });
+  json.EndObject();
+}
+
+// So that the page's word differences see through the same disguises as the check.
+void WriteLookAlikes(JsonWriter& json) {
+  json.Key("look_alikes").BeginArray();
+  for (char32_t c = 0x80; c < kEndOfAlphabets; ++c) {
+    if (const char32_t latin = FoldLookAlike(c); latin != c) WriteRow(json, c, latin);
+  }
+  json.EndArray();
+}
+
+}  // namespace
+
+std::string RenderCheckReport(const CheckResult& result) {
+  JsonWriter json;
+  json.BeginObject();
+  WriteList(json, "settings", result.settings, [&](const Setting& setting) {
+    WriteRow(json, setting.name, setting.value, setting.has_paths);
+  });
+  std::vector<std::vector<Span>> matched(result.texts.size());
+  WriteList(json, "essays", result.submissions,
+            [&](const Submission& submission) { WriteSubmission(json, submission, matched); });
+  size_t place = 0;
+  WriteList(json, "texts", result.texts,
+            [&](const CheckedText& text) { WriteText(json, text, matched[place++]); });
+  WriteList(json, "groups", result.groups, [&](const auto& group) { WriteGroup(json, group); });
+  WriteLookAlikes(json);
+  json.EndObject();
+  return RenderPage(
+      "Shared wording report",
+      {"check.css", "check_data.js", "check_names.js", "check_diff.js", "check_groups.js",
+       "check_class.js", "check_essay.js", "check_pair.js", "check_case.js", "check.js"},
+      json.text());
+}
+
+}  // namespace nearkin

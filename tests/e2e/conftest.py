@@ -1,0 +1,79 @@
+import os
+import shutil
+
+import pytest
+from selenium import webdriver
+from selenium.webdriver.common.by import By
+
+# Chromium would otherwise call its maker's servers.
+QUIET = ["quic", "background-networking", "component-update", "sync", "gpu", "dev-shm-usage"]
+
+
+class Browser:
+    """Headless Chromium, showing one report at a time."""
+
+    def __init__(self):
+        options = webdriver.ChromeOptions()
+        options.binary_location = self.program("chromium")
+        flags = ["headless", "no-first-run", "window-size=1280,900"]
+        flags += [f"disable-{feature}" for feature in QUIET]
+        for flag in flags + ["no-sandbox"] * (os.geteuid() == 0):
+            options.add_argument(f"--{flag}")
+        options.set_capability("goog:loggingPrefs", {"browser": "WARNING"})
+        service = webdriver.ChromeService(self.program("chromedriver"))
+        self.driver = webdriver.Chrome(options=options, service=service)
+
+    @staticmethod
+    def program(name):
+        path = shutil.which(name)
+        assert path, f"{name} is not on PATH; scripts/test installs it"
+        return path
+
+    def open(self, path, view=""):
+        self.driver.get("about:blank")
+        self.driver.get(path.as_uri() + view)
+
+    def script(self, source, *arguments):
+        return self.driver.execute_script(source, *arguments)
+
+    def texts(self, selector):
+        return self.script(
+            "return [...document.querySelectorAll(arguments[0])].map(node => node.textContent)",
+            selector,
+        )
+
+    def click(self, selector, text=""):
+        """Clicks the first match that holds the text."""
+        place = next(i for i, held in enumerate(self.texts(selector)) if text in held)
+        self.driver.find_elements(By.CSS_SELECTOR, selector)[place].click()
+        self.settle()
+
+    def press(self, *keys):
+        webdriver.ActionChains(self.driver, duration=0).send_keys(*keys).perform()
+        self.settle()
+
+    def settle(self):
+        """Lets the events that are waiting run."""
+        self.driver.execute_async_script("requestAnimationFrame(() => setTimeout(arguments[0]))")
+
+    def markup(self):
+        """All that the page shows, tooltips and labels included."""
+        return self.script("return document.querySelector('main').outerHTML")
+
+    def errors(self):
+        """Script errors and refused requests since the last call."""
+        return [entry["message"] for entry in self.driver.get_log("browser")]
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    started = Browser()
+    yield started
+    started.driver.quit()
+
+
+@pytest.fixture
+def browser(chromium):
+    """A browser whose pages must raise no error and attempt no request."""
+    yield chromium
+    assert chromium.errors() == []
