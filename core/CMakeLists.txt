@@ -1,4 +1,4 @@
 nearkin_layer(core)
 target_link_libraries(nearkin_core
   PUBLIC absl::status absl::statusor absl::flat_hash_map absl::flat_hash_set absl::btree fmt::fmt
-  PRIVATE ICU::uc ICU::i18n PkgConfig::Highway TBB::tbb)
+  PRIVATE Eigen3::Eigen ICU::uc ICU::i18n PkgConfig::Highway TBB::tbb)

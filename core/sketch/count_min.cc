@@ -58,11 +58,12 @@ void CountMin::ForEach(std::span<const uint64_t> hashes, Visit visit) const {
   (std::make_index_sequence<kMaxDepth>());
 }
 
-void CountMin::Add(std::span<const uint64_t> hashes) {
+void CountMin::Add(std::span<const uint64_t> hashes, std::span<uint32_t> estimates) {
   total_ += hashes.size();
-  ForEach(hashes, [counters = counters_.data()](size_t, const auto& cells) {
+  ForEach(hashes, [counters = counters_.data(), estimates](size_t i, const auto& cells) {
 #pragma GCC unroll 8
     for (const size_t cell : cells) counters[cell] = OneMore(counters[cell]);
+    if (!estimates.empty()) estimates[i] = Least(counters, cells);
   });
 }
 
@@ -118,6 +119,28 @@ absl::Status CountMin::Subtract(const CountMin& other) {
   }
   total_ -= other.total_;
   return absl::OkStatus();
+}
+
+// varint width, varint depth, fixed64 seed, varint total, byte linear, a varint a counter
+void CountMin::Encode(std::string& out) const {
+  PutVarint(out, width_);
+  PutVarint(out, depth_);
+  PutFixed(out, seed_);
+  PutVarint(out, total_);
+  PutFixed<uint8_t>(out, linear_);
+  for (const uint32_t counter : counters_) PutVarint(out, counter);
+}
+
+std::optional<CountMin> CountMin::Decode(ByteReader& in) {
+  const uint64_t width = in.Varint();
+  const uint64_t depth = in.Varint();
+  if (depth < 1 || depth > kMaxDepth || width < 1 || width > in.rest().size() / depth) return {};
+  CountMin sketch(width, static_cast<int>(depth), in.Fixed<uint64_t>());
+  sketch.total_ = in.Varint();
+  sketch.linear_ = in.Fixed<uint8_t>() != 0;
+  for (uint32_t& counter : sketch.counters_) counter = in.Varint();
+  if (!in.ok()) return {};
+  return sketch;
 }
 
 }  // namespace nearkin

@@ -3,9 +3,12 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
+#include <string>
 
 #include "core/base/buffer.h"
+#include "core/base/bytes.h"
 #include "core/base/status.h"
 
 namespace nearkin {
@@ -28,10 +31,11 @@ class CountMin {
   uint64_t total() const { return total_; }
 
   // Counts each hash once more. This update is linear: order does not matter, merged shards equal
-  // one pass, and counts can be subtracted.
-  void Add(std::span<const uint64_t> hashes);
+  // one pass, and counts can be subtracted. Writes each new estimate to `estimates`, unless that is
+  // empty.
+  void Add(std::span<const uint64_t> hashes, std::span<uint32_t> estimates = {});
   // Raises only an item's smallest counters, which is far more accurate but depends on order and
-  // cannot be subtracted. Writes each new estimate to `estimates`, unless that is empty.
+  // cannot be subtracted.
   void AddConservatively(std::span<const uint64_t> hashes, std::span<uint32_t> estimates = {});
 
   // `out` is as long as `hashes`.
@@ -44,6 +48,9 @@ class CountMin {
 
   // Row after row.
   std::span<const uint32_t> counters() const { return counters_; }
+
+  void Encode(std::string& out) const;
+  static std::optional<CountMin> Decode(ByteReader& in);
 
  private:
   // Calls visit(i, cells) for each hash, with the places of its counters fetched ahead.

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 
+#include "core/sketch/heavy_hitters.h"
 #include "tests/support/testing.h"
 
 namespace nearkin {
@@ -91,6 +92,46 @@ TEST(CountMin, CountersStickAtTheirLimit) {
   sketch.Add(item);
   sketch.AddConservatively(item);
   EXPECT_EQ(sketch.Estimate(42), CountMin::kSaturated);
+}
+
+void ExpectTrueBounds(const HeavyHitters& hitters, const std::vector<uint64_t>& stream) {
+  std::map<uint64_t, uint32_t> truth;
+  for (const uint64_t hash : stream) ++truth[hash];
+  for (const auto& [hash, low, high] : hitters.Items()) {
+    EXPECT_LE(low, truth[hash]);
+    EXPECT_GE(high, truth[hash]);
+  }
+  EXPECT_LT(hitters.floor(), truth[Mix(1)]);
+  for (const auto& [hash, count] : truth) {
+    EXPECT_TRUE(count <= hitters.floor() || hitters.Holds(hash));
+  }
+}
+
+TEST(HeavyHitters, HoldsAllAboveTheFloorWithTrueBoundsHoweverTheStreamIsCut) {
+  for (uint64_t seed = 0; seed < 10; ++seed) {
+    Random random(seed);
+    const std::vector<uint64_t> stream = SkewedStream(random, 3000);
+    const auto update = seed % 2 == 0 ? CountUpdate::kConservative : CountUpdate::kPlain;
+    HeavyHitters whole(CountMin(256, 3, seed), update, 16);
+    HeavyHitters pieces = whole;
+    HeavyHitters merged = whole;
+    const HeavyHitters empty = whole;
+    std::vector<uint32_t> noticed;
+    whole.Add(stream, noticed);
+    for (size_t at = 0; at < stream.size(); at += 500) {
+      pieces.Add({&stream[at], 500}, noticed);
+      HeavyHitters shard = empty;
+      shard.Add({&stream[at], 500}, noticed);
+      ASSERT_OK(merged.Merge(shard));
+    }
+    ExpectTrueBounds(whole, stream);
+    ExpectTrueBounds(merged, stream);
+    std::string whole_bytes;
+    std::string piece_bytes;
+    whole.Encode(whole_bytes);
+    pieces.Encode(piece_bytes);
+    EXPECT_EQ(whole_bytes, piece_bytes);
+  }
 }
 
 }  // namespace
