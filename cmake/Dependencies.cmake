@@ -1,11 +1,12 @@
 # The libraries that nearkin links. scripts/packages.txt names their Debian packages.
 find_package(absl CONFIG REQUIRED)
-find_package(Eigen3 CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc i18n)
 find_package(simdjson CONFIG REQUIRED)
 find_package(TBB CONFIG REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(Highway REQUIRED IMPORTED_TARGET libhwy libhwy-contrib)
+pkg_check_modules(Isal REQUIRED IMPORTED_TARGET libisal)
+pkg_check_modules(Magic REQUIRED IMPORTED_TARGET libmagic)
 pkg_check_modules(RocksDB REQUIRED IMPORTED_TARGET rocksdb)
 pkg_check_modules(Zstd REQUIRED IMPORTED_TARGET libzstd)

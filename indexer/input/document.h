@@ -37,7 +37,9 @@ struct Document {
   std::string_view id;
   std::string_view text;
   State state = State::kWhole;
-  absl::Status problem;  // Unless whole: the file, the cause and the remedy.
+  // Unless whole: the file, the cause and the remedy. A record past the size limit comes as several
+  // unread documents, and only the first has a problem.
+  absl::Status problem;
 
   std::string_view file;  // Its path; inside an archive, "class.zip/folder/essay.docx".
   uint64_t line = 0;      // The line or row where a record begins, from 1; 0 for a whole file.

@@ -59,7 +59,10 @@ struct Input {
   uint64_t size = 0;     // 0 if not known.
   int64_t modified = 0;  // In nanoseconds.
   absl::Status problem;  // Why it could not be listed. It is read as one unread document.
-  RowOpener rows;        // If set, this is read in place of `path`.
+  bool pipe = false;     // Not a regular file: it is read once, as standard input is.
+  // Found among files of other kinds: if it lacks the text field it is unread, and no error.
+  bool incidental = false;
+  RowOpener rows;  // If set, this is read in place of `path`.
 
   // For a splittable file: read just the lines that begin in [begin, end), and number them from
   // `first_line`.

@@ -20,6 +20,8 @@ namespace nearkin {
 // does not exist is an error.
 absl::StatusOr<std::vector<Input>> ListInputs(const std::vector<std::string>& paths);
 
+struct BlockContent;
+
 // A run of records from one file, or a few whole files. Where blocks end depends on the input
 // alone, except on a pipe, where a block is what has arrived.
 class Block {
@@ -36,6 +38,9 @@ class Block {
 
   // Which of the reader's inputs a document is from.
   size_t input(size_t i) const;
+  // For records and rows: whether no earlier block came from the same input. Such an input gives at
+  // least one block, even if it is empty, and input(0) works on a block of no documents.
+  bool first_of_input() const;
   // The bytes of input, as stored, that this block stands for; for progress.
   uint64_t stored_bytes() const;
 
@@ -50,9 +55,8 @@ class Block {
 
  private:
   friend class BlockReader;
-  struct State;
 
-  std::unique_ptr<State> state_;
+  std::unique_ptr<BlockContent> content_;
 };
 
 // For one thread at a time. `inputs` and `options` must outlive it and its blocks.

@@ -1,0 +1,28 @@
+// How much input is read. docs/inputs.md states the same figures.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace nearkin {
+
+// One document's file or one record, after decompression. Room for a 100 MB text, while a few of
+// them at once still fit in 1 GiB.
+inline constexpr size_t kMaxInputBytes = size_t{128} << 20;
+
+// HTML and Markdown are parsed into trees many times their size.
+inline constexpr size_t kMaxMarkupBytes = size_t{16} << 20;
+// Elements, groups or JSON values inside each other.
+inline constexpr size_t kMaxMarkupDepth = 1024;
+
+inline constexpr size_t kMaxArchiveNesting = 8;
+inline constexpr uint64_t kMaxArchiveEntries = 1'000'000;
+// An archive may give this many times the bytes read from it, and kExpansionAllowance more.
+inline constexpr uint64_t kMaxExpansion = 100;
+inline constexpr uint64_t kExpansionAllowance = uint64_t{256} << 20;
+
+// A converter's child process.
+inline constexpr int kConverterSeconds = 30;
+inline constexpr uint64_t kConverterMemoryBytes = uint64_t{768} << 20;
+
+}  // namespace nearkin

@@ -1,0 +1,97 @@
+#include <dirent.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <set>
+
+#include "indexer/input/encoding.h"
+#include "indexer/input/names.h"
+#include "indexer/input/reader.h"
+
+namespace nearkin {
+namespace {
+
+Input Describe(std::string path, std::string_view relative, const struct stat& info) {
+  return {.path = path,
+          .name = EscapeName(path),
+          .relative = std::string(relative),
+          .size = S_ISREG(info.st_mode) ? static_cast<uint64_t>(info.st_size) : 0,
+          .modified = info.st_mtim.tv_sec * int64_t{1'000'000'000} + info.st_mtim.tv_nsec};
+}
+
+// Follows symbolic links, but enters each folder once.
+class FolderWalk {
+ public:
+  FolderWalk(const std::string& root, std::vector<Input>& inputs)
+      : root_(root.substr(0, root.find_last_not_of('/') + 1) + "/"), inputs_(inputs) {}
+
+  void Visit(const std::string& relative) {
+    const std::string path = root_ + relative;
+    struct stat info {};
+    if (stat(path.c_str(), &info) != 0) return AddUnread(relative, "open");
+    if (S_ISREG(info.st_mode)) return inputs_.push_back(Describe(path, relative, info));
+    if (!S_ISDIR(info.st_mode)) {
+      Input& input = inputs_.emplace_back(Describe(path, relative, info));
+      input.problem = BadInput("{}: not a regular file. Name it by itself to read it.", input.name);
+      return;
+    }
+    if (!entered_.emplace(info.st_dev, info.st_ino).second) return;
+
+    std::vector<std::string> names;
+    DIR* folder = opendir(path.c_str());
+    if (folder == nullptr) return AddUnread(relative, "open");
+    while (const dirent* entry = (errno = 0, readdir(folder))) {
+      const std::string_view name = entry->d_name;
+      if (name != "." && name != ".." && !IsLitter(name)) names.emplace_back(name);
+    }
+    if (errno != 0) AddUnread(relative, "list");
+    closedir(folder);
+    std::ranges::sort(names);
+    for (const std::string& name : names) Visit(relative.empty() ? name : relative + "/" + name);
+  }
+
+ private:
+  void AddUnread(const std::string& relative, std::string_view action) {
+    const int error = errno;
+    Input& input = inputs_.emplace_back(Describe(root_ + relative, relative, {}));
+    input.problem = SystemError(input.name, action, error);
+  }
+
+  std::string root_;
+  std::vector<Input>& inputs_;
+  std::set<std::pair<dev_t, ino_t>> entered_;
+};
+
+// A table among essays is somebody's attachment; among other tables it is the data.
+void MarkIncidental(std::span<Input> folder) {
+  const size_t record_files = std::ranges::count_if(
+      folder, [](const Input& input) { return RecordFormatOf(input.path) != InputFormat::kAuto; });
+  for (Input& input : folder) input.incidental = 2 * record_files <= folder.size();
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<Input>> ListInputs(const std::vector<std::string>& paths) {
+  if (std::ranges::count(paths, "-") > 1) return BadRequest("name standard input (-) only once");
+  std::vector<Input> inputs;
+  for (const std::string& path : paths) {
+    struct stat info {};
+    if (path == "-") {
+      inputs.push_back({.path = path, .name = path, .relative = path});
+    } else if (stat(path.c_str(), &info) != 0) {
+      return SystemError(EscapeName(path), "open", errno);
+    } else if (S_ISDIR(info.st_mode)) {
+      const size_t first = inputs.size();
+      FolderWalk(path, inputs).Visit("");
+      MarkIncidental(std::span(inputs).subspan(first));
+    } else {
+      inputs.push_back(Describe(path, BaseName(path), info));
+      inputs.back().pipe = !S_ISREG(info.st_mode);
+    }
+  }
+  return inputs;
+}
+
+}  // namespace nearkin

@@ -1,0 +1,165 @@
+#include "indexer/input/opening.h"
+
+#include "indexer/input/formats/extract.h"
+#include "indexer/input/json_record.h"
+#include "indexer/input/names.h"
+
+namespace nearkin {
+namespace {
+
+constexpr size_t kMagicBytes = 512;
+constexpr size_t kHeadBytes = 64 << 10;
+// How far to look for a record with the text field.
+constexpr size_t kMaxHeadBytes = 16 << 20;
+constexpr size_t kRecordsToTry = 1000;
+
+class Opener {
+ public:
+  Opener(const std::string& name, bool stream, std::unique_ptr<Source> stored,
+         const InputOptions& options)
+      : options_(options), stream_(stream) {
+    opening_.source = Source::Decompress(std::move(stored));
+    opening_.records.name = name;
+  }
+
+  absl::StatusOr<Opening> Open(bool incidental) && {
+    const std::string_view magic = source().Peek(kMagicBytes);
+    NK_ASSIGN_OR_RETURN(records().encoding, DeclaredEncoding(magic, options_.encoding));
+    const absl::Status status = Choose(RecogniseContainer(magic));
+    if (absl::IsInvalidArgument(status) && !incidental) return At(records().name, status);
+    opening_.refusal = status;
+    if (!status.ok()) opening_.kind = InputKind::kDocument;
+    records().kind = opening_.kind;
+    return std::move(opening_);
+  }
+
+ private:
+  Source& source() { return *opening_.source; }
+  RecordFormat& records() { return opening_.records; }
+
+  absl::Status Choose(Container container) {
+    if (source().Peek(1).empty() && source().compression() == Compression::kNone) {
+      NK_RETURN_IF_ERROR(source().status());
+    }
+    if (options_.format == InputFormat::kText) return absl::OkStatus();
+    if (container == Container::kArchive || container == Container::kZip) {
+      const bool package = container == Container::kZip && IsPackage(source().Peek(kHeadBytes));
+      if (!package) opening_.kind = InputKind::kArchive;
+    }
+    if (container == Container::kParquet) opening_.kind = InputKind::kRows;
+    if (container != Container::kNone) return absl::OkStatus();
+
+    InputFormat format = options_.format;
+    if (format == InputFormat::kAuto) format = RecordFormatOf(records().name);
+    if (format == InputFormat::kAuto) format = GuessFormat();
+    if (format == InputFormat::kText) return absl::OkStatus();
+    const std::string_view head = Head(kHeadBytes);
+    if (LooksBinary(head)) return NotText();
+    records().line_end = FindLineEnd(head);
+    if (format == InputFormat::kJsonl) {
+      opening_.kind = InputKind::kJsonl;
+      return CheckJson();
+    }
+    opening_.kind = InputKind::kLines;
+    if (format == InputFormat::kLines || Trim(head).empty()) return absl::OkStatus();
+    opening_.kind = InputKind::kTable;
+    NK_ASSIGN_OR_RETURN(records().table,
+                        FindTableFormat(head, format == InputFormat::kTsv, options_));
+    return absl::OkStatus();
+  }
+
+  // The start of the text, until the next call.
+  std::string_view Head(size_t bytes) {
+    const Encoding& encoding = records().encoding;
+    return Decode(source().Peek(bytes).substr(encoding.mark), encoding.name, decoded_);
+  }
+
+  // By the first line alone, which is all that a pipe may have to show.
+  InputFormat GuessFormat() {
+    if (!stream_ && !Trim(Head(kMagicBytes)).starts_with('{')) return InputFormat::kText;
+    const std::string_view head = Trim(Head(kHeadBytes));
+    if (!stream_)
+      return CheckJson(/*must_find=*/true).ok() ? InputFormat::kJsonl : InputFormat::kText;
+    const std::string_view line = head.substr(0, head.find_first_of("\r\n"));
+    if (line.starts_with('{') || line == "[" || line.starts_with("[{")) return InputFormat::kJsonl;
+    if (BeginsAsHtml(line)) return InputFormat::kText;
+    return FindTableFormat(line, false, options_).ok() ? InputFormat::kCsv : InputFormat::kLines;
+  }
+
+  // Fails if the first records all lack the text field, or if this is JSON but not JSON Lines.
+  absl::Status CheckJson(bool must_find = false) {
+    JsonRecordParser parser;
+    Record record;
+    absl::Status missing;
+    for (size_t bytes = kHeadBytes;; bytes *= 16) {
+      std::string_view rest = Trim(Head(bytes));
+      const std::string_view first = Trim(rest.substr(0, rest.find(records().line_end)));
+      if (first == "{" || first == "[" ||
+          (first.starts_with('[') && Trim(first.substr(1)).starts_with('{'))) {
+        return BadInput("this is one JSON {}, not JSON Lines. Convert it with: jq -c '{}'",
+                        first == "{" ? "object" : "array", first == "{" ? "." : ".[]");
+      }
+      const bool all_there = source().exhausted() || source().live();
+      size_t tried = 0;
+      for (; !rest.empty() && tried < kRecordsToTry; ++tried) {
+        const size_t end = rest.find(records().line_end);
+        if (end == std::string_view::npos && !all_there) break;
+        std::string line(rest.substr(0, end));
+        rest = Trim(rest.substr(line.size()));
+        line.reserve(line.size() + JsonRecordParser::kPadding);
+        const absl::Status status = parser.Parse(line, options_, record);
+        if (status.ok() || parser.has_text_field()) return absl::OkStatus();
+        if (must_find) return status;
+        if (absl::IsInvalidArgument(status)) missing.Update(status);
+      }
+      if (all_there || tried == kRecordsToTry || bytes >= kMaxHeadBytes) break;
+    }
+    if (must_find) return BadInput("no record");
+    return missing;
+  }
+
+  const InputOptions& options_;
+  const bool stream_;
+  Opening opening_;
+  std::string decoded_;
+};
+
+// Whether the name alone says so. Such a file is opened only when it is parsed, on any thread.
+bool IsDocument(const std::string& name, const InputOptions& options) {
+  return options.format == InputFormat::kText ||
+         (options.format == InputFormat::kAuto && HasDocumentExtension(name));
+}
+
+}  // namespace
+
+absl::StatusOr<Opening> OpenInput(const Input& input, const InputOptions& options) {
+  if (input.rows) return Opening{.kind = InputKind::kRows};
+  const bool stream = IsStream(input) || input.name == "-";
+  if (!input.problem.ok() || (!IsStream(input) && IsDocument(input.name, options))) {
+    NK_RETURN_IF_ERROR(DeclaredEncoding("", options.encoding).status());
+    return Opening{};
+  }
+  return Opener(input.name, stream, Source::Open(input), options).Open(input.incidental);
+}
+
+absl::StatusOr<Opening> OpenEntry(const std::string& name, std::unique_ptr<Source> stored,
+                                  const InputOptions& options) {
+  if (IsDocument(name, options)) return Opening{.source = std::move(stored)};
+  return Opener(name, /*stream=*/false, std::move(stored), options).Open(/*incidental=*/true);
+}
+
+absl::StatusOr<InputShape> Probe(const Input& input, const InputOptions& options) {
+  if (!input.rows && IsStream(input)) {
+    return BadRequest("{}: a pipe can be read only once. Save it to a file first.", input.name);
+  }
+  NK_ASSIGN_OR_RETURN(const Opening opening, OpenInput(input, options));
+  InputShape shape{.kind = opening.kind};
+  if (opening.kind == InputKind::kDocument || !opening.source) return shape;
+  shape.compression = opening.source->compression();
+  shape.splittable = (shape.kind == InputKind::kJsonl || shape.kind == InputKind::kLines) &&
+                     shape.compression == Compression::kNone && opening.records.encoding.utf8() &&
+                     opening.records.line_end == '\n';
+  return shape;
+}
+
+}  // namespace nearkin

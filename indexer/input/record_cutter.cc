@@ -1,0 +1,160 @@
+#include "indexer/input/record_cutter.h"
+
+#include <algorithm>
+
+#include "indexer/input/limits.h"
+
+namespace nearkin {
+namespace {
+
+// Stays in a core's own cache from read() to the analyzer.
+constexpr size_t kBlockBytes = 512 << 10;
+
+constexpr std::string_view kUtf8Mark = "\xEF\xBB\xBF";
+
+}  // namespace
+
+RecordCutter::RecordCutter(RecordFormat format, std::unique_ptr<Source> source, uint64_t first_line)
+    : format_(std::make_shared<const RecordFormat>(std::move(format))),
+      source_(std::move(source)),
+      rows_(format_->table.dialect),
+      line_(first_line) {}
+
+void RecordCutter::Fill(Buffer<char>& bytes, size_t size) {
+  size_t have = bytes.size();
+  if (size + JsonRecordParser::kPadding > bytes.capacity()) {
+    // Straight to the limit once a record is long: untouched pages cost nothing, and copies do.
+    const size_t room = size > 16 * kBlockBytes ? kMaxInputBytes + kBlockBytes : 2 * size;
+    Buffer<char> larger;
+    larger.reserve(std::max(size, room) + JsonRecordParser::kPadding);
+    Append(larger, bytes);
+    bytes.swap(larger);
+  }
+  bytes.resize(size);
+  do {
+    const size_t count = source_->Read(std::span(bytes).subspan(have));
+    ended_ = count == 0;
+    have += count;
+  } while (!ended_ && have < size && !source_->live());
+  bytes.resize(have);
+}
+
+std::string_view RecordCutter::Narrow(const Buffer<char>& bytes) {
+  const Encoding& encoding = format_->encoding;
+  if (encoding.unit == 1) return View(bytes);
+  const size_t low = encoding.big_endian ? encoding.unit - 1 : 0;
+  for (size_t at = narrow_.size() * encoding.unit; at + encoding.unit <= bytes.size();
+       at += encoding.unit) {
+    char high = 0;
+    for (size_t i = 0; i < encoding.unit; ++i) high |= i == low ? 0 : bytes[at + i];
+    narrow_.push_back(high == 0 && static_cast<int8_t>(bytes[at + low]) >= 0 ? bytes[at + low]
+                                                                             : '?');
+  }
+  return View(narrow_);
+}
+
+bool RecordCutter::Scan(std::string_view text, size_t& at) {
+  if (format_->kind == InputKind::kTable) return rows_.Scan(text, at);
+  const size_t end = text.find(format_->line_end, at);
+  at = end == std::string_view::npos ? text.size() : end + 1;
+  return end != std::string_view::npos;
+}
+
+RecordRun::Place RecordCutter::TakePlace(RecordRun& run, std::string_view text, size_t begin,
+                                         size_t end) const {
+  const size_t unit = format_->encoding.unit;
+  const RecordRun::Place place{static_cast<uint32_t>(begin * unit),
+                               static_cast<uint32_t>(end * unit), static_cast<uint32_t>(run.lines)};
+  if (format_->kind != InputKind::kTable) {
+    run.lines += end > begin && text[end - 1] == format_->line_end;
+    return place;
+  }
+  text = text.substr(0, end);
+  for (size_t at = begin; (at = text.find(format_->line_end, at)) < end; ++at) ++run.lines;
+  return place;
+}
+
+void RecordCutter::Add(RecordRun& run, std::string_view text, size_t begin, size_t end) {
+  const bool table = format_->kind == InputKind::kTable;
+  // Files that were joined end to end have a mark at each joint.
+  if (text[begin] == kUtf8Mark[0] && text.substr(begin, end - begin).starts_with(kUtf8Mark)) {
+    begin += kUtf8Mark.size();
+  }
+  const RecordRun::Place place = TakePlace(run, text, begin, end);
+  if (table && rows_seen_++ <= format_->table.header_row) {
+    if (rows_seen_ > format_->table.header_row) run.header = place;
+    return;
+  }
+  const std::string_view record = text.substr(begin, end - begin);
+  const bool blank = table ? IsEmptyRow(record, format_->table.dialect.separator)
+                           : !record.starts_with('{') &&
+                                 record.find_first_not_of(" \t\r\n\x1A") == std::string_view::npos;
+  if (!blank) run.places.push_back(place);
+}
+
+void RecordCutter::AddUnread(RecordRun& run, std::string_view text, size_t begin, size_t end,
+                             absl::Status why) {
+  run.places.push_back(TakePlace(run, text, begin, end));
+  run.last_unread = std::move(why);
+}
+
+void RecordCutter::Next(RecordRun& run) {
+  const size_t unit = format_->encoding.unit;
+  run.format = format_;
+  run.first_line = line_;
+  run.bytes.reserve(carry_.size() + kBlockBytes + JsonRecordParser::kPadding);
+  Append(run.bytes, carry_);
+  narrow_.clear();
+  size_t begin = started_ ? 0 : format_->encoding.mark / unit;
+  size_t at = std::max(begin, scanned_);
+  started_ = true;
+
+  std::string_view text;
+  for (bool cut = false; !cut;) {
+    if (at * unit + unit > run.bytes.size()) Fill(run.bytes, run.bytes.size() + kBlockBytes);
+    text = Narrow(run.bytes);
+    at = std::min(at, text.size());
+    if (skipping_) {
+      skipping_ = !Scan(text, at);
+      if (at > 0) AddUnread(run, text, 0, begin = at, absl::OkStatus());
+      break;
+    }
+    for (; Scan(text, at); begin = at, cut = true) {
+      if ((at - begin) * unit > kMaxInputBytes) {
+        AddUnread(run, text, begin, at, TooLarge("record"));
+        begin = at;
+        cut = true;
+        break;
+      }
+      Add(run, text, begin, at);
+    }
+    if (!cut && (at - begin) * unit > kMaxInputBytes) {
+      AddUnread(run, text, begin, at, TooLarge("record"));
+      begin = at;
+      cut = skipping_ = true;
+    }
+    cut |= ended_;
+  }
+
+  done_ = ended_ && at == text.size() && !run.last_unread;
+  size_t used = begin * unit;
+  if (done_) {
+    used = run.bytes.size();
+    absl::Status fault = source_->status();
+    if (fault.ok() && used % unit != 0) fault = BadInput("the file is cut off. Copy it again.");
+    if (!fault.ok()) {
+      AddUnread(run, text, begin, at, fault);
+      run.places.back().end = used;
+    } else if (begin < at) {
+      Add(run, text, begin, at);
+    }
+  }
+  carry_.clear();
+  Append(carry_, View(run.bytes).substr(used));
+  run.bytes.resize(used);
+  scanned_ = at - begin;
+  line_ += run.lines;
+  skipping_ &= !ended_;
+}
+
+}  // namespace nearkin
