@@ -6,6 +6,7 @@ add_compile_options(-O0)
 file(GLOB support CONFIGURE_DEPENDS support/*.cc)
 add_library(nearkin_test_support STATIC ${support})
 target_link_libraries(nearkin_test_support PUBLIC nearkin_core GTest::gtest_main)
+target_compile_options(nearkin_test_support PRIVATE -O2)  # It holds the exhaustive searches.
 
 # One program a layer, linked with that layer and what is below it.
 foreach(layer core storage indexer query cli)

@@ -18,6 +18,8 @@ class Observer {
   // A new stage begins. `total` is 0 when it is not known.
   virtual void Begin(std::string_view /*stage*/, uint64_t /*total*/, Unit /*unit*/) {}
   virtual void Advance(uint64_t /*amount*/) {}
+  // Something worth knowing that is no problem.
+  virtual void Note(std::string_view /*message*/) {}
   // Some input could not be used, in whole or in part, and the job goes on without it.
   virtual void Problem(const absl::Status& /*problem*/) {}
 };

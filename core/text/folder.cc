@@ -22,8 +22,9 @@ namespace {
 constexpr size_t kMostGrowth = 3;
 // ICU sorts the marks on one base in quadratic time. No language puts this many bytes on one.
 constexpr size_t kLongestCluster = 1024;
+constexpr uint64_t kHighBits = 0x8080808080808080;
 
-int32_t NextCodePoint(std::string_view text, size_t& at) {
+[[gnu::always_inline]] inline int32_t NextCodePoint(std::string_view text, size_t& at) {
   UChar32 c = 0;
   U8_NEXT(text.data(), at, text.size(), c);
   return c < 0 ? ' ' : c;
@@ -96,7 +97,7 @@ Folder::Entry Folder::Learn(int32_t c) {
   AppendFolded(character.toUTF8String(utf8), folded);
 
   Entry entry{};
-  entry.dictionary = NeedsDictionary(c);
+  entry.dictionary = NeedsDictionary(c) && !folded.empty();
   entry.boundary_before = normalizer.hasBoundaryBefore(c);
   if (folded.empty()) {
     entry.kind = Kind::kIgnorable;
@@ -137,6 +138,41 @@ void Folder::AppendFolded(std::string_view text, std::string& out) const {
   }
 }
 
+// The common case of every alphabet, with as few branches as can be: spaces and letters of two
+// bytes alternate unpredictably, so one path takes both.
+inline void Folder::FoldStarters(std::string_view text, size_t& next, size_t& next_size) {
+  const std::unique_ptr<Page>* const pages = pages_.data();
+  char* const out = folded_.data();
+  size_t at = next;
+  size_t size = next_size;
+  while (at + 8 <= text.size()) {
+    const auto bytes = LoadFixed<uint64_t>(&text[at]);
+    if ((bytes & kHighBits) == 0) break;
+    uint32_t c = 0;
+    size_t length = 3;
+    if ((bytes & 0xC0C0F0) == 0x8080E0) {
+      c = (bytes & 0x0F) << 12 | (bytes >> 2 & 0xFC0) | (bytes >> 16 & 0x3F);
+      if (c < 0x800) break;
+    } else {
+      const uint32_t wide = -static_cast<uint32_t>(bytes >> 7 & 1);
+      const uint32_t two = (bytes & 0x1F) << 6 | (bytes >> 8 & 0x3F);
+      if (wide & (((bytes & 0xC0E0) ^ 0x80C0) | (two < 0x80))) break;
+      c = (wide & two) | (~wide & bytes & 0x7F);
+      length = 1 + (wide & 1);
+    }
+    const Page* const page = pages[c >> kPageBits].get();
+    if (page == nullptr) break;
+    const Entry& entry = (*page)[c % page->size()];
+    if (entry.kind != Kind::kStarter || entry.dictionary) break;
+    // The last one is left to the caller, who must know it if a mark follows.
+    next = at;
+    next_size = size;
+    std::memcpy(out + size, &entry, sizeof entry);
+    size += entry.size;
+    at += length;
+  }
+}
+
 void Folder::FoldRange(std::string_view text, size_t at, bool split_by_dictionary) {
   // Locals, because a store through char* could change any member.
   char* out = folded_.data();
@@ -146,7 +182,7 @@ void Folder::FoldRange(std::string_view text, size_t at, bool split_by_dictionar
   size_t cluster_size = size;
   uint8_t last_class = 0;
   while (at < text.size()) {
-    if (at + 8 <= text.size() && (LoadFixed<uint64_t>(&text[at]) & 0x8080808080808080) == 0) {
+    if (at + 8 <= text.size() && (LoadFixed<uint64_t>(&text[at]) & kHighBits) == 0) {
       const size_t count = LowerAscii(text.substr(at), out + size);
       if (track_origins_) std::iota(&origins_[size], &origins_[size + count], at);
       at += count;
@@ -156,6 +192,7 @@ void Folder::FoldRange(std::string_view text, size_t at, bool split_by_dictionar
       last_class = 0;
       continue;
     }
+    if (!track_origins_ && split_by_dictionary) FoldStarters(text, at, size);
     const size_t begin = at;
     const Entry entry = Next(text, at);
     if (entry.boundary_before) {
@@ -172,7 +209,8 @@ void Folder::FoldRange(std::string_view text, size_t at, bool split_by_dictionar
       continue;
     }
     size_ = by_dictionary ? size : cluster_size;
-    at = by_dictionary ? FoldByDictionary(text, begin) : FoldWithIcu(text, cluster_at, at);
+    at = by_dictionary ? FoldByDictionary(text, begin)
+                       : FoldWithIcu(text, cluster_at, at, split_by_dictionary);
     out = folded_.data();
     cluster_at = at;
     cluster_size = size = size_;
@@ -181,11 +219,12 @@ void Folder::FoldRange(std::string_view text, size_t at, bool split_by_dictionar
   size_ = size;
 }
 
-size_t Folder::FoldWithIcu(std::string_view text, size_t at, size_t at_least) {
+size_t Folder::FoldWithIcu(std::string_view text, size_t at, size_t at_least,
+                           bool split_by_dictionary) {
   size_t end = at_least;
   for (size_t next = end; next < text.size() && next - at < kLongestCluster; end = next) {
     const Entry entry = Next(text, next);
-    if (entry.boundary_before) break;
+    if (entry.boundary_before || (entry.dictionary && split_by_dictionary)) break;
   }
   std::string folded;
   AppendFolded(text.substr(at, end - at), folded);

@@ -59,8 +59,10 @@ class Folder {
 
   // Each folds text[at...] onto the end of the output.
   void FoldRange(std::string_view text, size_t at, bool split_by_dictionary);
+  // Moves over a run of characters that fold whatever their neighbours are, up to its last.
+  void FoldStarters(std::string_view text, size_t& next, size_t& next_size);
   // These two return where they stopped.
-  size_t FoldWithIcu(std::string_view text, size_t at, size_t at_least);
+  size_t FoldWithIcu(std::string_view text, size_t at, size_t at_least, bool split_by_dictionary);
   size_t FoldByDictionary(std::string_view text, size_t at);
   // Adds bytes that the room made for table entries may not cover.
   void Emit(std::string_view bytes, size_t origin);
