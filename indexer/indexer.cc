@@ -1,6 +1,7 @@
 #include "indexer/indexer.h"
 
 #include "core/base/bytes.h"
+#include "indexer/exchange.h"
 #include "indexer/input/reader.h"
 #include "indexer/key_maker.h"
 
@@ -45,10 +46,13 @@ Indexer::~Indexer() = default;
 
 absl::Status Indexer::AddInputs(std::span<const Input> inputs, const InputOptions& options,
                                 std::string_view label) {
+  NK_RETURN_IF_ERROR(ValidateLabel(label));
+  InputOptions with_scope = options;
+  with_scope.extra_field = kExportField;
   return ReadDocuments(
-      "indexing", inputs, options, workers_, observer_,
+      "indexing", inputs, with_scope, workers_, observer_,
       [&](const Document& document, int slot) {
-        Prepare({.label = label, .id = document.id, .text = document.text}, slot);
+        Prepare(Import(document, label), slot);
         return absl::OkStatus();
       },
       [&](int slot) { return Flush(slot); });
@@ -107,7 +111,7 @@ absl::Status Indexer::Flush(int slot) {
 }
 
 absl::Status Indexer::Insert(std::string_view bytes, const DocumentKeys& keys) {
-  const Record record = *Record::Parse(bytes);
+  const StoredRecord record = *StoredRecord::Parse(bytes);
   std::string name;
   PutString(name, record.label);
   name += record.id;

@@ -127,6 +127,7 @@ struct SortedWriter::State {
   rocksdb::Options options;
   std::optional<rocksdb::SstFileWriter> file;  // Opened by the first key: none may be empty.
   std::vector<std::string> paths;
+  int opened = 0;
 };
 
 SortedWriter::SortedWriter(std::string prefix, rocksdb::Env* env)
@@ -137,7 +138,7 @@ SortedWriter::~SortedWriter() = default;
 absl::Status SortedWriter::Put(std::string_view key, std::string_view value) {
   State& state = *state_;
   if (!state.file) {
-    state.paths.push_back(fmt::format("{}-{}.sst", state.prefix, state.paths.size()));
+    state.paths.push_back(fmt::format("{}-{}.sst", state.prefix, state.opened++));
     state.file.emplace(rocksdb::EnvOptions(state.options), state.options, nullptr,
                        /*invalidate_page_cache=*/false);
     NK_RETURN_IF_ERROR(Convert(state.file->Open(state.paths.back())));

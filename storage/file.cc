@@ -7,7 +7,7 @@
 
 #include <cerrno>
 #include <filesystem>
-#include <random>
+#include <system_error>
 
 namespace nearkin {
 namespace {
@@ -22,8 +22,10 @@ std::string ParentOf(const std::string& path) {
 
 // Random, because writers on other machines may share the folder.
 std::string UnfinishedName(const std::string& folder) {
-  std::random_device random;
-  return fmt::format("{}/{}{:08x}{:08x}", folder, AtomicFile::kUnfinished, random(), random());
+  uint64_t random = 0;
+  if (getentropy(&random, sizeof random) != 0)
+    throw std::system_error(errno, std::generic_category());
+  return fmt::format("{}/{}{:016x}", folder, AtomicFile::kUnfinished, random);
 }
 
 }  // namespace
@@ -104,6 +106,15 @@ absl::Status File::Sync() const {
   return fsync(descriptor_) == 0 ? absl::OkStatus() : SystemError(path_, "write", errno);
 }
 
+void File::Reserve(uint64_t offset, uint64_t size) const {
+  // If there is no room, the write will say so.
+  static_cast<void>(fallocate(descriptor_, FALLOC_FL_KEEP_SIZE, offset, size));
+}
+
+void File::StartWriteback(uint64_t offset, uint64_t size) const {
+  if (size > 0) sync_file_range(descriptor_, offset, size, SYNC_FILE_RANGE_WRITE);
+}
+
 absl::StatusOr<bool> File::TryLock() {
   if (flock(descriptor_, LOCK_EX | LOCK_NB) == 0) return true;
   if (errno == EWOULDBLOCK) return false;
@@ -151,6 +162,7 @@ absl::Status WriteFileAtomically(const std::string& path, std::string_view bytes
 
 absl::Status MakeFolder(const std::string& path, unsigned mode) {
   std::error_code error;
+  if (fs::is_directory(path, error)) return absl::OkStatus();
   fs::create_directories(ParentOf(path), error);
   if (mkdir(path.c_str(), mode) == 0) return absl::OkStatus();
   const int cause = errno;
@@ -160,6 +172,30 @@ absl::Status MakeFolder(const std::string& path, unsigned mode) {
 absl::Status SyncParent(const std::string& path) {
   NK_ASSIGN_OR_RETURN(const File folder, File::Open(ParentOf(path), O_RDONLY | O_DIRECTORY));
   return folder.Sync();
+}
+
+absl::Status SyncTree(const std::string& path) {
+  // Beyond this many, syncing the whole file system is quicker than waiting for each.
+  constexpr size_t kMostFiles = 200;
+  std::vector<std::string> paths = {path};
+  for (const auto& entry : fs::recursive_directory_iterator(path)) {
+    paths.push_back(entry.path());
+    if (paths.size() <= kMostFiles) continue;
+    NK_ASSIGN_OR_RETURN(const File folder, File::OpenToRead(path));
+    return syncfs(folder.descriptor()) == 0 ? absl::OkStatus() : SystemError(path, "write", errno);
+  }
+  for (const std::string& each : paths) {
+    NK_ASSIGN_OR_RETURN(const File file, File::OpenToRead(each));
+    NK_RETURN_IF_ERROR(file.Sync());
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CopyFile(const std::string& from, const std::string& to) {
+  std::error_code error;
+  unlink(to.c_str());  // An earlier copy of a read-only file cannot be written over.
+  fs::copy_file(from, to, error);
+  return error ? SystemError(to, "write", error.value()) : absl::OkStatus();
 }
 
 absl::Status Rename(const std::string& from, const std::string& to) {

@@ -39,6 +39,10 @@ class File {
   absl::Status Write(std::string_view bytes);
   absl::Status WriteAt(uint64_t offset, std::string_view bytes) const;
   absl::Status Sync() const;
+  // Sets disk space aside for a range where the file system can, which makes writing it cheaper.
+  void Reserve(uint64_t offset, uint64_t size) const;
+  // Lets the disk begin on a range, so that a later sync has less to wait for.
+  void StartWriteback(uint64_t offset, uint64_t size) const;
   // Takes an exclusive lock that lasts until the file is closed; false if someone else holds it.
   absl::StatusOr<bool> TryLock();
 
@@ -77,6 +81,9 @@ absl::Status WriteFileAtomically(const std::string& path, std::string_view bytes
 absl::Status MakeFolder(const std::string& path, unsigned mode = 0777);
 // Makes the name of a new or renamed file durable.
 absl::Status SyncParent(const std::string& path);
+// Makes a folder and all in it durable.
+absl::Status SyncTree(const std::string& path);
+absl::Status CopyFile(const std::string& from, const std::string& to);
 absl::Status Rename(const std::string& from, const std::string& to);
 // Removes a file, or a folder and all in it. A missing one is no error.
 absl::Status RemoveAll(const std::string& path);

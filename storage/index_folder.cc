@@ -1,6 +1,7 @@
 #include "storage/index_folder.h"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 
 #include <charconv>
 #include <filesystem>
@@ -78,6 +79,15 @@ absl::StatusOr<File> IndexFolder::Lock() const {
   if (!locked)
     return Busy("{}: another command is writing to this index. Wait for it to end.", path);
   return folder;
+}
+
+absl::StatusOr<File> IndexFolder::Create() const {
+  NK_RETURN_IF_ERROR(MakeFolder(path, 0700));
+  NK_RETURN_IF_ERROR(SyncParent(path));
+  NK_ASSIGN_OR_RETURN(File lock, Lock());
+  // The user may have made the folder. Some file systems have no permissions to set.
+  fchmod(lock.descriptor(), 0700);
+  return lock;
 }
 
 absl::Status IndexFolder::ClearLeftovers() const {

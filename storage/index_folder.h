@@ -33,6 +33,8 @@ struct IndexFolder {
   absl::Status WriteMarker(const Manifest& manifest) const;
   // The right to write, held until the file is closed. Fails at once if someone else has it.
   absl::StatusOr<File> Lock() const;
+  // Makes a vacant folder, for its owner alone, and locks it.
+  absl::StatusOr<File> Create() const;
   // Removes what an interrupted writer left. The caller holds the lock.
   absl::Status ClearLeftovers() const;
   uint64_t BytesOnDisk() const;

@@ -114,6 +114,10 @@ bool Manifest::IsErasing(DocumentNumber number) const {
   return std::binary_search(erasing.begin(), erasing.end(), number);
 }
 
+bool Manifest::Uses(uint64_t segment_id) const {
+  return segment_id == generation || std::ranges::count(segments, segment_id, &Segment::id) > 0;
+}
+
 std::string EncodeManifest(const Manifest& manifest) {
   Encoder encoder;
   Transfer(encoder, manifest);

@@ -70,6 +70,8 @@ struct Manifest {
   // The position of the segment that covers a number below next_number().
   size_t SegmentOf(DocumentNumber number) const;
   bool IsErasing(DocumentNumber number) const;
+  // Whether the keys under that segment id are needed.
+  bool Uses(uint64_t segment_id) const;
 };
 
 std::string EncodeManifest(const Manifest& manifest);

@@ -10,10 +10,10 @@
 
 namespace nearkin {
 
-std::optional<Record> Record::Parse(std::string_view bytes) {
+std::optional<StoredRecord> StoredRecord::Parse(std::string_view bytes) {
   ByteReader reader(bytes);
-  const Record record = {reader.String(), reader.String(),          reader.String(),
-                         reader.Varint(), reader.Fixed<uint64_t>(), reader.rest()};
+  const StoredRecord record = {reader.String(), reader.String(),          reader.String(),
+                               reader.Varint(), reader.Fixed<uint64_t>(), reader.rest()};
   if (!reader.ok() || record.text_bytes > kMaxDocumentBytes) return std::nullopt;
   return record;
 }
@@ -51,7 +51,7 @@ void RecordCodec::Append(std::string_view label, std::string_view id, std::strin
   out.resize(start + size);
 }
 
-std::optional<std::string_view> RecordCodec::Text(const Record& record) {
+std::optional<std::string_view> RecordCodec::Text(const StoredRecord& record) {
   if (!zstd_->decompressor) zstd_->decompressor.reset(ZSTD_createDCtx());
   if (!zstd_->decompressor) throw std::bad_alloc();
   text_.clear();

@@ -17,9 +17,9 @@
 namespace nearkin {
 
 // Views into encoded bytes.
-struct Record {
+struct StoredRecord {
   // Nothing if the bytes are not a record.
-  static std::optional<Record> Parse(std::string_view bytes);
+  static std::optional<StoredRecord> Parse(std::string_view bytes);
 
   std::string_view label;
   std::string_view id;
@@ -36,6 +36,8 @@ uint64_t IdKey(std::string_view label, std::string_view id);
 struct Summary {
   uint64_t shingles;  // 0 where there is no document.
   Signature signature;
+
+  bool operator==(const Summary&) const = default;
 };
 
 // Not thread-safe: it keeps zstd's working memory.
@@ -48,7 +50,7 @@ class RecordCodec {
   void Append(std::string_view label, std::string_view id, std::string_view author,
               std::string_view text, Buffer<char>& out);
   // The text, until the next call; nothing if it is damaged.
-  std::optional<std::string_view> Text(const Record& record);
+  std::optional<std::string_view> Text(const StoredRecord& record);
 
  private:
   struct Zstd;

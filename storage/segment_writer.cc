@@ -96,6 +96,14 @@ void SegmentBuilder::Add(const DocumentKeys& document) {
     keys_ += document.keys[table].size();
   }
   summaries_.push_back(document.summary);
+  // A large batch takes all its address space at once, rather than be copied to grow.
+  if (keys_ < kBatchKeys / 16) return;
+  for (Parts& parts : postings_) {
+    for (Buffer<uint64_t>& part : parts) {
+      if (part.size() >= kBatchKeys / 32 / parts.size())
+        part.reserve(kBatchKeys / parts.size() * 9 / 8);
+    }
+  }
 }
 
 absl::StatusOr<Segment> SegmentBuilder::Write(uint64_t id, DocumentNumber first, SortedWriter& out,

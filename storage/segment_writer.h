@@ -24,6 +24,8 @@ struct DocumentKeys {
 class SegmentBuilder {
  public:
   static constexpr int kDocumentBits = 24;
+  // What a batch should hold: 128 MiB of keys, from about 180 MB of prose.
+  static constexpr uint64_t kBatchKeys = 16 << 20;
 
   // Documents follow one another, up to 2^kDocumentBits of them.
   void Add(const DocumentKeys& document);
@@ -36,7 +38,7 @@ class SegmentBuilder {
 
  private:
   // Keys are split by their high bits as they come, so the parts sort in cache and in parallel.
-  static constexpr int kPartBits = 5;
+  static constexpr int kPartBits = 4;
   using Parts = std::array<Buffer<uint64_t>, 1 << kPartBits>;
 
   PerTable<Parts> postings_;

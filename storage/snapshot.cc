@@ -7,9 +7,11 @@
 namespace nearkin {
 namespace {
 
-// The names and sizes of RocksDB's manifests. It records a file's removal before removing it.
+// Changes with every commit, rebuild and removal of a file, which RocksDB records before it acts.
 std::string DatabaseState(const IndexFolder& folder) {
-  std::string state = ReadFile(folder.database() + "/CURRENT").value_or("");
+  std::string state = ReadFile(folder.marker()).value_or("");
+  for (const char* name : {"/CURRENT", "/IDENTITY"})
+    state += ReadFile(folder.database() + name).value_or("");
   std::error_code error;
   for (const auto& entry : std::filesystem::directory_iterator(folder.database(), error)) {
     const std::string name = entry.path().filename();
@@ -29,7 +31,7 @@ absl::StatusOr<std::unique_ptr<Snapshot>> OpenOnce(const IndexFolder& folder, si
     NK_ASSIGN_OR_RETURN(const bool found, cursor.SeekToLast());
     if (found) manifest = DecodeManifest(cursor.value());
   }
-  if (!manifest && marker.generation == 0) manifest = marker;
+  if (!manifest && marker.generation == 0 && marker.segments.empty()) manifest = marker;
   if (!manifest || manifest->generation < marker.generation) {
     return Damaged(
         "{}/MANIFEST-*: the database has lost its latest commit. Run `nearkin verify "
@@ -60,7 +62,7 @@ class Snapshot::RecordStream {
       const auto next = found ? NumberOfKey(cursor_->key()) : std::nullopt;
       ended_ = !next || *next >= manifest.next_number();
       if (ended_ || manifest.IsErasing(*next)) continue;
-      const std::optional<Record> parsed = Record::Parse(bytes());
+      const std::optional<StoredRecord> parsed = StoredRecord::Parse(bytes());
       if (!parsed) return BadRecord(snapshot_, *next);
       number = *next;
       record = *parsed;
@@ -74,7 +76,7 @@ class Snapshot::RecordStream {
   std::string_view bytes() const { return cursor_->value(); }
 
   DocumentNumber number = 0;
-  Record record;
+  StoredRecord record;
 
  private:
   const Snapshot& snapshot_;
@@ -128,7 +130,7 @@ PostingStream Snapshot::Postings(const Segment& segment, Table table) const {
 }
 
 absl::Status Snapshot::ForEachRecord(
-    absl::FunctionRef<absl::Status(DocumentNumber, const Record&)> visit) const {
+    absl::FunctionRef<absl::Status(DocumentNumber, const StoredRecord&)> visit) const {
   for (RecordStream stream(*this);;) {
     NK_ASSIGN_OR_RETURN(const bool more, stream.Next());
     if (!more) return absl::OkStatus();
@@ -138,7 +140,8 @@ absl::Status Snapshot::ForEachRecord(
 
 absl::Status Snapshot::ForEachDocument(
     Workers& workers, Observer& observer,
-    absl::FunctionRef<absl::Status(DocumentNumber, const Record&, std::string_view, int)> work,
+    absl::FunctionRef<absl::Status(DocumentNumber, const StoredRecord&, std::string_view, int)>
+        work,
     absl::FunctionRef<absl::Status(int)> flush) const {
   constexpr uint64_t kRunBytes = 512 << 10;
   struct Run {
@@ -165,7 +168,7 @@ absl::Status Snapshot::ForEachDocument(
       [&](int slot) {
         for (ByteReader reader(runs[slot].records); !reader.done();) {
           const auto number = static_cast<DocumentNumber>(reader.Varint());
-          const Record record = *Record::Parse(reader.String());
+          const StoredRecord record = *StoredRecord::Parse(reader.String());
           const std::optional<std::string_view> text = runs[slot].codec.Text(record);
           NK_RETURN_IF_ERROR(text ? work(number, record, *text, slot) : BadRecord(*this, number));
         }
@@ -184,7 +187,7 @@ absl::Status Snapshot::VerifyChecksums() const {
 absl::Status DocumentReader::Read(DocumentNumber number) {
   number_ = number;
   NK_ASSIGN_OR_RETURN(const bool found, snapshot_.database_->Get(DocumentKey(number), bytes_));
-  const std::optional<Record> record = found ? Record::Parse(bytes_) : std::nullopt;
+  const std::optional<StoredRecord> record = found ? StoredRecord::Parse(bytes_) : std::nullopt;
   if (!record) return BadRecord(snapshot_, number);
   record_ = *record;
   return absl::OkStatus();

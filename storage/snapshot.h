@@ -47,11 +47,11 @@ class Snapshot {
 
   // Records in order of number. Their texts are still compressed.
   absl::Status ForEachRecord(
-      absl::FunctionRef<absl::Status(DocumentNumber, const Record&)> visit) const;
+      absl::FunctionRef<absl::Status(DocumentNumber, const StoredRecord&)> visit) const;
   // Gives every document to `work`, several at once, and calls `flush` in order after each run of
   // them. Advances `observer` by bytes of text.
   absl::Status ForEachDocument(Workers& workers, Observer& observer,
-                               absl::FunctionRef<absl::Status(DocumentNumber, const Record&,
+                               absl::FunctionRef<absl::Status(DocumentNumber, const StoredRecord&,
                                                               std::string_view text, int slot)>
                                    work,
                                absl::FunctionRef<absl::Status(int slot)> flush) const;
@@ -83,14 +83,14 @@ class DocumentReader {
   // Reads the document with that name, if there is one.
   absl::StatusOr<std::optional<DocumentNumber>> Find(std::string_view label, std::string_view id);
 
-  const Record& record() const { return record_; }
+  const StoredRecord& record() const { return record_; }
   absl::StatusOr<std::string_view> Text();
 
  private:
   const Snapshot& snapshot_;
   DocumentNumber number_ = 0;
   std::string bytes_;
-  Record record_;
+  StoredRecord record_;
   RecordCodec codec_;
   std::vector<Hit> hits_;
 };

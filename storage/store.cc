@@ -1,6 +1,6 @@
 #include "storage/store.h"
 
-#include <sys/stat.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <limits>
@@ -10,8 +10,6 @@
 namespace nearkin {
 namespace {
 
-// About 200 MB of memory, and 150 MB of prose.
-constexpr uint64_t kBatchKeys = 16 << 20;
 constexpr uint32_t kBatchDocuments = 1 << 19;
 // A writer looks up ids and nothing else.
 constexpr size_t kWriterPageMemory = 64 << 20;
@@ -41,22 +39,18 @@ std::vector<uint64_t> SegmentSizes(const Manifest& manifest) {
 
 absl::StatusOr<std::unique_ptr<Store>> Store::Open(const IndexFolder& folder, Workers& workers,
                                                    const Manifest* first) {
-  if (first != nullptr && folder.IsVacant()) {
-    NK_RETURN_IF_ERROR(MakeFolder(folder.path, 0700));
-  } else if (const auto marker = folder.ReadMarker(); !marker.ok()) {
-    return marker.status();
-  }
-  NK_ASSIGN_OR_RETURN(File lock, folder.Lock());
-  if (first != nullptr && folder.IsVacant()) {
-    // The folder may have been made by the user. Some file systems have no permissions to set.
-    fchmod(lock.descriptor(), 0700);
-    NK_RETURN_IF_ERROR(folder.WriteMarker(*first));
-    NK_RETURN_IF_ERROR(SyncParent(folder.path));
-  }
+  const bool creating = first != nullptr && folder.IsVacant();
+  if (!creating) NK_RETURN_IF_ERROR(folder.ReadMarker().status());
+  NK_ASSIGN_OR_RETURN(File lock, creating ? folder.Create() : folder.Lock());
+  // Another writer may have come and gone before the lock was taken.
+  const bool created = creating && folder.IsVacant();
+  if (created) NK_RETURN_IF_ERROR(folder.WriteMarker(*first));
   // Read first: opened to write, a damaged database would delete the files that it has lost track
   // of.
   NK_ASSIGN_OR_RETURN(auto snapshot, Snapshot::Open(folder, kWriterPageMemory));
-  return std::unique_ptr<Store>(new Store(std::move(lock), std::move(snapshot), workers));
+  std::unique_ptr<Store> store(new Store(std::move(lock), std::move(snapshot), workers));
+  store->provisional_ = created;
+  return store;
 }
 
 Store::Store(File lock, std::unique_ptr<Snapshot> snapshot, Workers& workers)
@@ -71,6 +65,11 @@ Store::Store(File lock, std::unique_ptr<Snapshot> snapshot, Workers& workers)
 Store::~Store() {
   records_.reset();
   if (database_) folder_.ClearLeftovers().IgnoreError();  // The next writer tries again.
+  if (!provisional_) return;
+  snapshot_.reset();
+  database_.reset();
+  if (RemoveAll(folder_.database()).ok() && RemoveAll(folder_.marker()).ok())
+    rmdir(folder_.path.c_str());
 }
 
 absl::Status Store::StartWriting() {
@@ -94,7 +93,7 @@ absl::StatusOr<DocumentNumber> Store::Add(std::string_view record, const Documen
   NK_RETURN_IF_ERROR(records_->Put(DocumentKey(number), record));
   builder_.Add(keys);
   ++next_.documents;
-  next_.text_bytes += Record::Parse(record)->text_bytes;
+  next_.text_bytes += StoredRecord::Parse(record)->text_bytes;
   return number;
 }
 
@@ -105,10 +104,11 @@ void Store::Remove(DocumentNumber number, uint64_t text_bytes) {
 }
 
 bool Store::full() const {
-  return builder_.keys() >= kBatchKeys || builder_.documents() >= kBatchDocuments;
+  return builder_.keys() >= SegmentBuilder::kBatchKeys || builder_.documents() >= kBatchDocuments;
 }
 
 absl::Status Store::Commit() {
+  provisional_ = false;
   NK_RETURN_IF_ERROR(StartWriting());
   if (builder_.documents() == 0 && next_.erasing.empty()) return absl::OkStatus();
   std::vector<std::string> files;
@@ -169,10 +169,7 @@ absl::Status Store::DropGarbage() {
   const Manifest& manifest = snapshot_->manifest();
   for (const Database::FileInfo& file : database_->Files()) {
     if (const std::optional<uint64_t> id = SegmentOfKey(file.first_key)) {
-      const bool used =
-          *id == manifest.generation ||
-          std::ranges::find(manifest.segments, *id, &Segment::id) != manifest.segments.end();
-      if (!used) NK_RETURN_IF_ERROR(database_->Drop(file));
+      if (!manifest.Uses(*id)) NK_RETURN_IF_ERROR(database_->Drop(file));
       continue;
     }
     // A file is rewritten whole or not at all, so its first such record speaks for the rest.

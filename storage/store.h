@@ -20,7 +20,7 @@ namespace nearkin {
 class Store {
  public:
   // Takes the lock, and changes nothing before the first Add() or Commit(). With `first`, a vacant
-  // folder becomes an empty index with that manifest.
+  // folder becomes an empty index with that manifest, which is removed again unless it commits.
   static absl::StatusOr<std::unique_ptr<Store>> Open(const IndexFolder& folder, Workers& workers,
                                                      const Manifest* first = nullptr);
   ~Store();
@@ -52,6 +52,7 @@ class Store {
   absl::Status JoinRecordFiles(bool thorough);
 
   File lock_;
+  bool provisional_ = false;  // This store made the index, and has not yet committed.
   IndexFolder folder_;
   Workers& workers_;
   std::shared_ptr<Database> database_;  // Null until there is something to write.

@@ -1,0 +1,86 @@
+#include "indexer/rebuild.h"
+
+#include "core/base/bytes.h"
+#include "indexer/indexer.h"
+#include "storage/copy.h"
+#include "storage/salvage.h"
+
+namespace nearkin {
+namespace {
+
+absl::Status AddSalvaged(Salvage& salvage, Indexer& indexer, Workers& workers, Observer& observer) {
+  constexpr size_t kRunBytes = 256 << 10;
+  std::vector<std::string> runs(workers.slots());
+  std::vector<RecordCodec> codecs(workers.slots());
+  observer.Begin("rebuilding", salvage.manifest().text_bytes, Observer::Unit::kBytes);
+  return workers.Pipeline(
+      [&](int slot) {
+        runs[slot].clear();
+        while (runs[slot].size() < kRunBytes) {
+          const std::optional<std::string_view> record = salvage.Next();
+          if (!record) break;
+          PutString(runs[slot], *record);
+        }
+        return !runs[slot].empty();
+      },
+      [&](int slot) {
+        for (ByteReader reader(runs[slot]); !reader.done();) {
+          const std::optional<StoredRecord> record = StoredRecord::Parse(reader.String());
+          const auto text = record ? codecs[slot].Text(*record) : std::nullopt;
+          if (!text) continue;
+          indexer.Prepare({record->label, record->id, record->author, *text}, slot);
+          observer.Advance(text->size());
+        }
+        return absl::OkStatus();
+      },
+      [&](int slot) { return indexer.Flush(slot); });
+}
+
+absl::StatusOr<Manifest> BuildAnew(Salvage& salvage, const IndexRequest& changes,
+                                   const IndexFolder& target, Workers& workers,
+                                   Observer& observer) {
+  Manifest first;
+  NK_ASSIGN_OR_RETURN(first.parameters, ChooseParameters(changes, &salvage.manifest().parameters));
+  NK_ASSIGN_OR_RETURN(auto store, Store::Open(target, workers, &first));
+  Indexer indexer(std::move(store), /*replace=*/true, workers, observer);
+  NK_RETURN_IF_ERROR(AddSalvaged(salvage, indexer, workers, observer));
+  NK_RETURN_IF_ERROR(indexer.Finish());
+  return indexer.snapshot().manifest();
+}
+
+absl::StatusOr<RebuildOutcome> RebuildLocked(const IndexFolder& folder, const IndexRequest& changes,
+                                             bool accept_loss, Workers& workers,
+                                             Observer& observer) {
+  NK_ASSIGN_OR_RETURN(Salvage salvage, Salvage::Open(folder));
+  NK_RETURN_IF_ERROR(folder.ClearLeftovers());
+  const IndexFolder target = {folder.staging() + "/rebuilt", folder.env};
+  NK_ASSIGN_OR_RETURN(const Manifest rebuilt,
+                      BuildAnew(salvage, changes, target, workers, observer));
+  const uint64_t expected = std::max(salvage.manifest().documents, rebuilt.documents);
+  const RebuildOutcome outcome = {rebuilt.documents, expected - rebuilt.documents};
+  if (outcome.lost > 0 && !accept_loss) {
+    return Damaged(
+        "{}: the stored text of {} of its {} documents is damaged, so nothing was "
+        "changed. Restore a backup, or run `nearkin verify --repair --accept-loss` to keep "
+        "the rest and then index the originals again.",
+        folder.path, outcome.lost, expected);
+  }
+  NK_RETURN_IF_ERROR(ReplaceDatabase(folder, target, rebuilt));
+  return outcome;
+}
+
+}  // namespace
+
+absl::StatusOr<RebuildOutcome> Rebuild(const IndexFolder& folder, const IndexRequest& changes,
+                                       bool accept_loss, Workers& workers, Observer& observer) {
+  const absl::Status marker = folder.ReadMarker().status();
+  if (!marker.ok() && !absl::IsDataLoss(marker)) return marker;
+  NK_ASSIGN_OR_RETURN(const File lock, folder.Lock());
+  absl::StatusOr<RebuildOutcome> outcome =
+      RebuildLocked(folder, changes, accept_loss, workers, observer);
+  const absl::Status cleared = folder.ClearLeftovers();
+  if (outcome.ok() && !cleared.ok()) return cleared;
+  return outcome;
+}
+
+}  // namespace nearkin

@@ -1,0 +1,32 @@
+// Changing and checking an index as a whole.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+
+#include "core/base/observer.h"
+#include "core/base/workers.h"
+#include "storage/index_folder.h"
+#include "storage/snapshot.h"
+
+namespace nearkin {
+
+// Both remove in one commit and return how many went. An id that is not there is a problem for the
+// observer. When they return, the documents' texts, ids and authors are in no file of the index.
+absl::StatusOr<uint64_t> RemoveDocuments(const IndexFolder& folder, std::string_view label,
+                                         std::span<const std::string> ids, Workers& workers,
+                                         Observer& observer);
+absl::StatusOr<uint64_t> RemoveLabel(const IndexFolder& folder, std::string_view label,
+                                     Workers& workers, Observer& observer);
+
+// Says that there is no such document, and under which label the id does exist, if any.
+absl::Status NoSuchDocument(const Snapshot& index, std::string_view label, std::string_view id);
+
+// Leaves one segment, without the hashes of removed documents.
+absl::Status Compact(const IndexFolder& folder, Workers& workers, Observer& observer);
+
+// Checks every checksum, and that the tables are exactly what the stored texts give.
+absl::Status Verify(const Snapshot& index, Workers& workers, Observer& observer);
+
+}  // namespace nearkin

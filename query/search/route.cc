@@ -1,0 +1,75 @@
+#include "query/search/route.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/lsh/tuner.h"
+#include "core/text/fingerprints.h"
+
+namespace nearkin {
+namespace {
+
+// Rounding must never work against a pair exactly at the threshold.
+constexpr double kSlack = 1 - 1e-9;
+// A true match is expected to hold this many sampled shingles: enough that requiring about half of
+// them turns away documents that share only stock phrases.
+constexpr double kExpectedHits = 48;
+
+}  // namespace
+
+std::string_view Name(Route route) {
+  constexpr std::string_view kNames[] = {"minhash", "simhash", "passages", "signatures", "scan"};
+  return kNames[static_cast<int>(route)];
+}
+
+absl::StatusOr<SearchPlan> SearchPlan::Make(const IndexParameters& index,
+                                            const SearchRequest& request) {
+  SearchPlan plan;
+  plan.request_ = request;
+  Measure& measure = plan.measure_;
+  measure.metric = request.metric.value_or(
+      request.weights == Weights::kCount ? Metric::kCosine : index.measure.metric);
+  measure.weights = request.weights.value_or(
+      measure.metric == index.measure.metric ? index.measure.weights : Weights::kBinary);
+  plan.threshold_ = request.threshold.value_or(index.threshold);
+  const double recall = request.recall.value_or(index.recall);
+  NK_RETURN_IF_ERROR(Validate(measure, plan.threshold_));
+  NK_RETURN_IF_ERROR(ValidateRecall(recall));
+
+  plan.candidate_miss_ = kCandidateMissShare * (1 - recall);
+  for (const Family family : {Family::kMinHash, Family::kSimHash}) {
+    const std::optional<double> own = OwnSimilarity(family, measure, plan.threshold_);
+    if (!own || (family == Family::kSimHash && measure.weights != index.measure.weights)) continue;
+    const double miss =
+        1 - CandidateProbability(index.bands(family), CollisionProbability(family, *own));
+    if (miss > 1 - recall) continue;
+    plan.family_ = family;
+    plan.candidate_miss_ = miss;
+    break;
+  }
+  plan.filter_.emplace(1 - recall - plan.candidate_miss_);
+  return plan;
+}
+
+std::optional<SearchPlan::Sample> SearchPlan::SampleFor(uint64_t shingles) const {
+  if (!uses_summaries()) return std::nullopt;
+  const double shared = std::ceil(LeastSharedShare(measure_.metric, threshold_) *
+                                  static_cast<double>(shingles) * kSlack);
+  const double rate = std::min(kSampleRate, kExpectedHits / shared);
+  const uint64_t least_hits = SureSuccesses(static_cast<uint64_t>(shared), rate, candidate_miss_);
+  return least_hits > 0 ? std::optional(Sample{rate, least_hits}) : std::nullopt;
+}
+
+bool SearchPlan::MayMatch(const Summary& query, const Summary& document) const {
+  if (!uses_summaries()) return true;
+  const auto a = static_cast<double>(query.shingles);
+  const auto b = static_cast<double>(document.shingles);
+  double shared = threshold_ * kSlack;
+  if (measure_.metric == Metric::kJaccard) shared *= (a + b) / (1 + threshold_);
+  if (measure_.metric == Metric::kCosine) shared *= std::sqrt(a * b);
+  if (measure_.metric == Metric::kContainment) shared *= a;
+  return b > 0 && shared <= std::min(a, b) &&
+         filter_->Passes(query.signature, document.signature, shared / (a + b - shared));
+}
+
+}  // namespace nearkin

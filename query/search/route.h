@@ -1,0 +1,73 @@
+// Chooses how to find a query's candidates so that the promised recall holds, whatever the index
+// was tuned for.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "core/sketch/signature.h"
+#include "storage/manifest.h"
+#include "storage/record.h"
+
+namespace nearkin {
+
+// What is absent is what the index was tuned for.
+struct SearchRequest {
+  std::optional<Metric> metric;
+  std::optional<Weights> weights;
+  std::optional<double> threshold;
+  std::optional<double> recall;
+  std::optional<std::string> label;  // Match only documents with this label.
+  uint64_t top = 10;                 // 0 is all.
+};
+
+// From the fastest to the slowest.
+enum class Route {
+  kMinHash,     // Band lookups.
+  kSimHash,     // Likewise.
+  kPassages,    // Lookups of a sample of the query's shingles.
+  kSignatures,  // A pass over every summary.
+  kScan,        // A pass over every text.
+};
+
+std::string_view Name(Route route);
+
+// The decisions that follow from a request and an index. Thread-safe.
+class SearchPlan {
+ public:
+  // A document is a candidate when it holds `least_hits` of the shingles sampled at `rate`.
+  struct Sample {
+    double rate;
+    uint64_t least_hits;
+  };
+
+  static absl::StatusOr<SearchPlan> Make(const IndexParameters& index,
+                                         const SearchRequest& request);
+
+  const SearchRequest& request() const { return request_; }
+  Measure measure() const { return measure_; }
+  double threshold() const { return threshold_; }
+
+  // The family whose bands keep the recall, if one does.
+  std::optional<Family> family() const { return family_; }
+  // Otherwise, how to sample a query of so many shingles; nothing if it is too short.
+  std::optional<Sample> SampleFor(uint64_t shingles) const;
+  // Whether summaries say anything about the measure.
+  bool uses_summaries() const { return measure_.weights == Weights::kBinary; }
+  // False if sizes or signatures rule the document out.
+  bool MayMatch(const Summary& query, const Summary& document) const;
+
+ private:
+  SearchPlan() = default;
+
+  SearchRequest request_;
+  Measure measure_;
+  double threshold_ = 0;
+  double candidate_miss_ = 0;
+  std::optional<Family> family_;
+  std::optional<SignatureFilter> filter_;
+};
+
+}  // namespace nearkin

@@ -1,0 +1,44 @@
+// Reads what is left of an index that may not open, file by file and around damaged blocks.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "storage/database.h"
+#include "storage/index_folder.h"
+#include "storage/record.h"
+
+namespace nearkin {
+
+// The caller holds the index's lock.
+class Salvage {
+ public:
+  // Finds the latest manifest that can be read, in the marker or in any file.
+  static absl::StatusOr<Salvage> Open(const IndexFolder& folder);
+
+  const Manifest& manifest() const { return manifest_; }
+
+  // The next record that the manifest counts and that is intact, until the next call; nothing at
+  // the end.
+  std::optional<std::string_view> Next();
+
+ private:
+  struct RecordFile {
+    std::string path;
+    DocumentNumber first;
+  };
+
+  Salvage() = default;
+
+  // Moves the cursor to its first readable record from `number` on.
+  std::optional<DocumentNumber> SeekRecord(Cursor& cursor, DocumentNumber number) const;
+
+  Manifest manifest_;
+  std::vector<RecordFile> files_;  // The last is read first.
+  std::optional<Cursor> cursor_;
+  DocumentNumber cursor_number_ = 0;
+  std::vector<bool> given_;  // An interrupted rewrite leaves records in two files.
+};
+
+}  // namespace nearkin
