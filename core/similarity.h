@@ -44,6 +44,9 @@ class ShingleSet {
   uint64_t weight(size_t i) const { return counted() ? counts_[i] : 1; }
   // The sum of the squared weights: size(), with binary weights.
   uint64_t mass() const { return mass_; }
+  size_t bytes() const {
+    return hashes_.capacity() * sizeof(uint64_t) + counts_.capacity() * sizeof(uint32_t);
+  }
 
  private:
   std::vector<uint64_t> hashes_;
