@@ -8,11 +8,25 @@
 namespace nearkin {
 
 // Searching.
+std::unique_ptr<Command> MakeIndexCommand();
+std::unique_ptr<Command> MakeQueryCommand();
+std::unique_ptr<Command> MakeTuneCommand();
 
 // Essays.
 
 // Corpora.
+std::unique_ptr<Command> MakeDedupCommand();
+std::unique_ptr<Command> MakePairsCommand();
 
 // Index upkeep.
+std::unique_ptr<Command> MakeListCommand();
+std::unique_ptr<Command> MakeShowCommand();
+std::unique_ptr<Command> MakeRemoveCommand();
+std::unique_ptr<Command> MakeInfoCommand();
+std::unique_ptr<Command> MakeVerifyCommand();
+std::unique_ptr<Command> MakeCompactCommand();
+std::unique_ptr<Command> MakeRetuneCommand();
+std::unique_ptr<Command> MakeBackupCommand();
+std::unique_ptr<Command> MakeExportCommand();
 
 }  // namespace nearkin

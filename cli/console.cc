@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <cstdlib>
 
 #include "cli/formatting.h"
@@ -46,6 +47,7 @@ absl::Status Console::Flush() {
   const std::lock_guard lock(mutex_);
   if (terminal_) EraseBar();
   absl::Status status = out_.Write(pending_);
+  closed_ |= !status.ok() && errno == EPIPE;
   pending_.clear();
   return status;
 }

@@ -27,13 +27,14 @@ class Console : public Observer {
   // Buffered. Pass users' text through Printable() first.
   absl::Status Print(std::string_view text);
   absl::Status Flush();
-  // A line on standard error that is no problem.
-  void Note(std::string_view message);
 
+  void Note(std::string_view message) override;
   void Begin(std::string_view stage, uint64_t total, Unit unit) override;
   void Advance(uint64_t amount) override;
   void Problem(const absl::Status& problem) override;
   void EndProgress();
+  // Whether whoever reads the results has gone, as `head` does.
+  bool closed() const { return closed_; }
   uint64_t problems() const { return problems_; }
 
  private:
@@ -47,6 +48,7 @@ class Console : public Observer {
   bool colour_;
   bool show_progress_;
   std::string pending_;
+  bool closed_ = false;
 
   std::mutex mutex_;  // Guards err_ and what follows.
   uint64_t problems_ = 0;

@@ -72,6 +72,22 @@ Flag Flags::Switch(const std::string& name, bool* target, const std::string& hel
   return Flag(app_->add_flag(name, *target, help));
 }
 
+Flag Flags::Switch(const std::string& name, std::optional<bool>* target, const std::string& help) {
+  return Flag(app_->add_flag_function(
+      name, [target](int64_t count) { *target = count > 0; }, help));
+}
+
+Flag Flags::Parsed(const std::string& name, std::function<absl::Status(const std::string&)> parse,
+                   const std::string& help) {
+  return Call<std::string>(
+      name,
+      [parse = std::move(parse)](const std::string& text) {
+        const absl::Status status = parse(text);
+        if (!status.ok()) throw CLI::ValidationError(std::string(Message(status)));
+      },
+      help);
+}
+
 Flag Flags::Size(const std::string& name, uint64_t* target, const std::string& help) {
   CLI::Validator size = CLI::AsSizeValue(/*kb_is_1000=*/false);
   return Flag(app_->add_option(name, *target, help)->transform(size.description("")))

@@ -59,6 +59,10 @@ class Flags {
   // A positional takes the remaining arguments; an option takes one each time it is given.
   Flag Add(const std::string& name, std::vector<std::string>* target, const std::string& help);
   Flag Switch(const std::string& name, bool* target, const std::string& help);
+  Flag Switch(const std::string& name, std::optional<bool>* target, const std::string& help);
+  // An option with a syntax of its own.
+  Flag Parsed(const std::string& name, std::function<absl::Status(const std::string&)> parse,
+              const std::string& help);
   // A number of bytes, with an optional unit: 512M, 2GiB.
   Flag Size(const std::string& name, uint64_t* target, const std::string& help);
 

@@ -1,8 +1,18 @@
+#include <sys/resource.h>
 #include <unistd.h>
+
+#include <csignal>
 
 #include "cli/program.h"
 
 int main(int argc, char** argv) {
+  // A reader holds every file of an index open, and a large index has more than the usual 1,024.
+  if (rlimit files{}; getrlimit(RLIMIT_NOFILE, &files) == 0) {
+    files.rlim_cur = files.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &files);
+  }
+  // A closed pipe then ends the command quietly, with its working files removed.
+  std::signal(SIGPIPE, SIG_IGN);
   nearkin::Console console(STDOUT_FILENO, STDERR_FILENO);
   return nearkin::RunProgram({argv + 1, argv + argc}, console);
 }

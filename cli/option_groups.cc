@@ -25,26 +25,6 @@ void AddInputFlags(Flags& flags, InputOptions* options) {
       .ValueName("NAME");
 }
 
-void AddTextFlags(Flags& flags, TextOptions* options) {
-  flags.Add("--shingle", &options->shingle, "Words in a shingle")
-      .Range(1, TextOptions::kMaxShingle);
-  flags.Add("--chars", &options->chars, "Make shingles of this many characters instead")
-      .Range(1, TextOptions::kMaxShingle)
-      .Excludes("--shingle");
-  flags.Switch("--symbols", &options->symbols, "Count punctuation and symbols as words, for code");
-}
-
-void AddMeasureFlags(Flags& flags, Measure* measure) {
-  flags.Choice<Metric>("--metric", &measure->metric,
-                       {{"jaccard", Metric::kJaccard},
-                        {"cosine", Metric::kCosine},
-                        {"containment", Metric::kContainment}},
-                       "The similarity of two shingle sets");
-  flags.Choice<Weights>("--weights", &measure->weights,
-                        {{"binary", Weights::kBinary}, {"count", Weights::kCount}},
-                        "Whether cosine counts repeated shingles");
-}
-
 void AddThreadsFlag(Flags& flags, int* threads) {
   flags.Add("--threads", threads, "Threads at work (default: all); never changes a result")
       .Range(1, 4096);

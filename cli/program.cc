@@ -17,12 +17,27 @@ struct Listing {
 std::vector<Listing> Listings() {
   return {
       // Searching.
+      {"index", MakeIndexCommand, "Create an index, or add documents to it"},
+      {"query", MakeQueryCommand, "Find the near-duplicates of each input in an index"},
+      {"tune", MakeTuneCommand, "Choose r and t, and draw the S-curve"},
 
       // Essays.
 
       // Corpora.
+      {"dedup", MakeDedupCommand, "Remove the near-duplicates from a corpus of any size"},
+      {"pairs", MakePairsCommand, "List every pair of similar documents; needs no index"},
 
       // Index upkeep.
+      {"list", MakeListCommand, "List the documents of an index"},
+      {"show", MakeShowCommand, "Print the stored text of documents"},
+      {"remove", MakeRemoveCommand, "Erase documents from an index"},
+      {"info", MakeInfoCommand, "Describe an index"},
+      {"verify", MakeVerifyCommand, "Check an index against its stored texts, or repair it"},
+      {"compact", MakeCompactCommand,
+       "Merge an index's tables, and drop what removed documents left"},
+      {"retune", MakeRetuneCommand, "Rebuild an index with other settings, from its stored texts"},
+      {"backup", MakeBackupCommand, "Copy an index, even while it is being written"},
+      {"export", MakeExportCommand, "Print an index's documents as JSON Lines"},
   };
 }
 
@@ -71,7 +86,7 @@ int RunProgram(const std::vector<std::string>& arguments, Console& console, cons
   }
   status.Update(console.Flush());
   console.EndProgress();
-  if (status.ok()) return console.problems() > 0 ? 1 : 0;
+  if (status.ok() || console.closed()) return console.problems() > 0 ? 1 : 0;
   console.Problem(status);
   return 2;
 }

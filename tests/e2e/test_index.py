@@ -1,0 +1,114 @@
+import fcntl
+import json
+import os
+import subprocess
+
+import pytest
+
+
+def files_of(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def ids(nearkin, index="index"):
+    return [(row["id"], row.get("label", "")) for row in nearkin.json("list", index)]
+
+
+@pytest.fixture
+def texts(nearkin, prose):
+    texts = {name: prose(104) for name in "abc"}
+    nearkin.run("index", "index", nearkin.write("texts.jsonl", texts))
+    return texts
+
+
+def test_a_query_gives_exact_similarities_best_first(nearkin, texts):
+    words = texts["a"].split()
+    nearkin.run("index", "index", nearkin.write("more.jsonl", {"cut": " ".join(words[:84])}))
+    [row] = nearkin.json("query", "index", "--text", " ".join(words[:74]), "--explain")
+    assert row["matches"] == [{"id": "cut", "similarity": 70 / 80}, {"id": "a", "similarity": 0.7}]
+    assert (row["explain"]["route"], row["explain"]["survived"]) == ("minhash", 2)
+    assert b"0.8750  cut" in nearkin.run("query", "index", "--text", " ".join(words[:74])).stdout
+
+
+def test_an_id_is_overwritten_only_when_asked(nearkin, texts, prose):
+    changed = nearkin.write("changed.jsonl", {"a": texts["a"], "b": prose(30), "d": prose(30)})
+    assert "b: not added" in nearkin.error("index", "index", changed, code=1)
+    assert nearkin.run("show", "index", "b").stdout.decode() == texts["b"]
+    [summary] = nearkin.json("index", "index", changed, "--replace")
+    assert (summary["replaced"], summary["unchanged"], summary["documents"]) == (1, 2, 4)
+    assert nearkin.json("query", "index", "--text", texts["b"])[0]["matches"] == []
+    nearkin.run("verify", "index")
+
+
+def test_labels_keep_equal_ids_apart(nearkin, texts, prose):
+    nearkin.run("index", "index", nearkin.write("new.jsonl", {"a": prose(9)}), "--label", "2027")
+    nearkin.run("remove", "index", "a")
+    assert ids(nearkin) == [("b", ""), ("c", ""), ("a", "2027")]
+    assert 'with --label "2027"' in nearkin.error("show", "index", "a", code=1)
+    assert "--all" in nearkin.error("remove", "index", "--label", "2027")
+    assert nearkin.json("remove", "index", "--label", "2027", "--all") == [{"removed": 1}]
+
+
+def test_contradicting_options_change_nothing(nearkin, texts):
+    before = files_of(nearkin.folder / "index")
+    for option in ["--threshold", 0.7], ["--shingle", 3], ["--hash", "both"], ["--symbols"]:
+        assert f"has {option[0]}" in nearkin.error("index", "index", "texts.jsonl", *option)
+    assert files_of(nearkin.folder / "index") == before
+    nearkin.run("index", "index", "texts.jsonl", "--threshold", 0.5)
+
+
+def test_a_folder_that_is_no_index_is_left_alone(nearkin):
+    essay = nearkin.write("essays/one.txt", "some words")
+    for command in ["index", "essays", essay], ["query", "essays", essay], ["compact", "essays"]:
+        assert "not a nearkin index" in nearkin.error(*command)
+    assert os.listdir(nearkin.folder / "essays") == ["one.txt"]
+    assert "no index here" in nearkin.error("list", "absent")
+    assert "body" in nearkin.error("index", "new", nearkin.write("x.jsonl", '{"body":"a"}'))
+    assert not (nearkin.folder / "new").exists()
+
+
+def test_a_second_writer_is_refused_and_readers_are_not(nearkin, texts):
+    lock = os.open(nearkin.folder / "index", os.O_RDONLY)
+    fcntl.flock(lock, fcntl.LOCK_EX)
+    assert "another command is writing" in nearkin.error("remove", "./index/", "a")
+    assert len(ids(nearkin)) == 3
+    os.close(lock)
+
+
+def test_a_new_index_is_for_its_owner_only(nearkin, texts):
+    assert (nearkin.folder / "index").stat().st_mode & 0o777 == 0o700
+
+
+@pytest.mark.parametrize("threads", [1, 2])
+def test_standard_input_is_answered_line_by_line(nearkin, texts, threads):
+    command = [nearkin.path, "query", "index", "-", "--json", "--threads", str(threads)]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True, "bufsize": 1}
+    with subprocess.Popen(command, cwd=nearkin.folder, **pipes) as process:
+        for name, text in texts.items():
+            print(json.dumps({"id": "q", "text": text}), file=process.stdin)
+            assert json.loads(process.stdout.readline())["matches"][0]["id"] == name
+    assert process.returncode == 0
+
+
+def test_export_backup_and_retune_keep_everything(nearkin, texts):
+    odd = {'"\x1b[2J': "nul \0 and \u2028 é", "empty": ""}
+    nearkin.run("index", "index", nearkin.write("odd.jsonl", odd), "--label", "odd")
+    exported = nearkin.run("export", "index").stdout
+    nearkin.run("index", "again", "-", stdin=exported)
+    nearkin.run("backup", "index", "copy")
+    nearkin.run("retune", "index", "--threshold", 0.9, "--hash", "both", "--shingle", 3)
+    assert nearkin.json("info", "index")[0]["shingle"] == 3
+    for index in "again", "copy", "index":
+        assert nearkin.run("export", index).stdout == exported
+        nearkin.run("verify", index)
+    assert b"\x1b" not in nearkin.run("list", "index").stdout
+
+
+def test_a_closed_pipe_ends_a_command_quietly(nearkin, texts):
+    read, write = os.pipe()
+    os.close(read)
+    done = subprocess.run(
+        [nearkin.path, "export", "index"], cwd=nearkin.folder, stdout=write, stderr=subprocess.PIPE
+    )
+    os.close(write)
+    assert (done.returncode, done.stderr) == (0, b"")
