@@ -49,3 +49,16 @@ def zstd_seconds(path: Path, runs: int = 5) -> float:
 def read_texts(path: Path) -> Iterator[str]:
     with path.open(encoding="utf8", newline="\n") as file:
         yield from (json.loads(line)["text"] for line in file if line.strip())
+
+
+def make_corpus(source: Path, path: Path, documents: int, words: int, duplicates: float) -> Path:
+    """A corpus of made-up documents with the words of `source`; see make_corpus.cc."""
+    run([NEARKIN.parent / "bench" / "make_corpus", source, documents, words, duplicates], path)
+    return path
+
+
+def query_latency(index: Path, queries: Path) -> list[dict[str, float]]:
+    """The first and second pass of query_latency.cc."""
+    command = [NEARKIN.parent / "bench" / "query_latency", index, queries]
+    output = subprocess.run(command, capture_output=True, check=True).stdout
+    return [json.loads(line) for line in output.splitlines()]

@@ -1,0 +1,44 @@
+"""dedup from file to file, at scale and on awkward shapes, beside `zstd -1`."""
+
+import argparse
+import json
+import tempfile
+from pathlib import Path
+
+from harness import NEARKIN, make_corpus, measure, zstd_seconds
+
+# Documents, words in each, and the share that are near-duplicates.
+SHAPES = {
+    "1GB": (1_000_000, 162, 0.3),
+    "10GB": (10_000_000, 162, 0.3),
+    "short": (2_000_000, 20, 0.3),
+    "duplicates": (200_000, 162, 0.95),
+    "one-document": (1, 16_500_000, 0.0),
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("source", type=Path, help="JSONL whose words the documents are made of")
+    parser.add_argument("--shapes", nargs="*", choices=SHAPES, default=list(SHAPES))
+    parser.add_argument("--threads", type=int, nargs="*", default=[1, 2])
+    arguments = parser.parse_args()
+    for name in arguments.shapes:
+        with tempfile.TemporaryDirectory() as scratch:
+            corpus, out = Path(scratch, "corpus.jsonl"), Path(scratch, "out")
+            size = make_corpus(arguments.source, corpus, *SHAPES[name]).stat().st_size
+            runs = 3 if size < 2e9 else 1
+            yardstick = zstd_seconds(corpus, 1)
+            for threads in arguments.threads:
+                command = [NEARKIN, "dedup", corpus, "-o", out, "--memory", "1G"]
+                cost = measure([*command, "--threads", threads], runs, remove=out)
+                removed = json.loads((out / "summary.json").read_text())["removed"]
+                print(
+                    f"{name}, {size / 1e6:,.0f} MB, {threads} threads: {cost.seconds:.2f} s, "
+                    f"{cost.seconds / size * 1e9:.2f} ns a byte, {cost.seconds / yardstick:.2f} of "
+                    f"zstd's time, {cost.peak_mib:.0f} MiB, {removed:,} removed"
+                )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,59 @@
+// Times single queries through the C++ interface, on one thread.
+//
+//   query_latency INDEX QUERIES
+//
+// Prints microseconds a query for a first pass, which reads the tables' pages as it needs them, and
+// for a second, which has them in memory.
+#include <chrono>
+
+#include "indexer/input/reader.h"
+#include "query/search/searcher.h"
+
+namespace nearkin {
+namespace {
+
+absl::Status Run(const std::string& folder, const std::string& queries) {
+  Workers workers(1);
+  Observer quiet;
+  std::vector<std::string> texts;
+  NK_ASSIGN_OR_RETURN(const std::vector<Input> inputs, ListInputs({queries}));
+  const auto keep = [&](const Document& query, int) {
+    texts.emplace_back(query.text);
+    return absl::OkStatus();
+  };
+  NK_RETURN_IF_ERROR(
+      ReadDocuments("", inputs, {}, workers, quiet, keep, [](int) { return absl::OkStatus(); }));
+
+  NK_ASSIGN_OR_RETURN(const auto index, Snapshot::Open({folder}));
+  NK_ASSIGN_OR_RETURN(const SearchPlan plan, SearchPlan::Make(index->parameters(), {}));
+  Searcher searcher(*index, plan);
+  const auto count = static_cast<double>(texts.size());
+  for (const char* pass : {"first", "second"}) {
+    double candidates = 0;
+    double fetched = 0;
+    const auto started = std::chrono::steady_clock::now();
+    for (const std::string& text : texts) {
+      NK_RETURN_IF_ERROR(searcher.Ask("", text));
+      NK_ASSIGN_OR_RETURN(const auto answers, searcher.Finish(workers));
+      candidates += static_cast<double>(answers[0].candidates);
+      fetched += static_cast<double>(answers[0].fetched);
+    }
+    const std::chrono::duration<double, std::micro> took =
+        std::chrono::steady_clock::now() - started;
+    fmt::print(
+        "{{\"pass\": \"{}\", \"microseconds\": {:.1f}, \"candidates\": {:.2f}, \"fetched\": "
+        "{:.2f}}}\n",
+        pass, took.count() / count, candidates / count, fetched / count);
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+}  // namespace nearkin
+
+int main(int argc, char** argv) {
+  const absl::Status status = argc == 3 ? nearkin::Run(argv[1], argv[2])
+                                        : nearkin::BadRequest("usage: query_latency INDEX QUERIES");
+  if (!status.ok()) fmt::print(stderr, "{}\n", nearkin::Message(status));
+  return status.ok() ? 0 : 2;
+}
