@@ -23,12 +23,12 @@ class Cost:
     peak_mib: float
 
 
-def run(command: Command, output: Path | None = None) -> Cost:
+def run(command: Command, output: Path | None = None, quiet: bool = False) -> Cost:
     """Runs a command once. GNU time reads its memory, since a child of Python starts as large."""
     with tempfile.NamedTemporaryFile("r") as peak, open(output or os.devnull, "wb") as out:
         started = time.perf_counter()
         timed = ["/usr/bin/time", "-f", "%M", "-o", peak.name, *map(str, command)]
-        subprocess.run(timed, stdout=out, check=True)
+        subprocess.run(timed, stdout=out, stderr=subprocess.DEVNULL if quiet else None, check=True)
         return Cost(time.perf_counter() - started, int(peak.read()) / 1024)
 
 
@@ -62,3 +62,15 @@ def query_latency(index: Path, queries: Path) -> list[dict[str, float]]:
     command = [NEARKIN.parent / "bench" / "query_latency", index, queries]
     output = subprocess.run(command, capture_output=True, check=True).stdout
     return [json.loads(line) for line in output.splitlines()]
+
+
+@dataclass(frozen=True)
+class Result:
+    """One tool's run in the side-by-side benchmark."""
+
+    task: str
+    corpus: str
+    tool: str
+    threads: int
+    cost: Cost
+    quality: str
