@@ -14,6 +14,7 @@ add_subdirectory(storage)
 add_subdirectory(indexer)
 add_subdirectory(query)
 add_subdirectory(cli)
+include(cmake/Install.cmake)
 
 if(NEARKIN_TESTS)
   enable_testing()

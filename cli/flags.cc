@@ -139,4 +139,28 @@ bool Flags::given(const std::string& name) const { return app_->count(name) > 0;
 
 std::string Flags::Help() const { return app_->help(); }
 
+Usage Flags::Describe() const {
+  Usage usage = {app_->get_name(), app_->get_description()};
+  for (const CLI::Option* option : std::as_const(*app_).get_options()) {
+    if (option->get_positional()) {
+      const std::string name =
+          option->get_name(true) + (option->get_expected_max() > 1 ? "..." : "");
+      usage.arguments += option->get_required() ? " " + name : " [" + name + "]";
+      continue;
+    }
+    usage.options.push_back({CLI::detail::split(option->get_name(false, true), ','),
+                             option->get_items_expected_max() == 0
+                                 ? ""
+                                 : CLI::detail::split(option->get_type_name(), ':')[0],
+                             option->get_description(), option->get_default_str()});
+  }
+  for (const std::string& line : CLI::detail::split(app_->get_footer(), '\n')) {
+    if (line.starts_with("  ")) usage.examples.push_back(line.substr(2));
+  }
+  for (CLI::App* command : app_->get_subcommands([](CLI::App*) { return true; })) {
+    usage.commands.push_back(Flags(std::shared_ptr<CLI::App>(app_, command)).Describe());
+  }
+  return usage;
+}
+
 }  // namespace nearkin

@@ -37,6 +37,23 @@ class Flag {
   CLI::Option* option_;
 };
 
+// What has been declared, for the manual and for shell completions.
+struct Usage {
+  struct Option {
+    std::vector<std::string> names;  // With their dashes.
+    std::string value;               // Empty for a switch; choices are joined by "|".
+    std::string help;
+    std::string shown_default;
+  };
+
+  std::string name;
+  std::string description;
+  std::string arguments;  // The positionals, as "INDEX [INPUT...]".
+  std::vector<Option> options;
+  std::vector<std::string> examples;
+  std::vector<Usage> commands;
+};
+
 // The options of the program or of one command. A name without dashes is positional. Targets must
 // outlive Parse(), and what they hold when declared is shown as the default.
 class Flags {
@@ -92,6 +109,7 @@ class Flags {
   bool chosen() const;
   bool given(const std::string& name) const;
   std::string Help() const;
+  Usage Describe() const;
 
  private:
   explicit Flags(std::shared_ptr<CLI::App> app) : app_(std::move(app)) {}

@@ -41,39 +41,47 @@ std::vector<Listing> Listings() {
   };
 }
 
+// Every command with its options, and what the shared options set.
+struct Program {
+  explicit Program(InputOptions defaults) : input(std::move(defaults)) {
+    flags.Version("nearkin " NEARKIN_VERSION);
+    flags.Example("nearkin check class.zip --report report.html");
+    flags.Example("nearkin dedup shards/ -o clean/");
+    flags.Example("nearkin index archive essays/ && nearkin query archive new.docx");
+    for (const Listing& listing : Listings()) {
+      auto& [own, command] = commands.emplace_back(
+          flags.Subcommand(listing.name, listing.description), listing.make());
+      command->Declare(own);
+      if (command->reads_documents()) AddInputFlags(own, &input);
+      AddThreadsFlag(own, &threads);
+      own.Switch("--json", &json, "Print JSON Lines");
+    }
+  }
+
+  Flags flags{"nearkin", "Finds near-duplicate documents and copied passages, exactly verified"};
+  std::vector<std::pair<Flags, std::unique_ptr<Command>>> commands;
+  InputOptions input;
+  int threads = 0;
+  bool json = false;
+};
+
 absl::Status ParseAndRun(const std::vector<std::string>& arguments, Console& console,
                          const Host& host) {
-  Flags program("nearkin", "Finds near-duplicate documents and copied passages, exactly verified.");
-  program.Version("nearkin " NEARKIN_VERSION);
-  program.Example("nearkin check class.zip --report report.html");
-  program.Example("nearkin dedup shards/ -o clean/");
-  program.Example("nearkin index archive essays/ && nearkin query archive new.docx");
-
-  bool json = false;
-  int threads = 0;
-  InputOptions input = host.input;
-  std::vector<std::pair<Flags, std::unique_ptr<Command>>> commands;
-  for (const Listing& listing : Listings()) {
-    auto& [flags, command] = commands.emplace_back(
-        program.Subcommand(listing.name, listing.description), listing.make());
-    command->Declare(flags);
-    if (command->reads_documents()) AddInputFlags(flags, &input);
-    AddThreadsFlag(flags, &threads);
-    flags.Switch("--json", &json, "Print JSON Lines");
-  }
-
-  NK_ASSIGN_OR_RETURN(const std::optional<std::string> help, program.Parse(arguments));
+  Program program(host.input);
+  NK_ASSIGN_OR_RETURN(const std::optional<std::string> help, program.flags.Parse(arguments));
   if (help) return console.Print(*help);
-  for (auto& [flags, command] : commands) {
+  for (auto& [flags, command] : program.commands) {
     if (!flags.chosen()) continue;
-    Workers workers(threads);
-    return command->Run({flags, console, workers, json, input});
+    Workers workers(program.threads);
+    return command->Run({flags, console, workers, program.json, program.input});
   }
-  NK_RETURN_IF_ERROR(console.Print(program.Help()));
+  NK_RETURN_IF_ERROR(console.Print(program.flags.Help()));
   return BadRequest("name a command.");
 }
 
 }  // namespace
+
+Usage DescribeProgram() { return Program({}).flags.Describe(); }
 
 int RunProgram(const std::vector<std::string>& arguments, Console& console, const Host& host) {
   absl::Status status;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "cli/console.h"
+#include "cli/flags.h"
 #include "indexer/input/input.h"
 
 namespace nearkin {
@@ -13,6 +14,8 @@ namespace nearkin {
 struct Host {
   InputOptions input;  // Defaults, such as a Parquet reader.
 };
+
+Usage DescribeProgram();
 
 // `arguments` leaves out the program's name. Returns the exit code.
 int RunProgram(const std::vector<std::string>& arguments, Console& console, const Host& host = {});

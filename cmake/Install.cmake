@@ -1,0 +1,48 @@
+# `cmake --install`, and the two Debian packages that `cpack` makes of it.
+if(SKBUILD)  # A wheel holds the Python package alone.
+  return()
+endif()
+include(GNUInstallDirs)
+include(CMakePackageConfigHelpers)
+
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME program)
+set(generated ${PROJECT_BINARY_DIR}/cli)
+set(share ${CMAKE_INSTALL_DATADIR})
+install(TARGETS nearkin)
+install(FILES ${generated}/nearkin.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES ${generated}/nearkin.bash DESTINATION ${share}/bash-completion/completions RENAME nearkin)
+install(FILES ${generated}/_nearkin DESTINATION ${share}/zsh/vendor-completions)
+install(FILES ${generated}/nearkin.fish DESTINATION ${share}/fish/vendor_completions.d)
+install(FILES README.md LICENSE TYPE DOC)
+install(DIRECTORY docs data TYPE DOC)
+
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME library)
+set(headers ${CMAKE_INSTALL_INCLUDEDIR}/nearkin)
+set(config ${CMAKE_INSTALL_LIBDIR}/cmake/nearkin)
+set_target_properties(nearkin_query PROPERTIES EXPORT_NAME nearkin)
+install(TARGETS nearkin_core nearkin_storage nearkin_indexer nearkin_query
+        EXPORT nearkinTargets INCLUDES DESTINATION ${headers})
+install(DIRECTORY core storage indexer query DESTINATION ${headers}
+        FILES_MATCHING PATTERN *.h PATTERN assets EXCLUDE)
+install(EXPORT nearkinTargets NAMESPACE nearkin:: DESTINATION ${config})
+write_basic_package_version_file(nearkinConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(FILES cmake/nearkinConfig.cmake cmake/Dependencies.cmake
+              ${PROJECT_BINARY_DIR}/nearkinConfigVersion.cmake DESTINATION ${config})
+
+file(STRINGS scripts/packages.txt libraries REGEX "^(lib.*-dev|pkg-config)$")
+list(JOIN libraries ", " libraries)
+set(CPACK_GENERATOR DEB)
+set(CPACK_COMPONENTS_ALL program library)
+set(CPACK_PACKAGE_CONTACT "The nearkin authors")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEB_COMPONENT_INSTALL ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PROGRAM_PACKAGE_NAME nearkin)
+set(CPACK_DEBIAN_PROGRAM_PACKAGE_SECTION text)
+set(CPACK_DEBIAN_PROGRAM_PACKAGE_DEPENDS "antiword, poppler-utils, unrtf")
+set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libnearkin-dev)
+set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libdevel)
+set(CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS "nearkin, ${libraries}")
+set(CPACK_PACKAGE_DESCRIPTION "Finds near-duplicate documents and the passages that essays share.")
+include(CPack)
