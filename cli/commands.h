@@ -17,6 +17,9 @@ std::unique_ptr<Command> MakeTuneCommand();
 // Corpora.
 std::unique_ptr<Command> MakeDedupCommand();
 std::unique_ptr<Command> MakePairsCommand();
+std::unique_ptr<Command> MakeStatsCommand();
+std::unique_ptr<Command> MakeFilterCommand();
+std::unique_ptr<Command> MakeTopicsCommand();
 
 // Index upkeep.
 std::unique_ptr<Command> MakeListCommand();

@@ -26,6 +26,9 @@ std::vector<Listing> Listings() {
       // Corpora.
       {"dedup", MakeDedupCommand, "Remove the near-duplicates from a corpus of any size"},
       {"pairs", MakePairsCommand, "List every pair of similar documents; needs no index"},
+      {"stats", MakeStatsCommand, "Profile a corpus: distinct counts and its commonest phrases"},
+      {"filter", MakeFilterCommand, "Build or ask a shareable Bloom filter of a corpus's shingles"},
+      {"topics", MakeTopicsCommand, "Group documents by subject, and draw a map of them"},
 
       // Index upkeep.
       {"list", MakeListCommand, "List the documents of an index"},

@@ -74,7 +74,7 @@ uint64_t BloomFilter::Salt(size_t table) const { return Mix(Mix(seed_) + table +
 
 template <bool kUp>
 void BloomFilter::StepCounters(std::span<const uint64_t> hashes) {
-  constexpr size_t kAhead = 16;
+  constexpr size_t kAhead = 32;
   std::array<BloomProbe, kAhead> ring;
   for (size_t table = 0; table < shape_.tables; ++table) {
     const uint64_t salt = Salt(table);

@@ -8,7 +8,7 @@ namespace nearkin {
 namespace {
 
 // Items whose counters are on their way from memory while one is counted.
-constexpr size_t kAhead = 16;
+constexpr size_t kAhead = 64;
 
 // kRows is a constant, so that the loops over rows unroll.
 template <size_t kRows, typename Visit>

@@ -24,9 +24,17 @@ void HeavyHitters::Add(std::span<const uint64_t> hashes, std::vector<uint32_t>& 
     Entry& entry = table_.try_emplace(hashes[i], Entry{0, 0, arrivals_++}).first->second;
     entry.estimate = estimates_[i];
     entry.seen = Saturate(entry.seen + uint64_t{1});
-    if (entry.seen == 2 || (entry.seen == 1 && floor_ == 0)) noticed.push_back(i);
+    if (entry.seen == 2 || (entry.seen == 1 && floor_ == 0)) {
+      entry.noticed = true;
+      noticed.push_back(i);
+    }
     if (table_.size() >= 2 * capacity_) Prune();
   }
+}
+
+bool HeavyHitters::Noticed(uint64_t hash) const {
+  const auto found = table_.find(hash);
+  return found != table_.end() && found->second.noticed;
 }
 
 void HeavyHitters::Prune() {
@@ -48,6 +56,7 @@ absl::Status HeavyHitters::Merge(const HeavyHitters& other) {
   for (const auto& [hash, theirs] : other.table_) {
     Entry& mine = table_.try_emplace(hash, Entry{0, 0, arrivals_ + theirs.arrival}).first->second;
     mine.seen = Saturate(uint64_t{mine.seen} + theirs.seen);
+    mine.noticed = mine.noticed || theirs.noticed;
   }
   for (auto& [hash, entry] : table_) entry.estimate = counts_.Estimate(hash);
   arrivals_ += other.arrivals_;
@@ -80,7 +89,7 @@ uint32_t HeavyHitters::Noise() const {
 }
 
 // count-min, byte update, varint capacity, floor, arrivals and size, then for each item by hash:
-// fixed64 hash, varint estimate, seen and arrival
+// fixed64 hash, varint estimate, seen and arrival, byte noticed
 void HeavyHitters::Encode(std::string& out) const {
   counts_.Encode(out);
   PutFixed(out, update_);
@@ -93,6 +102,7 @@ void HeavyHitters::Encode(std::string& out) const {
     PutVarint(out, entry.estimate);
     PutVarint(out, entry.seen);
     PutVarint(out, entry.arrival);
+    PutFixed<uint8_t>(out, entry.noticed);
   }
 }
 
@@ -105,7 +115,8 @@ std::optional<HeavyHitters> HeavyHitters::Decode(ByteReader& in) {
   hitters.arrivals_ = in.Varint();
   for (uint64_t left = in.Varint(); left > 0 && in.ok(); --left) {
     const auto hash = in.Fixed<uint64_t>();
-    hitters.table_[hash] = {Saturate(in.Varint()), Saturate(in.Varint()), in.Varint()};
+    hitters.table_[hash] = {Saturate(in.Varint()), Saturate(in.Varint()), in.Varint(),
+                            in.Fixed<uint8_t>() != 0};
   }
   if (!in.ok()) return {};
   return hitters;

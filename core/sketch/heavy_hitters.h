@@ -34,6 +34,8 @@ class HeavyHitters {
   CountUpdate update() const { return update_; }
   uint32_t floor() const { return floor_; }
   bool Holds(uint64_t hash) const { return table_.contains(hash); }
+  // Whether it is in the table, and has been noticed since it last came in.
+  bool Noticed(uint64_t hash) const;
 
   // Appends to `noticed` the index of each hash that proves worth describing: it has now been seen
   // twice in the table, or once while the table has room for everything.
@@ -55,6 +57,7 @@ class HeavyHitters {
     uint32_t seen;
     // Among equals the earliest stay, so that a long repeated text is kept as one piece.
     uint64_t arrival;
+    bool noticed;
   };
 
   void Prune();

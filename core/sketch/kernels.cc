@@ -25,7 +25,10 @@ size_t MixAndKeepBelowKernel(std::span<const uint64_t> hashes, uint64_t salt, ui
     x = hn::Mul(hn::Xor(x, hn::ShiftRight<27>(x)), hn::Set(d, 0x94D049BB133111EB));
     x = hn::Xor(x, hn::ShiftRight<31>(x));
     const auto keep = hn::Lt(x, hn::Set(d, limit));
-    hn::StoreU(hn::Compress(x, keep), d, out + count);
+    // In halves, since Highway 1.0 copies a table to the stack to compress 64-bit lanes.
+    const hn::Repartition<uint32_t, WordTag> halves;
+    const auto keep_halves = hn::MaskFromVec(hn::BitCast(halves, hn::VecFromMask(d, keep)));
+    hn::StoreU(hn::BitCast(d, hn::Compress(hn::BitCast(halves, x), keep_halves)), d, out + count);
     count += hn::CountTrue(d, keep);
   }
 #endif

@@ -1,0 +1,48 @@
+// Topics of texts in memory or of a whole corpus, and their map.
+#pragma once
+
+#include <absl/functional/function_ref.h>
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/base/json_writer.h"
+#include "core/base/observer.h"
+#include "indexer/input/input.h"
+#include "query/profile/sample.h"
+#include "query/profile/topic_model.h"
+
+namespace nearkin {
+
+struct TopicMap {
+  std::vector<Topic> topics;
+  // Of the documents that were fitted, in input order.
+  std::vector<std::string> ids;
+  Placements placements;
+};
+
+// Fits every text. There is an id for each.
+absl::StatusOr<TopicMap> MapTopics(std::span<const std::string_view> texts,
+                                   std::vector<std::string> ids, const TopicOptions& options,
+                                   Workers& workers);
+
+// The most that is fitted, which bounds memory. A long document's subject is judged by its start.
+inline constexpr SampleLimits kTopicSample = {
+    .documents = 20000, .bytes = 128 << 20, .text_bytes = 256 << 10};
+
+using PlacementSink = absl::FunctionRef<absl::Status(
+    std::string_view id, const std::optional<Placement>&, std::span<const Topic>)>;
+
+// Fits a uniform sample, then gives `place` every readable document in input order. The topics'
+// sizes count them all, and their order is that of their sizes in the sample.
+absl::StatusOr<TopicMap> MapTopics(std::span<const Input> inputs, const InputOptions& input,
+                                   const TopicOptions& options, SampleLimits limits,
+                                   Workers& workers, Observer& observer, PlacementSink place);
+
+// Writes the value that topicMap() in topic_map.js draws. A page needs topic_map.css too.
+void WriteTopicMap(const TopicMap& map, JsonWriter& json);
+std::string RenderTopicReport(const TopicMap& map);
+
+}  // namespace nearkin
