@@ -1,5 +1,6 @@
 # The libraries that nearkin links. scripts/packages.txt names their Debian packages.
 find_package(absl CONFIG REQUIRED)
+find_package(Eigen3 CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc i18n)
 find_package(simdjson CONFIG REQUIRED)
