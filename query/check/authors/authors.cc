@@ -5,6 +5,7 @@
 #include <set>
 
 #include "query/check/authors/downloads.h"
+#include "query/check/authors/roster.h"
 
 namespace nearkin {
 namespace {
@@ -83,6 +84,10 @@ absl::StatusOr<Authorship> FindAuthors(std::span<const SubmittedFile> files,
   ReadDownloads(files, result.files);
   if (options.folder_per_student) {
     for (const std::string& input : options.inputs) ReadFolders(files, input, result.files);
+  }
+  if (!options.roster.empty()) {
+    NK_ASSIGN_OR_RETURN(const std::vector<RosterEntry> roster, ReadRoster(options.roster));
+    ApplyRoster(roster, files, options.inputs, result);
   }
   NumberParties(result.files);
   return result;
