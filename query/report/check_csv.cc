@@ -8,13 +8,6 @@
 namespace nearkin {
 namespace {
 
-// Excel reads a file without this mark in the local code page.
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-constexpr std::string_view kHeader =
-    "author,file,status,score,evidence,words,template_words,bibliography_words,quoted_words,"
-    "common_words,matched_words,closest_file,closest_author,closest_score,group,flags,reason,"
-    "sha256\r\n";
-
 // An apostrophe keeps a formula as text. Where lists are separated by semicolons, a spreadsheet
 // starts a new cell at each one, quoted or not.
 std::string Cell(std::string_view text) {
@@ -59,7 +52,7 @@ std::string RenderCheckCsv(const CheckResult& result) {
     return std::pair(!result.submissions[i].score, result.submissions[i].evidence());
   });
 
-  std::string csv = fmt::format("{}{}", kByteOrderMark, kHeader);
+  std::string csv(kCheckCsvHeader);
   for (const size_t i : order) {
     const CheckedText& text = result.texts[i];
     const Submission& submission = result.submissions[i];

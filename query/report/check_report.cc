@@ -1,9 +1,12 @@
 #include "query/report/check_report.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/base/json_writer.h"
 #include "core/text/characters.h"
+#include "core/text/utf8.h"
+#include "query/profile/topics.h"
 #include "query/report/check_selection.h"
 #include "query/report/page.h"
 
@@ -14,6 +17,9 @@ namespace {
 
 // The alphabets that have look-alikes all come before this.
 constexpr char32_t kEndOfAlphabets = 0x2000;
+constexpr size_t kFewestEssaysToMap = 20;
+constexpr int kMostTopics = 8;
+constexpr size_t kTopicBytes = 8 << 10;  // The start of a long essay tells its subject.
 
 template <typename... Values>
 void WriteRow(JsonWriter& json, const Values&... values) {
@@ -110,9 +116,36 @@ void WriteLookAlikes(JsonWriter& json) {
   json.EndArray();
 }
 
+// The template and the bibliography are no part of an essay's subject. Each id is a place.
+absl::Status WriteTopics(JsonWriter& json, const CheckResult& result, Workers& workers) {
+  std::vector<std::string> texts;
+  std::vector<std::string> ids;
+  for (size_t i = 0; i < result.submissions.size(); ++i) {
+    if (result.submissions[i].words.scored() == 0) continue;
+    const std::string_view text = result.texts[i].text;
+    std::string own;
+    size_t done = 0;
+    for (const auto& [span, standing] : result.submissions[i].stretches) {
+      if (standing != Standing::kTemplate && standing != Standing::kBibliography) continue;
+      own.append(text.substr(done, span.begin - done)) += ' ';
+      done = span.end;
+    }
+    texts.emplace_back(Truncate(own.append(text.substr(done)), kTopicBytes));
+    ids.push_back(std::to_string(i));
+  }
+  if (texts.size() < kFewestEssaysToMap) return absl::OkStatus();
+  const int topics = std::min(static_cast<int>(std::cbrt(texts.size())), kMostTopics);
+  const std::vector<std::string_view> views(texts.begin(), texts.end());
+  const absl::StatusOr<TopicMap> map =
+      MapTopics(views, std::move(ids), {.topics = topics, .epsilon = 0.5, .restarts = 3}, workers);
+  // A class that cannot be mapped, such as one of symbols alone, still gets its report.
+  if (map.ok()) WriteTopicMap(*map, json.Key("topics"));
+  return workers.CheckInterrupt();
+}
+
 }  // namespace
 
-std::string RenderCheckReport(const CheckResult& result) {
+absl::StatusOr<std::string> RenderCheckReport(const CheckResult& result, Workers& workers) {
   JsonWriter json;
   json.BeginObject();
   WriteList(json, "settings", result.settings, [&](const Setting& setting) {
@@ -126,12 +159,13 @@ std::string RenderCheckReport(const CheckResult& result) {
             [&](const CheckedText& text) { WriteText(json, text, matched[place++]); });
   WriteList(json, "groups", result.groups, [&](const auto& group) { WriteGroup(json, group); });
   WriteLookAlikes(json);
+  NK_RETURN_IF_ERROR(WriteTopics(json, result, workers));
   json.EndObject();
-  return RenderPage(
-      "Shared wording report",
-      {"check.css", "check_data.js", "check_names.js", "check_diff.js", "check_groups.js",
-       "check_class.js", "check_essay.js", "check_pair.js", "check_case.js", "check.js"},
-      json.text());
+  return RenderPage(kCheckReportTitle,
+                    {"topic_map.css", "topic_map.js", "check.css", "check_data.js",
+                     "check_names.js", "check_diff.js", "check_groups.js", "check_class.js",
+                     "check_essay.js", "check_pair.js", "check_case.js", "check.js"},
+                    json.text());
 }
 
 }  // namespace nearkin

@@ -107,6 +107,17 @@ function distribution(scores) {
   return section("Scores", el("p", { class: "muted" }, "Essays by percentage matched."), barChart(told, bars, 380, 170));
 }
 
+function topicsSection({ topics, points }) {
+  const names = new Set(view.hideNames ? TEXTS.flatMap(nameKeys) : []);
+  const map = {
+    topics: topics.map((topic) => ({ ...topic, words: topic.words.filter((word) => !plainKeys(word).some((key) => names.has(key))) })),
+    points: points.map((point) => ({ ...point, id: { essay: ESSAYS[point.id], toString: () => nameOf(ESSAYS[point.id]) } })),
+  };
+  return section("Topics",
+    el("p", { class: "muted" }, "Each point is an essay, placed by its vocabulary. A shared subject is no sign of copying."),
+    topicMap(map, ({ essay }) => (location.hash = essayLink(essay))));
+}
+
 function classView() {
   const having = (test) => count(ESSAYS.filter(test).length);
   const scores = ESSAYS.map((essay) => essay.score).filter((score) => score !== null);
@@ -123,6 +134,7 @@ function classView() {
     ]),
     el("div", { class: "split" }, groupsSection(showGroup), distribution(scores)),
     node,
+    DATA.topics && topicsSection(DATA.topics),
     section("Settings", settingsTable()),
   ];
 }

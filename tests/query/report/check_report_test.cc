@@ -21,7 +21,8 @@ TEST(CheckReport, HoldsOnlyExcerptsOfAnOutsideDocument) {
   const CheckResult result = {
       .texts = {{.text = "essay"}, {.origin = Origin::kIndex, .text = book}},
       .submissions = {{.words = {.total = 1}, .sources = {Match(1, {0, 1}, {1005, 1012})}}}};
-  const std::string page = RenderCheckReport(result);
+  Workers workers(1);
+  const std::string page = Must(RenderCheckReport(result, workers));
   EXPECT_NE(page.find("..MATCHED.."), page.npos);
   EXPECT_EQ(page.find("FIRST.."), page.npos);
   EXPECT_EQ(page.find("..LAST"), page.npos);
