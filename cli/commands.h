@@ -13,6 +13,8 @@ std::unique_ptr<Command> MakeQueryCommand();
 std::unique_ptr<Command> MakeTuneCommand();
 
 // Essays.
+std::unique_ptr<Command> MakeCompareCommand();
+std::unique_ptr<Command> MakeCheckCommand();
 
 // Corpora.
 std::unique_ptr<Command> MakeDedupCommand();

@@ -30,6 +30,15 @@ void AddTextFlags(Flags& flags, Options* options) {
   flags.Switch("--symbols", &options->symbols, "Count punctuation and symbols as words, for code");
 }
 
+template <typename Target>
+void AddWeightsFlag(Flags& flags, Target* weights) {
+  flags
+      .Choice<Weights>("--weights", weights,
+                       {{"binary", Weights::kBinary}, {"count", Weights::kCount}},
+                       "Whether cosine counts repeated shingles")
+      .Default("binary");
+}
+
 template <typename Options>
 void AddMeasureFlags(Flags& flags, Options* options) {
   flags
@@ -39,11 +48,7 @@ void AddMeasureFlags(Flags& flags, Options* options) {
                        {"containment", Metric::kContainment}},
                       "The similarity of two shingle sets")
       .Default("jaccard");
-  flags
-      .Choice<Weights>("--weights", &options->weights,
-                       {{"binary", Weights::kBinary}, {"count", Weights::kCount}},
-                       "Whether cosine counts repeated shingles")
-      .Default("binary");
+  AddWeightsFlag(flags, &options->weights);
 }
 
 template <typename Options>

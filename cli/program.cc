@@ -22,6 +22,8 @@ std::vector<Listing> Listings() {
       {"tune", MakeTuneCommand, "Choose r and t, and draw the S-curve"},
 
       // Essays.
+      {"compare", MakeCompareCommand, "Show the passages that two files share"},
+      {"check", MakeCheckCommand, "Check submissions against each other, sources and an index"},
 
       // Corpora.
       {"dedup", MakeDedupCommand, "Remove the near-duplicates from a corpus of any size"},

@@ -1,6 +1,10 @@
 nearkin_layer(query)
 target_link_libraries(nearkin_query PUBLIC nearkin_indexer PRIVATE ICU::uc)
 
+find_library(STEMMER stemmer REQUIRED)
+pkg_check_modules(Nettle REQUIRED IMPORTED_TARGET nettle)
+target_link_libraries(nearkin_query PRIVATE ${STEMMER} PkgConfig::Nettle)
+
 set(folder ${CMAKE_CURRENT_SOURCE_DIR}/report/assets)
 file(GLOB assets CONFIGURE_DEPENDS ${folder}/*)
 add_custom_command(

@@ -67,6 +67,7 @@ struct Disguise {
   std::vector<std::string> hidden;  // For "hidden-text": what stood at each place.
 };
 
+// Its words are numbered without those of the template and the bibliography.
 struct MatchedPassage : Passage {
   // kCounted if any of its words count; otherwise the reason that holds for most of them.
   // Submission::stretches says which words are which.
@@ -145,6 +146,7 @@ struct CheckResult {
   std::vector<CheckedText> texts;
   std::vector<Submission> submissions;  // submissions[i] is about texts[i].
   std::vector<LinkedGroup> groups;      // Strongest first.
+  std::vector<std::string> notes;  // For the teacher, such as files that a roster does not name.
 };
 
 }  // namespace nearkin

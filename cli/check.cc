@@ -1,0 +1,51 @@
+#include "query/check/check.h"
+
+#include "cli/check_summary.h"
+#include "cli/commands.h"
+#include "cli/essay_flags.h"
+#include "cli/option_groups.h"
+#include "indexer/input/reader.h"
+#include "query/check/check_json.h"
+
+namespace nearkin {
+namespace {
+
+absl::Status PrintJson(const CheckResult& result, Console& console) {
+  const CheckJson writer(result);
+  JsonWriter json;
+  for (size_t i = 0; i < result.submissions.size(); ++i) {
+    json.Clear();
+    writer.Write(i, json);
+    NK_RETURN_IF_ERROR(console.Print(json.EndLine().text()));
+  }
+  return absl::OkStatus();
+}
+
+class CheckCommand : public Command {
+ public:
+  void Declare(Flags& flags) override {
+    AddInputPaths(flags, &options_.authors.inputs).Required();
+    AddCheckFlags(flags, &options_);
+    flags.Example("nearkin check class.zip --template prompt.docx --sources readings/");
+    flags.Example("nearkin check class.zip --index archive --add --label 2026");
+  }
+
+  absl::Status Run(const Context& context) override {
+    NK_ASSIGN_OR_RETURN(const std::vector<Input> inputs, ListInputs(options_.authors.inputs));
+    NK_ASSIGN_OR_RETURN(const CheckResult result,
+                        Check(inputs, context.input, options_, context.workers, context.console));
+    context.console.EndProgress();
+    for (const std::string& note : result.notes) context.console.Note(note);
+    return context.json ? PrintJson(result, context.console)
+                        : context.console.Print(DescribeCheck(result));
+  }
+
+ private:
+  CheckOptions options_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> MakeCheckCommand() { return std::make_unique<CheckCommand>(); }
+
+}  // namespace nearkin
