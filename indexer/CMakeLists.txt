@@ -1,4 +1,4 @@
 nearkin_layer(indexer)
 target_link_libraries(nearkin_indexer
   PUBLIC nearkin_storage
-  PRIVATE ICU::uc PkgConfig::Isal PkgConfig::Magic PkgConfig::Zstd simdjson::simdjson)
+  PRIVATE ICU::uc PkgConfig::Archive PkgConfig::Isal PkgConfig::Magic PkgConfig::Zstd simdjson::simdjson)
