@@ -63,3 +63,10 @@ def test_a_terminal_shows_shared_words_in_colour_and_text_cannot_steer_it(nearki
     assert f"\x1b[1;33m{start[:7]}\x1b[0m".encode() in shown
     assert b" mine" in shown and b"\x1b[2J" not in shown
     assert b"\x1b" not in nearkin.run("compare", "a.txt", "b.txt").stdout
+
+
+def test_text_with_many_stray_control_characters_is_still_compared(nearkin, prose):
+    text = prose(40)
+    nearkin.write("scraped.txt", text.replace(" ", " \x17"))
+    [row] = nearkin.json("compare", "scraped.txt", nearkin.write("clean.txt", text))
+    assert row["jaccard"] == 1

@@ -31,7 +31,10 @@ bool LooksBinary(std::string_view text) {
   text = text.substr(0, 2048);
   const size_t controls = std::ranges::count_if(
       text, [](unsigned char c) { return c < '\t' || (c > '\r' && c < '\x1A'); });
-  return controls > 2 && 32 * controls > text.size();
+  // Text scraped from the web can be an eighth control characters. Binary data has either more, or
+  // many bytes outside ASCII as well.
+  const size_t high = std::ranges::count_if(text, [](unsigned char c) { return c >= 0x80; });
+  return controls > 2 && controls * (4 * high > text.size() ? 32 : 4) > text.size();
 }
 
 absl::Status NotText() {
