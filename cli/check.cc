@@ -6,6 +6,7 @@
 #include "cli/option_groups.h"
 #include "indexer/input/reader.h"
 #include "query/check/check_json.h"
+#include "query/report/check_files.h"
 
 namespace nearkin {
 namespace {
@@ -26,22 +27,30 @@ class CheckCommand : public Command {
   void Declare(Flags& flags) override {
     AddInputPaths(flags, &options_.authors.inputs).Required();
     AddCheckFlags(flags, &options_);
+    flags.Add("--report", &files_.report, "Write a report to open in a browser")
+        .ValueName("FILE.html");
+    flags.Add("--csv", &files_.csv, "Write a row for each file, for a spreadsheet")
+        .ValueName("FILE.csv");
+    flags.Example("nearkin check class.zip --report report.html");
     flags.Example("nearkin check class.zip --template prompt.docx --sources readings/");
     flags.Example("nearkin check class.zip --index archive --add --label 2026");
   }
 
   absl::Status Run(const Context& context) override {
-    NK_ASSIGN_OR_RETURN(const std::vector<Input> inputs, ListInputs(options_.authors.inputs));
+    NK_ASSIGN_OR_RETURN(std::vector<Input> inputs, ListInputs(options_.authors.inputs));
+    NK_RETURN_IF_ERROR(PrepareCheckFiles(files_, options_, inputs));
     NK_ASSIGN_OR_RETURN(const CheckResult result,
                         Check(inputs, context.input, options_, context.workers, context.console));
     context.console.EndProgress();
     for (const std::string& note : result.notes) context.console.Note(note);
+    NK_RETURN_IF_ERROR(WriteCheckFiles(files_, result, context.workers));
     return context.json ? PrintJson(result, context.console)
                         : context.console.Print(DescribeCheck(result));
   }
 
  private:
   CheckOptions options_;
+  CheckFiles files_;
 };
 
 }  // namespace
