@@ -110,8 +110,7 @@ absl::StatusOr<std::optional<ArchiveEntry>> ArchiveReader::Next() {
       name = state_->zip() ? std::string(Decode(name, "IBM437", decoded)) : EscapeName(name);
     while (name.starts_with("./")) name.erase(0, 2);
     return ArchiveEntry{std::move(name),
-                        static_cast<uint64_t>(std::max<int64_t>(0, archive_entry_size(entry))),
-                        archive_entry_mtime(entry)};
+                        static_cast<uint64_t>(std::max<int64_t>(0, archive_entry_size(entry)))};
   }
 }
 

@@ -17,9 +17,8 @@ namespace nearkin {
 bool BeginsAsTar(std::string_view head);
 
 struct ArchiveEntry {
-  std::string name;      // Valid UTF-8, and not to be trusted as a path.
-  uint64_t size = 0;     // As the archive claims; 0 if it does not say.
-  int64_t modified = 0;  // In seconds.
+  std::string name;   // Valid UTF-8, and not to be trusted as a path.
+  uint64_t size = 0;  // As the archive claims; 0 if it does not say.
 };
 
 // Errors do not name the archive.

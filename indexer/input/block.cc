@@ -215,6 +215,15 @@ uint64_t Block::stored_bytes() const { return content_->stored_bytes; }
 std::string_view Block::bytes() const { return View(content_->records.bytes); }
 uint64_t Block::lines() const { return content_->records.lines; }
 
+bool Block::has_records() const { return content_->kind == Kind::kRecords; }
+
+BlockFile Block::file(size_t i) const {
+  if (has_records()) return {content_->records.format->name, content_->records.format->compression};
+  const WholeFile& file = content_->files[i];
+  return {file.name, file.compression,
+          file.intact ? std::optional(View(file.bytes)) : std::nullopt};
+}
+
 std::string_view Block::raw(size_t i) const {
   if (content_->kind != Kind::kRecords) return {};
   const RecordRun::Place& place = content_->records.places[i];

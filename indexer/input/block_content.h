@@ -42,7 +42,9 @@ struct RowRun {
 struct WholeFile {
   size_t input = 0;
   std::string name;
-  bool loaded = false;  // Otherwise Parse() reads the input's path.
+  bool loaded = false;                           // Otherwise Parse() reads the input's path.
+  bool intact = false;                           // Whether all of it was loaded.
+  Compression compression = Compression::kNone;  // What was undone in loading it.
   Buffer<char> bytes;
   absl::Status problem;  // With the file's name.
 };

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "indexer/input/archive_walk.h"
 #include "indexer/input/block_content.h"
 #include "indexer/input/reader.h"
 #include "indexer/input/record_cutter.h"
@@ -19,30 +20,69 @@ constexpr uint64_t kFileWeight = 8 << 10;
 struct BlockReader::State {
   // Adds whole files to `block` until it is full or another kind of input comes up.
   absl::Status GatherFiles(BlockContent& block) {
-    for (uint64_t weight = 0; weight < kBlockWeight && !cutter && !rows && next < inputs.size();) {
-      current = next++;
-      const Input& input = inputs[current];
+    weight = 0;
+    while (weight < kBlockWeight && !cutter && !rows && (walk || next < inputs.size())) {
       first = true;
-      reported = 0;
-      NK_ASSIGN_OR_RETURN(Opening opening, OpenInput(input, options));
-      if (opening.kind == InputKind::kRows) {
-        opening.refusal = OpenRows(input);
-        if (opening.refusal.ok()) break;
-        if (input.rows || absl::IsInvalidArgument(opening.refusal)) return opening.refusal;
-      } else if (opening.kind != InputKind::kDocument) {
-        OpenRecords(input, std::move(opening));
-        break;
-      }
-      WholeFile& file = block.files.emplace_back(WholeFile{.input = current, .name = input.name});
-      if (IsStream(input)) {
-        file.loaded = true;
-        opening.refusal.Update(opening.source->ReadAll(file.bytes));
-      }
-      file.problem = At(file.name, opening.refusal);
-      block.stored_bytes += input.size;
-      weight += kFileWeight + input.size;
+      NK_RETURN_IF_ERROR(walk ? OpenNextEntry(block) : OpenNextInput(block));
     }
     return absl::OkStatus();
+  }
+
+  absl::Status OpenNextInput(BlockContent& block) {
+    current = next++;
+    reported = 0;
+    const Input& input = inputs[current];
+    NK_ASSIGN_OR_RETURN(Opening opening, OpenInput(input, options));
+    if (opening.kind == InputKind::kArchive) {
+      walk.emplace(input, std::move(opening.source), options);
+      return absl::OkStatus();
+    }
+    if (opening.kind == InputKind::kRows) {
+      opening.refusal = OpenRows(input);
+      if (opening.refusal.ok() || input.rows || absl::IsInvalidArgument(opening.refusal))
+        return opening.refusal;
+    } else if (opening.kind != InputKind::kDocument) {
+      OpenRecords(input, std::move(opening));
+      return absl::OkStatus();
+    }
+    AddFile(block, input.name, input.size, opening, /*load=*/IsStream(input));
+    block.stored_bytes += input.size;
+    return absl::OkStatus();
+  }
+
+  absl::Status OpenNextEntry(BlockContent& block) {
+    NK_ASSIGN_OR_RETURN(std::optional<ArchiveWalk::Item> item, walk->Next());
+    Report(block, item ? walk->stored_bytes() : inputs[current].size);
+    if (!item) {
+      walk.reset();
+    } else if (item->opening.kind == InputKind::kDocument) {
+      AddFile(block, item->name, item->size, item->opening, /*load=*/true);
+    } else {
+      cutter = std::make_unique<RecordCutter>(std::move(item->opening.records),
+                                              std::move(item->opening.source), 1);
+    }
+    return absl::OkStatus();
+  }
+
+  void AddFile(BlockContent& block, const std::string& name, uint64_t size, const Opening& opening,
+               bool load) {
+    WholeFile& file =
+        block.files.emplace_back(WholeFile{.input = current, .name = name, .loaded = load});
+    absl::Status problem = opening.refusal;
+    if (load && opening.source) {
+      const absl::Status read = opening.source->ReadAll(file.bytes, size);
+      file.intact = read.ok();
+      file.compression = opening.source->compression();
+      problem.Update(read);
+    }
+    file.problem = At(name, problem);
+    weight += kFileWeight + std::max<uint64_t>(size, file.bytes.size());
+  }
+
+  // Counts the input's stored bytes up to `total` towards the block.
+  void Report(BlockContent& block, uint64_t total) {
+    total = std::max(total, reported);
+    block.stored_bytes += total - std::exchange(reported, total);
   }
 
   void OpenRecords(const Input& input, Opening opening) {
@@ -70,8 +110,7 @@ struct BlockReader::State {
   void NextRecords(BlockContent& block) {
     block.kind = Kind::kRecords;
     cutter->Next(block.records);
-    block.stored_bytes = cutter->source().stored_bytes() - reported;
-    reported += block.stored_bytes;
+    if (!walk) Report(block, cutter->source().stored_bytes());
     if (cutter->done()) cutter.reset();
   }
 
@@ -98,7 +137,7 @@ struct BlockReader::State {
              .rows_before = run.rows_before + run.end};
     }
     run.begin = run.end;
-    for (uint64_t weight = 0; weight < kBlockWeight && run.end < run.batch->texts.size();) {
+    for (weight = 0; weight < kBlockWeight && run.end < run.batch->texts.size();) {
       weight += kRowWeight + run.batch->texts[run.end++].value_or("").size();
     }
     block.rows = run;
@@ -108,11 +147,13 @@ struct BlockReader::State {
   std::span<const Input> inputs;
   const InputOptions& options;
   size_t next = 0;
+  uint64_t weight = 0;  // Of the block of files being filled.
 
   // The input being read.
   size_t current = 0;
   bool first = false;
   uint64_t reported = 0;  // Its stored bytes in blocks so far.
+  std::optional<ArchiveWalk> walk;
   std::unique_ptr<RecordCutter> cutter;
   RowStream rows;
   RowRun last_rows;

@@ -1,5 +1,6 @@
 #include "indexer/input/opening.h"
 
+#include "indexer/input/archive_reader.h"
 #include "indexer/input/formats/extract.h"
 #include "indexer/input/json_record.h"
 #include "indexer/input/names.h"
@@ -25,11 +26,13 @@ class Opener {
   absl::StatusOr<Opening> Open(bool incidental) && {
     const std::string_view magic = source().Peek(kMagicBytes);
     NK_ASSIGN_OR_RETURN(records().encoding, DeclaredEncoding(magic, options_.encoding));
-    const absl::Status status = Choose(RecogniseContainer(magic));
+    const absl::Status status =
+        Choose(BeginsAsTar(magic) ? Container::kArchive : RecogniseContainer(magic));
     if (absl::IsInvalidArgument(status) && !incidental) return At(records().name, status);
     opening_.refusal = status;
     if (!status.ok()) opening_.kind = InputKind::kDocument;
     records().kind = opening_.kind;
+    records().compression = source().compression();
     return std::move(opening_);
   }
 
@@ -41,7 +44,6 @@ class Opener {
     if (source().Peek(1).empty() && source().compression() == Compression::kNone) {
       NK_RETURN_IF_ERROR(source().status());
     }
-    if (options_.format == InputFormat::kText) return absl::OkStatus();
     if (container == Container::kArchive || container == Container::kZip) {
       const bool package = container == Container::kZip && IsPackage(source().Peek(kHeadBytes));
       if (!package) opening_.kind = InputKind::kArchive;
@@ -126,8 +128,8 @@ class Opener {
 
 // Whether the name alone says so. Such a file is opened only when it is parsed, on any thread.
 bool IsDocument(const std::string& name, const InputOptions& options) {
-  return options.format == InputFormat::kText ||
-         (options.format == InputFormat::kAuto && HasDocumentExtension(name));
+  return (options.format == InputFormat::kText || options.format == InputFormat::kAuto) &&
+         HasDocumentExtension(name);
 }
 
 }  // namespace

@@ -16,6 +16,7 @@ struct RecordFormat {
   InputKind kind = InputKind::kLines;
   std::string name;
   Encoding encoding;
+  Compression compression = Compression::kNone;
   char line_end = '\n';
   TableFormat table;
 };

@@ -11,6 +11,7 @@
 #include "core/base/observer.h"
 #include "core/base/status.h"
 #include "core/base/workers.h"
+#include "indexer/input/compression.h"
 #include "indexer/input/document.h"
 #include "indexer/input/input.h"
 
@@ -21,6 +22,20 @@ namespace nearkin {
 absl::StatusOr<std::vector<Input>> ListInputs(const std::vector<std::string>& paths);
 
 struct BlockContent;
+
+// A field to add to records.
+struct Annotation {
+  std::string_view name;
+  std::string_view value;
+  bool literal = false;  // In JSON, written without quotation marks.
+};
+
+// A file of records, or a document inside an archive.
+struct BlockFile {
+  std::string_view name;
+  Compression compression = Compression::kNone;  // What was undone in reading it.
+  std::optional<std::string_view> bytes;         // A document's, if they could all be read.
+};
 
 // A run of records from one file, or a few whole files. Where blocks end depends on the input
 // alone, except on a pipe, where a block is what has arrived.
@@ -38,7 +53,7 @@ class Block {
 
   // Which of the reader's inputs a document is from.
   size_t input(size_t i) const;
-  // For records and rows: whether no earlier block came from the same input. Such an input gives at
+  // For records and rows: whether no earlier block came from the same file. Such a file gives at
   // least one block, even if it is empty, and input(0) works on a block of no documents.
   bool first_of_input() const;
   // The bytes of input, as stored, that this block stands for; for progress.
@@ -52,6 +67,14 @@ class Block {
   std::string_view raw(size_t i) const;
   // The line ends in bytes().
   uint64_t lines() const;
+  // Appends bytes() with `fields` added to each JSON record or table row, and to the header. `fill`
+  // sets their values for a record, or returns false to leave the record out.
+  void AppendAnnotated(std::span<Annotation> fields, absl::FunctionRef<bool(size_t i)> fill,
+                       Buffer<char>& out);
+
+  bool has_records() const;
+  // The file that the records are from, or that a document of an archive is.
+  BlockFile file(size_t i) const;
 
  private:
   friend class BlockReader;

@@ -204,3 +204,25 @@ def test_pairs_leaves_no_working_files(nearkin, prose):
     rows = nearkin.json("pairs", "in.jsonl", env={"TMPDIR": str(nearkin.folder)})
     assert [(row["a"], row["b"]) for row in rows] == [("a", "b"), ("a", "c"), ("b", "c")]
     assert os.listdir(nearkin.folder) == ["in.jsonl"]
+
+
+def test_annotation_adds_fields_and_changes_no_other_byte(nearkin, prose):
+    one, two = prose(20), prose(20)
+    nearkin.write(
+        "in/a.jsonl", f'\ufeff{{"id": "=é,\\"", "text": "{one}"}} \r\n\r\nbad\n{{"text":"{one}"}}'
+    )
+    table = f"Title\r\nid;text;note\r\n7;{one}\r\n8;{two};x;;\r\n"
+    nearkin.write("in/b.csv", table.encode("utf-16"))
+    assert fates(nearkin, "in", "--annotate", code=1) == dict.fromkeys(
+        ["in/a.jsonl:4", "7"], '=é,"'
+    )
+    files, group = result(nearkin), ',"nearkin_group":"=é,\\"","nearkin_duplicate":'
+    assert files["kept/a.jsonl"].decode() == (
+        f'\ufeff{{"id": "=é,\\"", "text": "{one}"{group}false}} \r\n\r\n{{"text":"{one}"{group}true}}'
+    )
+    assert files["kept/b.csv"].decode("utf-16").splitlines() == [
+        "Title",
+        "id;text;note;nearkin_group;nearkin_duplicate",
+        f'7;{one};;"\'=é,""";true',
+        f"8;{two};x;8;false;;",
+    ]

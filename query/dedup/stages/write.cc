@@ -1,78 +1,12 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "core/base/json_writer.h"
-#include "query/dedup/stages/stages.h"
+#include "query/dedup/stages/writing.h"
 
 namespace nearkin {
 namespace {
 
 constexpr uint64_t kEveryRecord = ~uint64_t{0};
-
-void WriteRow(const Verdict& verdict, JsonWriter& json) {
-  const auto place = [&](const Provenance& origin, std::string_view file, std::string_view line) {
-    json.Field(file, origin.file);
-    if (origin.line > 0) json.Field(line, origin.line);
-  };
-  json.BeginObject().Field("id", verdict.document.id);
-  if (verdict.kind == Verdict::Kind::kContaminated) {
-    json.Key("kept").Null().Key("similarity").Null();
-    place(verdict.document, "file", "line");
-    json.Field("benchmark", verdict.other.id);
-    place(verdict.other, "benchmark_file", "benchmark_line");
-    json.Key("span").BeginArray().Value(verdict.span.begin).Value(verdict.span.end).EndArray();
-  } else {
-    json.Field("kept", verdict.other.id).Field("similarity", verdict.similarity);
-    place(verdict.document, "file", "line");
-    place(verdict.other, "kept_file", "kept_line");
-  }
-  json.EndObject().EndLine();
-}
-
-// Hands out a piece's verdicts in order, and files the row of each removal as it goes.
-class Decisions {
- public:
-  Decisions(PieceVerdicts verdicts, TaskWriter& out) : verdicts_(std::move(verdicts)), out_(out) {}
-
-  // The next record before `end` that is not kept as it is, with its row counted from `first`.
-  absl::StatusOr<std::optional<RowVerdict>> NextBefore(uint64_t end, uint64_t first) {
-    while (true) {
-      NK_ASSIGN_OR_RETURN(const std::string_view encoded, verdicts_.NextBefore(end));
-      if (encoded.empty()) return std::nullopt;
-      const Verdict verdict = Verdict::Decode(encoded);
-      if (verdict.kind == Verdict::Kind::kPartial) continue;
-      if (verdict.removes()) WriteRow(verdict, rows_);
-      if (rows_.text().size() > 256 << 10) NK_RETURN_IF_ERROR(Flush());
-      return RowVerdict{verdict.document.number - first, !verdict.removes(),
-                        std::string(verdict.other.id)};
-    }
-  }
-
-  absl::Status Flush() {
-    absl::Status status = out_.Add(kRemovedKey, rows_.text());
-    rows_.Clear();
-    return status;
-  }
-
- private:
-  PieceVerdicts verdicts_;
-  TaskWriter& out_;
-  JsonWriter rows_;
-};
-
-struct Writing {
-  absl::StatusOr<std::string> Target(std::string_view folder, size_t input = 0) const {
-    return job.MakeOutputPath(folder, piece.source + input);
-  }
-
-  const Job& job;
-  size_t index;
-  const Piece& piece;
-  const PieceCounts& counts;
-  const TaskMeans& means;
-  Decisions& decisions;
-  TaskWriter& out;
-};
 
 // The output of a range of a plain file: its offset, after what the ranges before it keep, and its
 // size.
@@ -87,37 +21,6 @@ absl::StatusOr<std::pair<uint64_t, uint64_t>> OutputRange(const Job& job, size_t
   return std::pair(offset, kept(piece));
 }
 
-// What becomes of one block of records.
-struct Cut {
-  void Make(Block& block, Compression compression) {
-    kept = block.bytes();
-    set_aside.clear();
-    if (!verdicts.empty()) {
-      joined.clear();
-      const char* from = kept.data();
-      for (const RowVerdict& verdict : verdicts) {
-        const std::string_view raw = block.raw(verdict.row);
-        Append(joined, std::string_view(from, raw.data()));
-        if (verdict.unread) Append(set_aside, raw);
-        from = raw.data() + raw.size();
-      }
-      Append(joined, std::string_view(from, kept.data() + kept.size()));
-      kept = View(joined);
-    }
-    if (compression == Compression::kNone) return;
-    compressed.clear();
-    compressor.Append(compression, kept, compressed);
-    kept = View(compressed);
-  }
-
-  std::vector<RowVerdict> verdicts;
-  std::string_view kept;
-  Buffer<char> set_aside;
-  Buffer<char> joined;
-  Buffer<char> compressed;
-  Compressor compressor;
-};
-
 absl::Status WriteRecords(const Writing& writing) {
   NK_ASSIGN_OR_RETURN(const std::string path, writing.Target(kKeptFolder));
   // Other tasks write other ranges of it, and a task that runs again writes the same bytes.
@@ -126,27 +29,11 @@ absl::Status WriteRecords(const Writing& writing) {
   const auto [begin, size] = range;
   if (writing.piece.shape.compression == Compression::kNone) file.Reserve(begin, size);
   uint64_t offset = begin;
-  std::vector<Cut> cuts(writing.means.workers.slots());
-  const auto assign = [&](Block& block, uint64_t first, int slot) {
-    cuts[slot].verdicts.clear();
-    while (true) {
-      NK_ASSIGN_OR_RETURN(auto verdict, writing.decisions.NextBefore(first + block.size(), first));
-      if (!verdict) return absl::OkStatus();
-      cuts[slot].verdicts.push_back(*std::move(verdict));
-    }
-  };
-  const auto work = [&](Block& block, int slot) {
-    cuts[slot].Make(block, writing.piece.shape.compression);
-    return absl::OkStatus();
-  };
-  const auto consume = [&](Block&, int slot) {
-    const Cut& cut = cuts[slot];
+  NK_RETURN_IF_ERROR(CutBlocks(writing, [&](Block&, const Cut& cut) {
     NK_RETURN_IF_ERROR(file.WriteAt(offset, cut.kept));
     offset += cut.kept.size();
     return writing.out.Add(kSetAsideKey, View(cut.set_aside));
-  };
-  NK_RETURN_IF_ERROR(ReadPiece(writing.job, writing.index, &writing.counts, writing.means,
-                               {assign, work, consume}));
+  }));
   file.StartWriteback(begin, offset - begin);
   return absl::OkStatus();
 }
@@ -189,6 +76,8 @@ absl::Status WriteKept(const Writing& writing) {
       return CopyDocuments(writing);
     case InputKind::kRows:
       return CopyRows(writing);
+    case InputKind::kArchive:
+      return WriteArchive(writing);
     default:
       return WriteRecords(writing);
   }

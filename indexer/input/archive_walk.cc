@@ -1,0 +1,118 @@
+#include "indexer/input/archive_walk.h"
+
+#include <algorithm>
+
+#include "indexer/input/formats/extract.h"
+#include "indexer/input/limits.h"
+#include "indexer/input/names.h"
+
+namespace nearkin {
+namespace {
+
+// So many inner archives may each reach their own limit before the one that holds them is refused.
+constexpr uint64_t kInnerAllowances = 4;
+
+bool IsInLitter(std::string_view path) {
+  for (size_t slash = 0; slash != path.npos; path.remove_prefix(slash + 1)) {
+    slash = path.find('/');
+    if (IsLitter(path.substr(0, slash))) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+ArchiveWalk::ArchiveWalk(const Input& input, std::unique_ptr<Source> source,
+                         const InputOptions& options)
+    : options_(options) {
+  const bool seekable = !IsStream(input) && source->compression() == Compression::kNone;
+  levels_.push_back({.name = input.name, .size = input.size});
+  levels_.back().reader.emplace(seekable ? ArchiveReader::OfFile(input.path)
+                                         : ArchiveReader::OfStream(std::move(source)));
+}
+
+absl::Status ArchiveWalk::CheckExpansion(const Level& level) const {
+  const uint64_t earned = kMaxExpansion * std::max(level.size, level.reader->bytes_in());
+  if (level.reader->bytes_out() <= earned + kExpansionAllowance &&
+      level.inner_bytes <= earned + kInnerAllowances * kExpansionAllowance) {
+    return absl::OkStatus();
+  }
+  return OverLimit(
+      "the archive expands to more than {} times its size, so the rest of it was not "
+      "read. Unpack it yourself if you trust it.",
+      kMaxExpansion);
+}
+
+std::unique_ptr<Source> ArchiveWalk::LimitedContent(Level& level) {
+  return std::make_unique<Source>(
+      [this, &level, content = std::shared_ptr(level.reader->Content())](
+          std::span<char> out) -> absl::StatusOr<size_t> {
+        NK_RETURN_IF_ERROR(CheckExpansion(level));
+        const size_t count = content->Read(out);
+        NK_RETURN_IF_ERROR(content->status());
+        return count;
+      });
+}
+
+absl::StatusOr<std::optional<ArchiveWalk::Item>> ArchiveWalk::Next() {
+  while (!levels_.empty()) {
+    Level& level = levels_.back();
+    // What is passed over must count towards the limit too.
+    if (!level.empty && level.reader->sequential()) {
+      char skipped[16 << 10];
+      for (const auto rest = LimitedContent(level); rest->Read(skipped) > 0;) {
+      }
+    }
+    absl::Status status = CheckExpansion(level);
+    if (++entries_ > kMaxArchiveEntries) {
+      status = OverLimit("the archive has more than {} files, so the rest were not read. Split it.",
+                         kMaxArchiveEntries);
+    }
+    const absl::StatusOr<std::optional<ArchiveEntry>> entry =
+        status.ok() ? level.reader->Next() : status;
+    stored_bytes_ = std::max(stored_bytes_, levels_.front().reader->bytes_in());
+    if (!entry.ok() || !*entry) {
+      if (std::optional<Item> refused = Leave(entry.status())) return refused;
+      continue;
+    }
+    level.empty = false;
+    if (IsInLitter((*entry)->name)) continue;
+    level.holds_files = true;
+
+    Item item = {level.name + "/" + (*entry)->name, (*entry)->size};
+    NK_ASSIGN_OR_RETURN(item.opening, OpenEntry(item.name, LimitedContent(level), options_));
+    if (item.opening.kind == InputKind::kRows)
+      item.opening.refusal = BadInput("Parquet is not read inside an archive. Unpack it.");
+    if (item.opening.kind == InputKind::kArchive) {
+      const absl::Status entered = Enter(item);
+      if (entered.ok()) continue;
+      item.opening = {.refusal = entered};
+    }
+    if (!item.opening.refusal.ok()) item.opening.kind = InputKind::kDocument;
+    return item;
+  }
+  return std::nullopt;
+}
+
+absl::Status ArchiveWalk::Enter(const Item& item) {
+  if (levels_.size() == kMaxArchiveNesting) {
+    return OverLimit("archives are nested more than {} deep. Unpack it.", kMaxArchiveNesting);
+  }
+  Level inner = {.name = item.name};
+  NK_RETURN_IF_ERROR(item.opening.source->ReadAll(inner.bytes, item.size));
+  inner.size = std::min<uint64_t>(inner.bytes.size(), levels_.back().size);
+  inner.reader.emplace(ArchiveReader::OfBytes(View(inner.bytes)));
+  levels_.push_back(std::move(inner));
+  return absl::OkStatus();
+}
+
+std::optional<ArchiveWalk::Item> ArchiveWalk::Leave(const absl::Status& why) {
+  const Level level = std::move(levels_.back());
+  levels_.pop_back();
+  if (!levels_.empty()) levels_.back().inner_bytes += level.reader->bytes_out() + level.inner_bytes;
+  if (why.ok() && level.holds_files) return std::nullopt;
+  // A student who hands in an empty archive must not vanish from the result.
+  return Item{level.name, 0, {.refusal = why.ok() ? BadInput("the archive holds no files.") : why}};
+}
+
+}  // namespace nearkin
