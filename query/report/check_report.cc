@@ -101,7 +101,9 @@ void WriteText(JsonWriter& json, const CheckedText& text, const std::vector<Span
 void WriteGroup(JsonWriter& json, const LinkedGroup& group) {
   json.BeginObject();
   WriteList(json, "members", group.members);
-  WriteList(json, "links", LinksToShow(group), [&](const LinkedGroup::Link& link) {
+  const std::vector<LinkedGroup::Link> links = LinksToShow(group);
+  json.Field("complete", links.size() == group.links.size());
+  WriteList(json, "links", links, [&](const LinkedGroup::Link& link) {
     WriteRow(json, link.a, link.b, link.counted_words);
   });
   json.EndObject();
@@ -151,6 +153,7 @@ absl::StatusOr<std::string> RenderCheckReport(const CheckResult& result, Workers
   WriteList(json, "settings", result.settings, [&](const Setting& setting) {
     WriteRow(json, setting.name, setting.value, setting.has_paths);
   });
+  WriteList(json, "notes", result.notes);
   std::vector<std::vector<Span>> matched(result.texts.size());
   WriteList(json, "essays", result.submissions,
             [&](const Submission& submission) { WriteSubmission(json, submission, matched); });

@@ -11,6 +11,7 @@ namespace {
 
 constexpr size_t kCountedSources = 30;
 constexpr size_t kOtherSources = 3;
+constexpr size_t kFullyDrawnGroup = 24;
 constexpr int kLinksPerMember = 6;
 constexpr uint32_t kContextBytes = 240;
 constexpr size_t kWidestWrappedLine = 160;  // In code points.
@@ -35,6 +36,7 @@ std::vector<const SourceMatch*> SourcesToShow(const Submission& submission) {
 }
 
 std::vector<LinkedGroup::Link> LinksToShow(const LinkedGroup& group) {
+  if (group.members.size() <= kFullyDrawnGroup) return group.links;
   std::vector<LinkedGroup::Link> shown;
   std::vector<int> links_of(group.members.back() + 1);
   for (const LinkedGroup::Link& link : group.links) {

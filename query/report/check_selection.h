@@ -13,7 +13,7 @@ namespace nearkin {
 // The strongest sources, and any other that is needed to account for a matched word. In order.
 std::vector<const SourceMatch*> SourcesToShow(const Submission& submission);
 
-// The strongest few links of each member.
+// All of a small group's links; of a large one's, the strongest few of each member.
 std::vector<LinkedGroup::Link> LinksToShow(const LinkedGroup& group);
 
 // `passages` with some context, in order and merged.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "indexer/input/formats/extract.h"
+
 namespace nearkin {
 namespace {
 
@@ -50,6 +52,11 @@ std::string_view Trimmed(std::string_view text) {
 
 Receipt ParseReceipt(std::string_view text) {
   Receipt receipt{.essay = std::string(SubmissionField(text))};
+  // Blackboard's editor saves HTML.
+  if (Extraction html; receipt.essay.find("</") != std::string::npos &&
+                       Extract("field.html", receipt.essay, "UTF-8", html).ok()) {
+    receipt.essay = std::string(Trimmed(html.text));
+  }
   // Name: Full Name (user)
   const std::string_view line = Trimmed(text.substr(0, text.find('\n')));
   const size_t colon = line.find(':');

@@ -1,6 +1,6 @@
 // The first view: the class at a glance, and its table.
 
-const FIRST_ROWS = 100;
+const FIRST_ROWS = 50;
 const collator = new Intl.Collator(undefined, { numeric: true, sensitivity: "base" });
 const listing = { sort: "Evidence", descending: true, search: "", group: null, all: false };
 
@@ -46,8 +46,8 @@ function listedEssays() {
   const compare = numeric ? (a, b) => a - b : collator.compare;
   const wanted = plainKeys(listing.search);
   const matches = (essay) => {
-    const known = plainKeys([nameOf(essay), pathOf(essay), ...notesOn(essay).map(([text]) => text)].join(" ")).join(" ");
-    return wanted.every((word) => known.includes(word));
+    const known = plainKeys([nameOf(essay), pathOf(essay), ...notesOn(essay).map(([text]) => text)].join(" "));
+    return wanted.every((word) => known.some((key) => (/\D/.test(word) ? key.includes(word) : key === word)));
   };
   const unread = (essay) => essay.status === "unread";
   return ESSAYS.filter((essay) => (!listing.group || essay.group === listing.group) && (!wanted.length || matches(essay)))
@@ -104,7 +104,7 @@ function distribution(scores) {
   const bars = ["0", "<10", ...[1, 2, 3, 4, 5, 6, 7, 8, 9].map((tenth) => `${10 * tenth}+`)].map((label) => [label, 0]);
   for (const score of scores) bars[score === 0 ? 0 : 1 + Math.min(9, Math.floor(score * 10))][1]++;
   const told = bars.filter(([, n]) => n).map(([label, n]) => `${label}%: ${plural(n, "essay")}`).join("; ");
-  return section("Scores", el("p", { class: "muted" }, "Essays by percentage matched."), barChart(told, bars, 380, 170));
+  return section("Scores", el("p", { class: "muted" }, "Essays by percentage matched."), barChart(told, bars, 380, GROUPS.length > 2 ? 380 : 190));
 }
 
 function topicsSection({ topics, points }) {
@@ -132,6 +132,7 @@ function classView() {
       [count(GROUPS.length), GROUPS.length === 1 ? "linked group" : "linked groups"],
       [having((essay) => essay.flags.length), "with signs of disguise"],
     ]),
+    !view.hideNames && DATA.notes.map((note) => el("p", { class: "notice note small" }, visible(note))),
     el("div", { class: "split" }, groupsSection(showGroup), distribution(scores)),
     node,
     DATA.topics && topicsSection(DATA.topics),

@@ -13,8 +13,9 @@ for (const essay of ESSAYS) {
   essay.evidence = essay.sources[0]?.evidence ?? 0;
   essay.closest = essay.sources.find((source) => source.words > 0);
 }
-const GROUPS = DATA.groups.map(({ members, links }, i) => ({
+const GROUPS = DATA.groups.map(({ members, links, complete }, i) => ({
   number: i + 1,
+  complete,
   members: members.map((member) => ESSAYS[member]),
   links: links.map(([a, b, words]) => ({ a: ESSAYS[a], b: ESSAYS[b], words })),
 }));

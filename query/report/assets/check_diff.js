@@ -2,6 +2,7 @@
 
 const MOST_CELLS = 1 << 21;
 const RUN = 3; // Words in a row that count as shared wherever they stand.
+const NEAR = 4; // A lone word counts only this near to another shared one.
 
 const runsOf = (keys) => keys.slice(RUN - 1).map((_, i) => keys.slice(i, i + RUN).join(" "));
 
@@ -49,9 +50,14 @@ function markSubsequence(a, b, aShared, bShared) {
       longest[at] = a[i] === b[j] ? longest[at + width + 1] + 1 : Math.max(longest[at + width], longest[at + 1]);
     }
   }
+  const pairs = [[-1, -1]];
   for (let i = 0, j = 0; i < a.length && j < b.length; ) {
-    if (a[i] === b[j]) aShared[i++] = bShared[j++] = 1;
+    if (a[i] === b[j]) pairs.push([i++, j++]);
     else if (longest[(i + 1) * width + j] >= longest[i * width + j + 1]) i++;
     else j++;
   }
+  pairs.push([a.length, b.length]);
+  // Any two sentences have a stray "the" in common.
+  const near = (k) => pairs[k + 1][0] - pairs[k][0] <= NEAR && pairs[k + 1][1] - pairs[k][1] <= NEAR;
+  for (let k = 1; k < pairs.length - 1; k++) if (near(k - 1) || near(k)) aShared[pairs[k][0]] = bShared[pairs[k][1]] = 1;
 }

@@ -25,16 +25,16 @@ function paint(essay, length, at) {
   for (const [begin, end, standing] of essay.stretches) {
     if (view[standing] !== false) standings.fill(standing, at(begin), at(end));
   }
-  for (const source of essay.sources) {
-    for (const passage of shownPassages(source)) {
-      const match = { source, passage };
-      let strongest = false;
-      for (let i = at(passage.a[0]); i < at(passage.a[1]); i++) if (!matches[i]) (matches[i] = match), (strongest = true);
-      const badges = insertsAt(passage.a[0]);
-      if (strongest || (passage.counted && badges.length < MOST_BADGES)) {
-        const label = `Source ${source.number}, ${nameOf(source.text)}: ${describePassage(passage)}`;
-        badges.push(badge(source, { href: linkTo(pairLink(essay, source, passage)), title: label, "aria-label": label }));
-      }
+  // A counted word must not take the colour of a source with which nothing counts.
+  const shown = essay.sources.flatMap((source) => shownPassages(source).map((passage) => ({ source, passage })));
+  for (const match of shown.sort((a, b) => !a.passage.counted - !b.passage.counted)) {
+    const { source, passage } = match;
+    let strongest = false;
+    for (let i = at(passage.a[0]); i < at(passage.a[1]); i++) if (!matches[i]) (matches[i] = match), (strongest = true);
+    const badges = insertsAt(passage.a[0]);
+    if (strongest || (passage.counted && badges.length < MOST_BADGES)) {
+      const label = `Source ${source.number}, ${nameOf(source.text)}: ${describePassage(passage)}`;
+      badges.push(badge(source, { href: linkTo(pairLink(essay, source, passage)), title: label, "aria-label": label }));
     }
   }
   for (const flag of essay.flags) {

@@ -1,6 +1,6 @@
 // Groups of linked essays, each drawn as a ring of dots.
 
-const FIRST_GROUPS = 6;
+const FIRST_GROUPS = 4;
 const MOST_LABELS = 16;
 
 // Strongly linked members come next to each other, which keeps lines short.
@@ -21,7 +21,7 @@ function groupPicture(group) {
   const size = group.members.length;
   const few = size <= 4;
   const [width, height] = [340, size === 2 ? 76 : few ? 150 : 220];
-  const radius = { x: few ? 95 : size <= MOST_LABELS ? 68 : 100, y: few ? 46 : size <= MOST_LABELS ? 88 : 100 };
+  const radius = { x: few ? 95 : size <= MOST_LABELS ? 72 : 100, y: few ? 46 : size <= MOST_LABELS ? 84 : 100 };
   const first = size === 2 ? Math.PI : -Math.PI / 2 + (size % 2 ? 0 : Math.PI / size);
   const spots = new Map(ringOrder(group).map((member, i) => {
     const angle = first + (2 * Math.PI * i) / size;
@@ -60,7 +60,8 @@ function groupsSection(onChoose) {
       el("figcaption", {},
         el("b", {}, `Group ${group.number}`),
         el("button", { class: "plain", onclick: () => onChoose(group) }, `List its ${group.members.length} essays`)),
-      groupPicture(group));
+      groupPicture(group),
+      !group.complete && el("span", { class: "muted small" }, "Only some of its links are drawn."));
   const cards = el("div", { class: "groups" }, GROUPS.slice(0, FIRST_GROUPS).map(card));
   const showAll = ({ target }) => {
     fill(cards, {}, GROUPS.slice(FIRST_GROUPS).map(card));

@@ -43,7 +43,7 @@ function originOf(text) {
 function reasonOf(essay) {
   const cause = essay.reason.startsWith(`${essay.id}: `) ? essay.reason.slice(essay.id.length + 2) : essay.reason;
   const told = isHidden(essay) ? cause.replaceAll(essay.id, "the file").replace(/^\S*\/.*?: /, "") : cause;
-  return visible(masked(told, essay).replace(/^./, (c) => c.toUpperCase()));
+  return visible(masked(told, essay).replace(/^./u, (c) => c.toUpperCase()));
 }
 
 const plainKeys = (string) => wordsOf(string).map((word) => withoutAccents(word.key));
@@ -56,25 +56,30 @@ function namePairs(text) {
   return [...pairs, keys.join("")].filter((pair) => /\D/.test(pair));
 }
 
+// For each pair, whether it is an author's. One from a file's name may be ordinary words.
 let allPairs = null;
+
 // `string`, from `text`, with hidden people's names blacked out and its length unchanged: anybody's
-// full name, and any part of its own author's.
+// full name, and any capitalised part of its own author's or of one whose work it matches.
 function masked(string, text) {
   if (!view.hideNames && !caseOf) return string;
-  allPairs ??= new Set(TEXTS.flatMap(namePairs));
-  const allowed = new Set(view.hideNames ? [] : namePairs(caseOf));
-  const own = new Set(isHidden(text) && text.author ? nameKeys(text) : []);
-  const words = wordsOf(string).filter((word) => !/\p{Ll}/u.test(string[word.begin]) || own.has(word.key));
+  allPairs ??= new Map([false, true].flatMap((known) =>
+    TEXTS.filter((any) => !!any.author === known).flatMap(namePairs).map((pair) => [pair, known])));
+  const allowed = new Set(view.hideNames ? [] : [...nameKeys(caseOf), ...namePairs(caseOf)]);
+  const involved = [text, ...(text.sources ?? []).filter((source) => source.words).map((source) => source.text)];
+  const parts = new Set(involved.filter((any) => any.author).flatMap(nameKeys));
+  const words = wordsOf(string);
   const keys = words.map((word) => withoutAccents(word.key));
+  const capital = (word) => !/\p{Ll}/u.test(string[word.begin]);
   const units = string.split("");
   const blackOut = (word) => units.fill("█", word.begin, word.end);
   words.forEach((word, i) => {
-    if (own.has(keys[i]) && keys[i].length > 1) blackOut(word);
-    // Up to four words in a row, forwards or with the last one first.
+    if (parts.has(keys[i]) && !allowed.has(keys[i]) && keys[i].length > 1 && capital(word)) blackOut(word);
+    // Up to four words in a row, starting from any of them.
     for (let last = i + 1; last < Math.min(i + 4, words.length) && words[last].begin - words[last - 1].end <= 2; last++) {
       const run = keys.slice(i, last + 1);
-      const forms = run.map((_, cut) => [...run.slice(cut), ...run.slice(0, cut)].join(""));
-      if (forms.some((form) => allPairs.has(form) && !allowed.has(form))) words.slice(i, last + 1).forEach(blackOut);
+      const isName = (form) => allPairs.has(form) && !allowed.has(form) && (allPairs.get(form) || (capital(word) && capital(words[last])));
+      if (run.some((_, cut) => isName([...run.slice(cut), ...run.slice(0, cut)].join("")))) words.slice(i, last + 1).forEach(blackOut);
     }
   });
   return units.join("");

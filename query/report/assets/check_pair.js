@@ -1,6 +1,7 @@
 // An essay beside one of its sources, passage by passage.
 
 const CONTEXT = 70; // Characters on each side of a passage.
+const BOLD_WORDS = 6; // A longer difference stands out without bold type.
 const KINDS = { verbatim: "word for word", edited: "with edits", reordered: "reordered", condensed: "one side condensed" };
 
 function describePassage({ words, counted, kind, standing }) {
@@ -33,7 +34,8 @@ function markedExcerpt({ words, string, before, after }, shared, colour) {
   for (let first = 0, last; first < words.length; first = last + 1) {
     for (last = first; last + 1 < words.length && shared[last + 1] === shared[first]; ) last++;
     const run = string.slice(words[first].begin, words[last].end);
-    nodes.push(string.slice(done, words[first].begin), shared[first] ? el("mark", { class: colour }, run) : el("em", { class: "differs" }, run));
+    const style = shared[first] ? colour : last - first < BOLD_WORDS ? "differs" : "differs long";
+    nodes.push(string.slice(done, words[first].begin), el(shared[first] ? "mark" : "em", { class: style }, run));
     done = words[last].end;
   }
   return el("p", { dir: "auto" }, el("span", { class: "muted" }, before), nodes, string.slice(done), el("span", { class: "muted" }, after));
@@ -64,7 +66,7 @@ function passageCard(essay, source, passage) {
 
 const passageCards = (essay, source) => shownPassages(source).map((passage) => passageCard(essay, source, passage));
 const differenceKey = (colour) =>
-  el("p", { class: "key small" }, el("mark", { class: `counted ${colour}` }, "In both texts"), " ", el("em", { class: "differs" }, "Only in this one"));
+  el("p", { class: "key small" }, el("mark", { class: `counted ${colour}` }, "In both texts"), " ", el("em", { class: "differs" }, "Different"));
 
 function pairView(essay, source) {
   const other = source.text;
