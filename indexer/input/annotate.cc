@@ -49,8 +49,9 @@ std::pair<size_t, std::string> ForRow(BlockContent& block, std::string_view raw,
   }
   std::string added(width - std::min(width, block.cells.size()), dialect.separator);
   for (const std::string_view cell : cells) added += dialect.separator + Cell(cell, dialect);
-  return {at, Encode(added,
-                     format.encoding.name.empty() ? RecogniseEncoding(raw) : format.encoding.name)};
+  // A row that had to be converted says what the file's encoding is.
+  const bool recognised = format.encoding.name.empty() && !decoded.empty();
+  return {at, Encode(added, recognised ? RecogniseEncoding(raw) : format.encoding.name)};
 }
 
 std::pair<size_t, std::string> ForJson(const RecordFormat& format, std::string_view raw,

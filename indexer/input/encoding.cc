@@ -49,15 +49,6 @@ void ForEachSequence(std::string_view bytes, Visit visit) {
   }
 }
 
-// One stray byte must not turn every accent of a UTF-8 text into two wrong letters.
-bool IsDamagedUtf8(std::string_view bytes) {
-  int64_t balance = 0;
-  ForEachSequence(bytes, [&](std::string_view sequence, bool valid) {
-    balance += valid ? sequence.size() > 1 : -1;
-  });
-  return balance > 0;
-}
-
 }  // namespace
 
 bool IsUtf8(std::string_view bytes) { return simdjson::validate_utf8(bytes.data(), bytes.size()); }
@@ -101,7 +92,6 @@ absl::StatusOr<Encoding> DeclaredEncoding(std::string_view head, const std::stri
 }
 
 std::string RecogniseEncoding(std::string_view bytes) {
-  if (IsUtf8(bytes) || IsDamagedUtf8(bytes)) return "UTF-8";
   thread_local const auto magic = [] {
     std::unique_ptr<magic_set, decltype(&magic_close)> cookie(
         magic_open(MAGIC_MIME_ENCODING | MAGIC_NO_CHECK_COMPRESS), magic_close);
@@ -110,11 +100,11 @@ std::string RecogniseEncoding(std::string_view bytes) {
     return cookie;
   }();
   // It reads only the start of what it is given, so begin where ASCII ends.
-  while (static_cast<int8_t>(bytes.front()) >= 0) bytes.remove_prefix(1);
-  const std::string sample = std::string(bytes.substr(0, 4096)) + " \n";
-  const char* name = magic_buffer(magic.get(), sample.data(), sample.size());
+  while (bytes.size() > 2 && static_cast<int8_t>(bytes[0] | bytes[1]) >= 0) bytes.remove_prefix(1);
+  const char* name = magic_buffer(magic.get(), bytes.data(), bytes.size());
   // Its names for 8-bit text all mean Windows-1252, which holds the letters of Latin-1.
-  return name != nullptr && std::string_view(name) == "utf-8" ? "UTF-8" : "windows-1252";
+  const std::string_view named = name == nullptr ? "" : name;
+  return named == "iso-8859-1" || named == "unknown-8bit" ? "windows-1252" : "UTF-8";
 }
 
 std::string_view Decode(std::string_view bytes, const std::string& encoding, std::string& storage,

@@ -9,6 +9,7 @@
 #include "indexer/input/encoding.h"
 #include "indexer/input/names.h"
 #include "indexer/input/reader.h"
+#include "storage/index_folder.h"
 
 namespace nearkin {
 namespace {
@@ -48,6 +49,9 @@ class FolderWalk {
     }
     if (errno != 0) AddUnread(relative, "list");
     closedir(folder);
+    // An index is often kept beside what it holds.
+    if (!relative.empty() && std::ranges::count(names, BaseName(IndexFolder().marker())) > 0)
+      return;
     std::ranges::sort(names);
     for (const std::string& name : names) Visit(relative.empty() ? name : relative + "/" + name);
   }

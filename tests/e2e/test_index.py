@@ -112,3 +112,10 @@ def test_a_closed_pipe_ends_a_command_quietly(nearkin, texts):
     )
     os.close(write)
     assert (done.returncode, done.stderr) == (0, b"")
+
+
+def test_an_index_inside_the_input_folder_is_not_an_input(nearkin):
+    nearkin.write("a.txt", "some words")
+    for _ in range(2):
+        nearkin.run("index", "index", ".")
+    assert ids(nearkin) == [("./a.txt", "")]
