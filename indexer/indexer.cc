@@ -1,6 +1,7 @@
 #include "indexer/indexer.h"
 
 #include "core/base/bytes.h"
+#include "core/base/hash.h"
 #include "indexer/exchange.h"
 #include "indexer/input/reader.h"
 #include "indexer/key_maker.h"
@@ -112,19 +113,21 @@ absl::Status Indexer::Flush(int slot) {
 
 absl::Status Indexer::Insert(std::string_view bytes, const DocumentKeys& keys) {
   const StoredRecord record = *StoredRecord::Parse(bytes);
-  std::string name;
-  PutString(name, record.label);
-  name += record.id;
+  const std::pair name(IdKey(record.label, record.id), IdKey(record.id, record.label));
+  const auto describe = [](DocumentNumber number, const StoredRecord& stored) {
+    return Known{number, stored.text_bytes, stored.text_hash, HashBytes(stored.author)};
+  };
   std::optional<Known> known;
   if (const auto found = uncommitted_.find(name); found != uncommitted_.end()) {
     known = found->second;
   } else {
     if (!committed_) committed_.emplace(snapshot());
     NK_ASSIGN_OR_RETURN(const auto number, committed_->Find(record.label, record.id));
-    if (number) known = {*number, committed_->record().text_bytes, committed_->record().text_hash};
+    if (number) known = describe(*number, committed_->record());
   }
 
-  if (known && known->text_bytes == record.text_bytes && known->text_hash == record.text_hash) {
+  if (known && known->text_bytes == record.text_bytes && known->text_hash == record.text_hash &&
+      (!replace_ || record.author.empty() || known->author_hash == HashBytes(record.author))) {
     ++counts_.unchanged;
     return absl::OkStatus();
   }
@@ -139,7 +142,7 @@ absl::Status Indexer::Insert(std::string_view bytes, const DocumentKeys& keys) {
   if (known) store_->Remove(known->number, known->text_bytes);
   ++(known ? counts_.replaced : counts_.added);
   NK_ASSIGN_OR_RETURN(const DocumentNumber number, store_->Add(bytes, keys));
-  uncommitted_[std::move(name)] = {number, record.text_bytes, record.text_hash};
+  uncommitted_[name] = describe(number, record);
   return absl::OkStatus();
 }
 

@@ -64,6 +64,7 @@ class Indexer {
     DocumentNumber number;
     uint64_t text_bytes;
     uint64_t text_hash;
+    uint64_t author_hash;
   };
 
   absl::Status Insert(std::string_view record, const DocumentKeys& keys);
@@ -74,7 +75,8 @@ class Indexer {
   Observer& observer_;
   std::vector<Slot> slots_;
   std::optional<DocumentReader> committed_;
-  absl::flat_hash_map<std::string, Known> uncommitted_;  // By label and id.
+  // By 128 bits of hash of label and id, so that long ids take no more memory.
+  absl::flat_hash_map<std::pair<uint64_t, uint64_t>, Known> uncommitted_;
   IndexCounts counts_;
 };
 

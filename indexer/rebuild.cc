@@ -39,7 +39,8 @@ absl::Status AddSalvaged(Salvage& salvage, Indexer& indexer, Workers& workers, O
 absl::StatusOr<Manifest> BuildAnew(Salvage& salvage, const IndexRequest& changes,
                                    const IndexFolder& target, Workers& workers,
                                    Observer& observer) {
-  Manifest first;
+  // Generations go on, so that the old marker is never ahead of the new database.
+  Manifest first = {.generation = salvage.manifest().generation + 1};
   NK_ASSIGN_OR_RETURN(first.parameters, ChooseParameters(changes, &salvage.manifest().parameters));
   NK_ASSIGN_OR_RETURN(auto store, Store::Open(target, workers, &first));
   Indexer indexer(std::move(store), /*replace=*/true, workers, observer);
@@ -56,8 +57,16 @@ absl::StatusOr<RebuildOutcome> RebuildLocked(const IndexFolder& folder, const In
   const IndexFolder target = {folder.staging() + "/rebuilt", folder.env};
   NK_ASSIGN_OR_RETURN(const Manifest rebuilt,
                       BuildAnew(salvage, changes, target, workers, observer));
-  const uint64_t expected = std::max(salvage.manifest().documents, rebuilt.documents);
-  const RebuildOutcome outcome = {rebuilt.documents, expected - rebuilt.documents};
+  const uint64_t expected = salvage.manifest().documents;
+  if ((salvage.uncounted() > 0 || rebuilt.documents > expected) && !accept_loss) {
+    return Damaged(
+        "{}: its files hold documents that it has no account of, so nothing was changed. Restore a "
+        "backup, or run `nearkin verify --repair --accept-loss` to keep all that can be read, and "
+        "then check `nearkin list`.",
+        folder.path);
+  }
+  const RebuildOutcome outcome = {rebuilt.documents,
+                                  expected - std::min(expected, rebuilt.documents)};
   if (outcome.lost > 0 && !accept_loss) {
     return Damaged(
         "{}: the stored text of {} of its {} documents is damaged, so nothing was "

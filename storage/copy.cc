@@ -5,6 +5,7 @@
 #include <cerrno>
 #include <cstdio>
 
+#include "storage/disk.h"
 #include "storage/keys.h"
 
 namespace nearkin {
@@ -38,32 +39,28 @@ absl::Status CopyDatabase(const Snapshot& source, const IndexFolder& target, Obs
 }  // namespace
 
 absl::Status Backup(const Snapshot& source, const IndexFolder& target, Observer& observer) {
-  if (!target.IsVacant()) {
-    return BadRequest("{}: it already exists. A backup needs a new or empty folder.", target.path);
-  }
+  const absl::Status taken =
+      BadRequest("{}: it already exists. A backup needs a new or empty folder.", target.path);
+  if (!target.IsVacant()) return taken;
   NK_ASSIGN_OR_RETURN(const File lock, target.Create());
+  if (!target.IsVacant()) return taken;  // Another writer came and went before the lock was taken.
   observer.Begin("copying", source.folder().BytesOnDisk(), Observer::Unit::kBytes);
   absl::Status status;
   if (source.manifest().generation > 0) status = CopyDatabase(source, target, observer);
   status.Update(target.ClearLeftovers());
   if (status.ok()) status = target.WriteMarker(source.manifest());
-  if (!status.ok()) RemoveAll(target.database()).IgnoreError();
+  if (!status.ok() && RemoveAll(target.marker()).ok()) RemoveAll(target.database()).IgnoreError();
   return status;
 }
 
 absl::Status ReplaceDatabase(const IndexFolder& folder, const IndexFolder& replacement,
                              const Manifest& manifest) {
   NK_RETURN_IF_ERROR(MakeFolder(folder.database()));
-  // Generations start again, and the marker may never be ahead of the database in place.
-  if (absl::StatusOr<Manifest> old = folder.ReadMarker(); old.ok()) {
-    old->generation = std::min(old->generation, manifest.generation);
-    NK_RETURN_IF_ERROR(folder.WriteMarker(*old));
-  }
   if (renameat2(AT_FDCWD, replacement.database().c_str(), AT_FDCWD, folder.database().c_str(),
                 RENAME_EXCHANGE) != 0) {
     return SystemError(folder.database(), "replace", errno);
   }
-  NK_RETURN_IF_ERROR(SyncParent(folder.database()));
+  NK_RETURN_IF_ERROR(SyncFolder(folder.path, folder.env));
   return folder.WriteMarker(manifest);
 }
 

@@ -12,7 +12,7 @@ namespace nearkin {
 absl::Status Backup(const Snapshot& source, const IndexFolder& target, Observer& observer);
 
 // Gives `folder` the database of `replacement` in one step. The caller holds the folder's lock.
-// `manifest` is the replacement's.
+// `manifest` is the replacement's, of a later generation than the folder's.
 absl::Status ReplaceDatabase(const IndexFolder& folder, const IndexFolder& replacement,
                              const Manifest& manifest);
 

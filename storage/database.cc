@@ -4,29 +4,24 @@
 #include <rocksdb/compaction_filter.h>
 #include <rocksdb/convenience.h>
 #include <rocksdb/db.h>
+#include <rocksdb/file_system.h>
 #include <rocksdb/sst_file_reader.h>
 #include <rocksdb/sst_file_writer.h>
 #include <rocksdb/table.h>
 
 #include <algorithm>
+#include <atomic>
+#include <filesystem>
 #include <optional>
+#include <set>
+
+#include "storage/disk.h"
 
 namespace nearkin {
 namespace {
 
 // Holds the indexes of the files. Pages have a cache of their own, in SegmentReader.
 constexpr size_t kBlockCacheBytes = 64 << 20;
-
-absl::Status Convert(const rocksdb::Status& status) {
-  if (status.ok()) return absl::OkStatus();
-  const std::string cause = status.ToString();
-  if (status.IsNoSpace()) {
-    return absl::ResourceExhaustedError(cause + ". Free some space and run the command again.");
-  }
-  if (status.IsIOError() && !status.IsPathNotFound()) return absl::UnknownError(cause);
-  return Damaged("{}. The index is damaged: run `nearkin verify --repair`, or restore a backup.",
-                 cause);
-}
 
 // RocksDB's own log would grow with every command.
 class NoLog : public rocksdb::Logger {
@@ -45,6 +40,33 @@ class Eraser : public rocksdb::CompactionFilter {
   }
 
   const absl::FunctionRef<bool(std::string_view)>* erase = nullptr;
+};
+
+// The file system as a writing database sees it.
+class WriterFileSystem : public rocksdb::FileSystemWrapper {
+ public:
+  using FileSystemWrapper::FileSystemWrapper;
+  const char* Name() const override { return "nearkin.WriterFileSystem"; }
+
+  // Nothing reads the copy of its options that RocksDB writes, syncs and parses at every opening,
+  // and it does without if it must.
+  rocksdb::IOStatus NewWritableFile(const std::string& path, const rocksdb::FileOptions& options,
+                                    std::unique_ptr<rocksdb::FSWritableFile>* file,
+                                    rocksdb::IODebugContext* debug) override {
+    if (path.substr(path.rfind('/') + 1).starts_with("OPTIONS-")) {
+      return rocksdb::IOStatus::NotSupported();
+    }
+    return target()->NewWritableFile(path, options, file, debug);
+  }
+
+  // When an ingestion cannot sync the MANIFEST, RocksDB deletes the new files, although the
+  // MANIFEST may name them. The database would never open again.
+  rocksdb::IOStatus DeleteFile(const std::string& path, const rocksdb::IOOptions& options,
+                               rocksdb::IODebugContext* debug) override {
+    return ingesting ? rocksdb::IOStatus::OK() : target()->DeleteFile(path, options, debug);
+  }
+
+  std::atomic<bool> ingesting = false;
 };
 
 rocksdb::Options MakeOptions(rocksdb::Env* env) {
@@ -81,12 +103,35 @@ rocksdb::ReadOptions ScanOptions() {
   return options;
 }
 
+// When a database does not open, RocksDB blames its MANIFEST, whichever file is at fault.
+absl::Status NameTheFile(const std::string& folder, const rocksdb::Status& failure) {
+  absl::Status status = FromRocksDb(failure);
+  if (!absl::IsDataLoss(status)) return status;
+  const std::string cause = failure.ToString();
+  // It looks for a missing file under LevelDB's suffix too, and reports that name.
+  if (const size_t suffix = cause.rfind(".ldb: "); suffix != std::string::npos) {
+    const size_t name = cause.rfind('/', suffix);
+    return Damaged(
+        "{}{}.sst: the file is missing. Run `nearkin verify --repair`, or restore a backup.",
+        folder, cause.substr(name, suffix - name));
+  }
+  if (failure.IsPathNotFound() && cause.find("/MANIFEST-") != std::string::npos) {
+    return At(folder + "/CURRENT", status);
+  }
+  std::error_code error;
+  for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {
+    if (entry.path().extension() == ".sst")
+      NK_RETURN_IF_ERROR(Database::OpenFile(entry.path()).status());
+  }
+  return At(folder, status);
+}
+
 }  // namespace
 
 struct Cursor::State {
   absl::StatusOr<bool> Valid() const {
     if (iterator->Valid()) return true;
-    NK_RETURN_IF_ERROR(Convert(iterator->status()));
+    NK_RETURN_IF_ERROR(FromRocksDb(iterator->status()));
     return false;
   }
 
@@ -120,7 +165,7 @@ struct SortedWriter::State {
   absl::Status Close() {
     const rocksdb::Status status = file ? file->Finish() : rocksdb::Status::OK();
     file.reset();
-    return Convert(status);
+    return FromRocksDb(status);
   }
 
   std::string prefix;
@@ -141,9 +186,9 @@ absl::Status SortedWriter::Put(std::string_view key, std::string_view value) {
     state.paths.push_back(fmt::format("{}-{}.sst", state.prefix, state.opened++));
     state.file.emplace(rocksdb::EnvOptions(state.options), state.options, nullptr,
                        /*invalidate_page_cache=*/false);
-    NK_RETURN_IF_ERROR(Convert(state.file->Open(state.paths.back())));
+    NK_RETURN_IF_ERROR(FromRocksDb(state.file->Open(state.paths.back())));
   }
-  NK_RETURN_IF_ERROR(Convert(state.file->Put(key, value)));
+  NK_RETURN_IF_ERROR(FromRocksDb(state.file->Put(key, value)));
   return state.file->FileSize() < Database::kFileBytes ? absl::OkStatus() : state.Close();
 }
 
@@ -156,6 +201,8 @@ absl::Status SortedWriter::Finish(std::vector<std::string>& paths) {
 
 struct Database::State {
   Eraser eraser;
+  std::shared_ptr<WriterFileSystem> file_system;  // Null for a reader, like `env`.
+  std::unique_ptr<rocksdb::Env> env;
   std::unique_ptr<rocksdb::DB> db;
 };
 
@@ -169,10 +216,11 @@ absl::StatusOr<std::unique_ptr<Database>> Database::OpenToRead(const std::string
   // The overload without column families opens a database twice when it cannot take a shortcut.
   std::vector<rocksdb::ColumnFamilyHandle*> handles;
   rocksdb::DB* db = nullptr;
-  NK_RETURN_IF_ERROR(Convert(rocksdb::DB::OpenForReadOnly(
-      options, folder, {{rocksdb::kDefaultColumnFamilyName, options}}, &handles, &db)));
+  const rocksdb::Status status = rocksdb::DB::OpenForReadOnly(
+      options, folder, {{rocksdb::kDefaultColumnFamilyName, options}}, &handles, &db);
+  if (!status.ok()) return NameTheFile(folder, status);
   state->db.reset(db);
-  NK_RETURN_IF_ERROR(Convert(db->DestroyColumnFamilyHandle(handles[0])));
+  NK_RETURN_IF_ERROR(FromRocksDb(db->DestroyColumnFamilyHandle(handles[0])));
   return std::unique_ptr<Database>(new Database(std::move(state)));
 }
 
@@ -180,10 +228,13 @@ absl::StatusOr<std::unique_ptr<Database>> Database::OpenToWrite(const std::strin
                                                                 rocksdb::Env* env) {
   auto state = std::make_unique<State>();
   rocksdb::Options options = MakeOptions(env);
+  state->file_system = std::make_shared<WriterFileSystem>(options.env->GetFileSystem());
+  state->env = rocksdb::NewCompositeEnv(state->file_system);
+  options.env = state->env.get();
   options.create_if_missing = true;
   options.compaction_filter = &state->eraser;
   rocksdb::DB* db = nullptr;
-  NK_RETURN_IF_ERROR(Convert(rocksdb::DB::Open(options, folder, &db)));
+  NK_RETURN_IF_ERROR(FromRocksDb(rocksdb::DB::Open(options, folder, &db)));
   state->db.reset(db);
   return std::unique_ptr<Database>(new Database(std::move(state)));
 }
@@ -191,7 +242,7 @@ absl::StatusOr<std::unique_ptr<Database>> Database::OpenToWrite(const std::strin
 absl::StatusOr<Cursor> Database::OpenFile(const std::string& path) {
   auto state = std::make_unique<Cursor::State>();
   state->file = std::make_unique<rocksdb::SstFileReader>(MakeOptions(nullptr));
-  NK_RETURN_IF_ERROR(Convert(state->file->Open(path)));
+  NK_RETURN_IF_ERROR(At(path, FromRocksDb(state->file->Open(path))));
   state->iterator.reset(state->file->NewIterator(ScanOptions()));
   return Cursor(std::move(state));
 }
@@ -199,7 +250,7 @@ absl::StatusOr<Cursor> Database::OpenFile(const std::string& path) {
 absl::StatusOr<bool> Database::Get(std::string_view key, std::string& value) const {
   const rocksdb::Status status = state_->db->Get(rocksdb::ReadOptions(), key, &value);
   if (status.IsNotFound()) return false;
-  NK_RETURN_IF_ERROR(Convert(status));
+  NK_RETURN_IF_ERROR(FromRocksDb(status));
   return true;
 }
 
@@ -218,20 +269,30 @@ std::vector<Database::FileInfo> Database::Files() const {
   return files;
 }
 
-absl::Status Database::VerifyChecksums() const { return Convert(state_->db->VerifyChecksum()); }
+absl::Status Database::VerifyChecksums() const { return FromRocksDb(state_->db->VerifyChecksum()); }
 
 absl::Status Database::Ingest(const std::vector<std::string>& paths) {
   rocksdb::IngestExternalFileOptions options;
   options.move_files = true;
   options.write_global_seqno = false;
-  return Convert(state_->db->IngestExternalFile(paths, options));
+  state_->file_system->ingesting = true;
+  const rocksdb::Status status = state_->db->IngestExternalFile(paths, options);
+  state_->file_system->ingesting = false;
+  NK_RETURN_IF_ERROR(FromRocksDb(status));
+  // Each is now a second name of a live file, which it would outlive.
+  for (const std::string& path : paths) NK_RETURN_IF_ERROR(DeleteFile(path, state_->env.get()));
+  return absl::OkStatus();
 }
 
-absl::Status Database::Drop(const FileInfo& file) {
-  const rocksdb::Slice first(file.first_key);
-  const rocksdb::Slice last(file.last_key);
+absl::Status Database::Drop(const std::vector<FileInfo>& files) {
+  if (files.empty()) return absl::OkStatus();
+  std::vector<rocksdb::Slice> keys;
+  for (const FileInfo& file : files) keys.insert(keys.end(), {file.first_key, file.last_key});
+  std::vector<rocksdb::RangePtr> ranges;
+  for (size_t i = 0; i < keys.size(); i += 2) ranges.emplace_back(&keys[i], &keys[i + 1]);
   rocksdb::DB* db = state_->db.get();
-  return Convert(rocksdb::DeleteFilesInRange(db, db->DefaultColumnFamily(), &first, &last));
+  return FromRocksDb(
+      rocksdb::DeleteFilesInRanges(db, db->DefaultColumnFamily(), ranges.data(), ranges.size()));
 }
 
 absl::Status Database::Rewrite(std::string_view first_key, std::string_view last_key,
@@ -243,7 +304,24 @@ absl::Status Database::Rewrite(std::string_view first_key, std::string_view last
   state_->eraser.erase = &erase;
   const rocksdb::Status status = state_->db->CompactRange(options, &first, &last);
   state_->eraser.erase = nullptr;
-  return Convert(status);
+  return FromRocksDb(status);
+}
+
+absl::Status Database::DeleteUnusedFiles() {
+  std::vector<rocksdb::LiveFileMetaData> live;
+  state_->db->GetLiveFilesMetaData(&live);
+  std::set<std::string> used;
+  for (const auto& file : live) used.insert(file.relative_filename);
+  const std::string& folder = state_->db->GetName();
+  std::vector<std::string> names;
+  NK_RETURN_IF_ERROR(FromRocksDb(state_->env->GetChildren(folder, &names)));
+  for (const std::string& name : names) {
+    if (!name.ends_with(".sst") || used.contains(name)) continue;
+    const rocksdb::Status status = state_->env->DeleteFile(fmt::format("{}/{}", folder, name));
+    // One of RocksDB's threads may have got there first.
+    if (!status.IsPathNotFound()) NK_RETURN_IF_ERROR(FromRocksDb(status));
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace nearkin

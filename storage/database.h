@@ -1,5 +1,5 @@
 // RocksDB as nearkin uses it: sorted files that never overlap, added atomically and never through a
-// log or a memtable. Only database.cc includes RocksDB.
+// log or a memtable. Only database.cc and disk.cc include RocksDB.
 #pragma once
 
 #include <absl/functional/function_ref.h>
@@ -84,10 +84,13 @@ class Database {
 
   // Moves in all the files or none, durably.
   absl::Status Ingest(const std::vector<std::string>& paths);
-  absl::Status Drop(const FileInfo& file);
+  absl::Status Drop(const std::vector<FileInfo>& files);
   // Rewrites the files that touch [first_key, last_key] as few, without the keys to `erase`.
   absl::Status Rewrite(std::string_view first_key, std::string_view last_key,
                        absl::FunctionRef<bool(std::string_view key)> erase);
+  // Deletes the sorted files that the database does not use. RocksDB tries to, but says nothing
+  // when it cannot.
+  absl::Status DeleteUnusedFiles();
 
  private:
   struct State;

@@ -8,6 +8,7 @@
 
 #include "core/base/bytes.h"
 #include "core/base/hash.h"
+#include "storage/disk.h"
 
 namespace nearkin {
 namespace {
@@ -69,7 +70,7 @@ absl::StatusOr<Manifest> IndexFolder::ReadMarker() const {
 absl::Status IndexFolder::WriteMarker(const Manifest& manifest) const {
   std::string bytes = fmt::format("{}{}\n{}", kHeading, kIndexFormat, EncodeManifest(manifest));
   PutFixed(bytes, HashBytes(bytes));
-  return WriteFileAtomically(marker(), bytes, 0600);
+  return WriteDurably(path, kMarkerName, bytes, env);
 }
 
 absl::StatusOr<File> IndexFolder::Lock() const {
@@ -83,7 +84,7 @@ absl::StatusOr<File> IndexFolder::Lock() const {
 
 absl::StatusOr<File> IndexFolder::Create() const {
   NK_RETURN_IF_ERROR(MakeFolder(path, 0700));
-  NK_RETURN_IF_ERROR(SyncParent(path));
+  NK_RETURN_IF_ERROR(SyncFolder(path + "/..", env));
   NK_ASSIGN_OR_RETURN(File lock, Lock());
   // The user may have made the folder. Some file systems have no permissions to set.
   fchmod(lock.descriptor(), 0700);

@@ -19,12 +19,12 @@ class Env;
 
 namespace nearkin {
 
-inline constexpr int kIndexFormat = 1;
-
 struct IndexFolder {
+  static constexpr std::string_view kMarkerName = "nearkin-index";
+
   std::string database() const { return path + "/db"; }
   std::string staging() const { return path + "/staging"; }
-  std::string marker() const { return path + "/nearkin-index"; }
+  std::string marker() const { return fmt::format("{}/{}", path, kMarkerName); }
 
   // Whether an index may be created here: there is nothing, or an empty folder.
   bool IsVacant() const;

@@ -96,6 +96,27 @@ void Transfer(auto& codec, auto& manifest) {
   codec.Ascending(manifest.erasing);
 }
 
+bool AscendsWithin(const std::vector<DocumentNumber>& numbers, DocumentNumber first,
+                   DocumentNumber end) {
+  return numbers.empty() ||
+         (first <= numbers.front() && numbers.back() < end &&
+          std::ranges::adjacent_find(numbers, std::greater_equal()) == numbers.end());
+}
+
+// What readers rely on without checking it again.
+bool IsConsistent(const Manifest& manifest) {
+  DocumentNumber next = 0;
+  for (const Segment& segment : manifest.segments) {
+    if (segment.first != next || segment.end < next ||
+        !AscendsWithin(segment.removed, segment.first, segment.end)) {
+      return false;
+    }
+    next = segment.end;
+  }
+  return manifest.parameters.text.shingle > 0 && manifest.documents <= next &&
+         AscendsWithin(manifest.erasing, 0, next);
+}
+
 }  // namespace
 
 bool Segment::IsRemoved(DocumentNumber number) const {
@@ -120,6 +141,7 @@ bool Manifest::Uses(uint64_t segment_id) const {
 
 std::string EncodeManifest(const Manifest& manifest) {
   Encoder encoder;
+  encoder.Number(kIndexFormat);
   Transfer(encoder, manifest);
   return std::move(encoder.bytes);
 }
@@ -127,14 +149,10 @@ std::string EncodeManifest(const Manifest& manifest) {
 std::optional<Manifest> DecodeManifest(std::string_view bytes) {
   Manifest manifest;
   Decoder decoder{ByteReader(bytes)};
+  if (decoder.reader.Varint() != kIndexFormat) return std::nullopt;
   Transfer(decoder, manifest);
-  bool valid = decoder.in_range && decoder.reader.ok() && decoder.reader.done() &&
-               manifest.parameters.text.shingle > 0;
-  DocumentNumber next = 0;
-  for (const Segment& segment : manifest.segments) {
-    valid &= segment.first == next && segment.end >= next;
-    next = segment.end;
-  }
+  const bool valid =
+      decoder.in_range && decoder.reader.ok() && decoder.reader.done() && IsConsistent(manifest);
   return valid ? std::optional(std::move(manifest)) : std::nullopt;
 }
 

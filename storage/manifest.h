@@ -14,7 +14,9 @@
 
 namespace nearkin {
 
-// Documents are numbered as they are added, and a number is never used again.
+inline constexpr int kIndexFormat = 1;
+
+// Documents are numbered as they are added. Only a rebuild uses a number again.
 using DocumentNumber = uint32_t;
 
 // Everything that the tables depend on besides the texts.
@@ -58,7 +60,7 @@ struct Segment {
 };
 
 struct Manifest {
-  uint64_t generation = 0;  // Counts commits. A commit's segment has it as its id.
+  uint64_t generation = 0;  // Rises with each commit, whose segment has it as its id.
   IndexParameters parameters;
   uint64_t documents = 0;
   uint64_t text_bytes = 0;

@@ -2,17 +2,23 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <map>
 
 #include "storage/keys.h"
 #include "storage/snapshot.h"
 
 namespace nearkin {
+namespace {
 
-absl::StatusOr<Salvage> Salvage::Open(const IndexFolder& folder) {
-  const absl::StatusOr<Manifest> marker = folder.ReadMarker();
-  if (!marker.ok() && !absl::IsDataLoss(marker.status())) return marker.status();
-  std::optional<Manifest> latest = marker.ok() ? std::optional(*marker) : std::nullopt;
-  std::vector<std::string> paths;
+// What the sorted files of a database say, each on its own.
+struct Survey {
+  std::vector<std::string> record_files;  // And any whose end cannot be read.
+  std::vector<std::string> segment_files;
+  std::map<uint64_t, Manifest> manifests;  // By generation.
+};
+
+Survey SurveyFiles(const IndexFolder& folder) {
+  Survey survey;
   std::error_code error;
   for (const auto& entry : std::filesystem::directory_iterator(folder.database(), error)) {
     if (entry.path().extension() != ".sst") continue;
@@ -20,22 +26,39 @@ absl::StatusOr<Salvage> Salvage::Open(const IndexFolder& folder) {
     if (!cursor.ok()) continue;
     const bool ends = cursor->SeekToLast().value_or(false);
     const std::optional<uint64_t> segment = ends ? SegmentOfKey(cursor->key()) : std::nullopt;
-    if (!segment) paths.push_back(entry.path());
-    // The marker's is the last commit that anyone was told of; a later one may be half done.
-    if (marker.ok() || !segment || cursor->key() != SegmentKey(*segment, kManifestPart)) continue;
-    std::optional<Manifest> found = DecodeManifest(cursor->value());
-    if (found && (!latest || found->generation > latest->generation)) latest = std::move(found);
+    (segment ? survey.segment_files : survey.record_files).push_back(entry.path());
+    if (!segment || cursor->key() != SegmentKey(*segment, kManifestPart)) continue;
+    if (auto found = DecodeManifest(cursor->value()))
+      survey.manifests[*segment] = *std::move(found);
   }
-  // If the database still opens, it knows best.
-  if (auto snapshot = Snapshot::Open(folder, 0); snapshot.ok()) latest = (*snapshot)->manifest();
-  if (!latest) {
+  return survey;
+}
+
+}  // namespace
+
+absl::StatusOr<Salvage> Salvage::Open(const IndexFolder& folder) {
+  const absl::StatusOr<Manifest> marker = folder.ReadMarker();
+  if (!marker.ok() && !absl::IsDataLoss(marker.status())) return marker.status();
+  const Survey survey = SurveyFiles(folder);
+  const Manifest* newest = survey.manifests.empty() ? nullptr : &survey.manifests.rbegin()->second;
+  // While the marker's own commit is there, a later one is one that nobody was told of.
+  const bool overtaken = newest != nullptr && marker.ok() &&
+                         marker->generation < newest->generation &&
+                         !survey.manifests.contains(marker->generation);
+  Salvage salvage;
+  if (const auto snapshot = Snapshot::Open(folder, 0); snapshot.ok()) {
+    salvage.manifest_ = (*snapshot)->manifest();
+  } else if (marker.ok() && !overtaken) {
+    salvage.manifest_ = *marker;
+  } else if (newest != nullptr) {
+    salvage.manifest_ = *newest;
+    salvage.counted_ = false;
+  } else {
     return Damaged("{}: no copy of the index's settings is left. Restore a backup.", folder.path);
   }
 
-  Salvage salvage;
-  salvage.manifest_ = *std::move(latest);
-  salvage.given_.resize(salvage.manifest_.next_number());
-  for (const std::string& path : paths) {
+  salvage.SkipRemoved(survey.segment_files);
+  for (const std::string& path : survey.record_files) {
     NK_ASSIGN_OR_RETURN(Cursor cursor, Database::OpenFile(path));
     if (const auto first = salvage.SeekRecord(cursor, 0)) salvage.files_.push_back({path, *first});
   }
@@ -43,11 +66,35 @@ absl::StatusOr<Salvage> Salvage::Open(const IndexFolder& folder) {
   return salvage;
 }
 
+// The manifest lists a removed document until its segment is merged. Then its summary is zero.
+void Salvage::SkipRemoved(const std::vector<std::string>& segment_files) {
+  skipped_.resize(manifest_.next_number());
+  for (const Segment& segment : manifest_.segments) {
+    for (const DocumentNumber number : segment.removed) skipped_[number] = true;
+  }
+  for (const std::string& path : segment_files) {
+    absl::StatusOr<Cursor> cursor = Database::OpenFile(path);
+    if (!cursor.ok() || !cursor->SeekToLast().value_or(false)) continue;
+    const auto segment =
+        std::ranges::find(manifest_.segments, SegmentOfKey(cursor->key()), &Segment::id);
+    if (segment == manifest_.segments.end()) continue;
+    for (uint64_t first = segment->first; first < segment->end; first += kSummariesPerPage) {
+      const std::string key =
+          SegmentKey(segment->id, kSummaryPart, (first - segment->first) / kSummariesPerPage);
+      if (!cursor->Seek(key).value_or(false) || cursor->key() != key) continue;
+      ByteReader page(cursor->value());
+      for (uint64_t i = 0; i < kSummariesPerPage && first + i < segment->end; ++i) {
+        if (page.Fixed<Summary>().shingles == 0) skipped_[first + i] = true;
+      }
+    }
+  }
+}
+
 std::optional<DocumentNumber> Salvage::SeekRecord(Cursor& cursor, DocumentNumber number) const {
-  for (; number < manifest_.next_number(); ++number) {
+  do {
     const absl::StatusOr<bool> found = cursor.Seek(DocumentKey(number));
     if (found.ok()) return *found ? NumberOfKey(cursor.key()) : std::nullopt;
-  }
+  } while (++number < manifest_.next_number());
   return std::nullopt;
 }
 
@@ -61,14 +108,16 @@ std::optional<std::string_view> Salvage::Next() {
     } else if (auto opened = Database::OpenFile(files_.back().path); opened.ok()) {
       number = SeekRecord(cursor_.emplace(*std::move(opened)), files_.back().first);
     }
-    if (!number || *number >= manifest_.next_number()) {
+    if (!number || (counted_ && *number >= manifest_.next_number())) {
       cursor_.reset();
       files_.pop_back();
       continue;
     }
     cursor_number_ = *number;
-    if (given_[*number] || manifest_.IsErasing(*number)) continue;
-    given_[*number] = true;
+    if (*number >= skipped_.size()) skipped_.resize(size_t{*number} + 1);
+    if (skipped_[*number]) continue;
+    skipped_[*number] = true;
+    uncounted_ += *number >= manifest_.next_number();
     return cursor_->value();
   }
   return std::nullopt;

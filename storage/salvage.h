@@ -19,9 +19,10 @@ class Salvage {
 
   const Manifest& manifest() const { return manifest_; }
 
-  // The next record that the manifest counts and that is intact, until the next call; nothing at
-  // the end.
+  // The next intact record that has not been removed, until the next call; nothing at the end.
   std::optional<std::string_view> Next();
+  // How many of those came from commits whose manifests are lost, along with the marker.
+  uint64_t uncounted() const { return uncounted_; }
 
  private:
   struct RecordFile {
@@ -31,6 +32,7 @@ class Salvage {
 
   Salvage() = default;
 
+  void SkipRemoved(const std::vector<std::string>& segment_files);
   // Moves the cursor to its first readable record from `number` on.
   std::optional<DocumentNumber> SeekRecord(Cursor& cursor, DocumentNumber number) const;
 
@@ -38,7 +40,10 @@ class Salvage {
   std::vector<RecordFile> files_;  // The last is read first.
   std::optional<Cursor> cursor_;
   DocumentNumber cursor_number_ = 0;
-  std::vector<bool> given_;  // An interrupted rewrite leaves records in two files.
+  // The removed and the given: files that the database no longer uses may hold either.
+  std::vector<bool> skipped_;
+  bool counted_ = true;  // Whether the manifest is known to be the last that anyone was told of.
+  uint64_t uncounted_ = 0;
 };
 
 }  // namespace nearkin

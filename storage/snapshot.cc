@@ -1,5 +1,7 @@
 #include "storage/snapshot.h"
 
+#include <sys/stat.h>
+
 #include <filesystem>
 
 #include "storage/keys.h"
@@ -7,15 +9,20 @@
 namespace nearkin {
 namespace {
 
-// Changes with every commit, rebuild and removal of a file, which RocksDB records before it acts.
+// Changes when a rebuild puts another database in place.
+ino_t DatabaseIdentity(const IndexFolder& folder) {
+  struct stat info {};
+  return stat(folder.database().c_str(), &info) == 0 ? info.st_ino : 0;
+}
+
+// Changes with every commit and every file that comes or goes.
 std::string DatabaseState(const IndexFolder& folder) {
   std::string state = ReadFile(folder.marker()).value_or("");
-  for (const char* name : {"/CURRENT", "/IDENTITY"})
-    state += ReadFile(folder.database() + name).value_or("");
+  state += ReadFile(folder.database() + "/CURRENT").value_or("");
   std::error_code error;
   for (const auto& entry : std::filesystem::directory_iterator(folder.database(), error)) {
     const std::string name = entry.path().filename();
-    if (name.starts_with("MANIFEST")) state += fmt::format("{} {};", name, entry.file_size(error));
+    state += fmt::format("{} {};", name, name.starts_with("MANIFEST") ? entry.file_size(error) : 0);
   }
   return state;
 }
@@ -88,10 +95,12 @@ class Snapshot::RecordStream {
 absl::StatusOr<std::unique_ptr<Snapshot>> Snapshot::Open(const IndexFolder& folder,
                                                          size_t page_memory) {
   // Opening is not atomic, so beside a writer it can fail as if files were missing. A failure
-  // counts only if nothing changed meanwhile.
+  // counts only if nothing changed meanwhile, and a success only if all came from one database.
   while (true) {
+    const ino_t identity = DatabaseIdentity(folder);
     const std::string before = DatabaseState(folder);
     auto snapshot = OpenOnce(folder, page_memory);
+    if (DatabaseIdentity(folder) != identity) continue;
     if (snapshot.ok() || DatabaseState(folder) == before) return snapshot;
   }
 }

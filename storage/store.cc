@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <limits>
+#include <numeric>
 
+#include "storage/disk.h"
 #include "storage/keys.h"
 
 namespace nearkin {
@@ -18,6 +20,11 @@ constexpr size_t kMergeWidth = 16;
 // At rest, each segment or file is this many times larger than all later ones together. Their
 // number, and the times that a posting is rewritten, then grow as the logarithm of the size.
 constexpr uint64_t kRestingRatio = 4;
+// A merge of a few documents costs as much as adding them, nearly all of it in syncs. So small
+// segments and files wait until there are this many.
+constexpr size_t kLeastSmallMerge = 6;
+constexpr uint64_t kSmallPostings = 64 << 10;
+constexpr uint64_t kSmallFileBytes = 256 << 10;
 
 // Where the last few sizes begin that break the ratio, or the last one's place if none do.
 size_t CrowdedTail(const std::vector<uint64_t>& sizes, uint64_t ratio) {
@@ -27,6 +34,14 @@ size_t CrowdedTail(const std::vector<uint64_t>& sizes, uint64_t ratio) {
     if (sizes[from - 1] > ratio * later) break;
   }
   return from;
+}
+
+// Where the sizes begin that should be merged before a writer leaves.
+size_t RestingTail(const std::vector<uint64_t>& sizes, uint64_t small) {
+  const size_t from = CrowdedTail(sizes, kRestingRatio);
+  const bool waits = !sizes.empty() && sizes.size() - from < kLeastSmallMerge &&
+                     std::accumulate(sizes.begin() + from, sizes.end(), uint64_t{0}) < small;
+  return waits ? sizes.size() - 1 : from;
 }
 
 std::vector<uint64_t> SegmentSizes(const Manifest& manifest) {
@@ -44,12 +59,13 @@ absl::StatusOr<std::unique_ptr<Store>> Store::Open(const IndexFolder& folder, Wo
   NK_ASSIGN_OR_RETURN(File lock, creating ? folder.Create() : folder.Lock());
   // Another writer may have come and gone before the lock was taken.
   const bool created = creating && folder.IsVacant();
-  if (created) NK_RETURN_IF_ERROR(folder.WriteMarker(*first));
+  if (created) NK_RETURN_IF_ERROR(folder.WriteMarker({.parameters = first->parameters}));
   // Read first: opened to write, a damaged database would delete the files that it has lost track
   // of.
   NK_ASSIGN_OR_RETURN(auto snapshot, Snapshot::Open(folder, kWriterPageMemory));
   std::unique_ptr<Store> store(new Store(std::move(lock), std::move(snapshot), workers));
   store->provisional_ = created;
+  if (created) store->next_.generation = first->generation;
   return store;
 }
 
@@ -64,24 +80,34 @@ Store::Store(File lock, std::unique_ptr<Snapshot> snapshot, Workers& workers)
 
 Store::~Store() {
   records_.reset();
-  if (database_) folder_.ClearLeftovers().IgnoreError();  // The next writer tries again.
-  if (!provisional_) return;
-  snapshot_.reset();
-  database_.reset();
-  if (RemoveAll(folder_.database()).ok() && RemoveAll(folder_.marker()).ok())
-    rmdir(folder_.path.c_str());
+  if (staging_) folder_.ClearLeftovers().IgnoreError();  // The next writer tries again.
+  if (provisional_ && RemoveAll(folder_.marker()).ok()) rmdir(folder_.path.c_str());
 }
 
-absl::Status Store::StartWriting() {
-  if (database_) return absl::OkStatus();
+absl::Status Store::Change(absl::FunctionRef<absl::Status()> change) {
+  if (failure_.ok()) failure_ = change();
+  return failure_;
+}
+
+absl::Status Store::StartStaging() {
+  if (std::exchange(staging_, true)) return absl::OkStatus();
   NK_RETURN_IF_ERROR(folder_.ClearLeftovers());
-  NK_RETURN_IF_ERROR(MakeFolder(folder_.staging()));
+  return MakeFolder(folder_.staging());
+}
+
+absl::Status Store::OpenDatabase() {
+  if (database_) return absl::OkStatus();
+  NK_RETURN_IF_ERROR(StartStaging());
   NK_ASSIGN_OR_RETURN(database_, Database::OpenToWrite(folder_.database(), folder_.env));
-  return DropGarbage();  // The last writer may have been killed before it could.
+  const Manifest& manifest = snapshot_->manifest();
+  if (manifest.generation == 0) NK_RETURN_IF_ERROR(SyncFolder(folder_.path, folder_.env));
+  // Once this writer returns, the last commit counts as acknowledged, and a repair must know it.
+  NK_ASSIGN_OR_RETURN(const Manifest marker, folder_.ReadMarker());
+  if (marker.generation < manifest.generation) NK_RETURN_IF_ERROR(folder_.WriteMarker(manifest));
+  return DropGarbage();
 }
 
 absl::StatusOr<DocumentNumber> Store::Add(std::string_view record, const DocumentKeys& keys) {
-  NK_RETURN_IF_ERROR(StartWriting());
   const DocumentNumber number = next_.next_number() + builder_.documents();
   if (number == std::numeric_limits<DocumentNumber>::max()) {
     return OverLimit(
@@ -89,8 +115,11 @@ absl::StatusOr<DocumentNumber> Store::Add(std::string_view record, const Documen
         "again from the documents it holds.",
         folder_.path, number);
   }
-  if (!records_) records_.emplace(folder_.staging() + "/records", folder_.env);
-  NK_RETURN_IF_ERROR(records_->Put(DocumentKey(number), record));
+  NK_RETURN_IF_ERROR(Change([&] {
+    NK_RETURN_IF_ERROR(StartStaging());
+    if (!records_) records_.emplace(folder_.staging() + "/records", folder_.env);
+    return records_->Put(DocumentKey(number), record);
+  }));
   builder_.Add(keys);
   ++next_.documents;
   next_.text_bytes += StoredRecord::Parse(record)->text_bytes;
@@ -108,9 +137,16 @@ bool Store::full() const {
 }
 
 absl::Status Store::Commit() {
+  return Change([&] { return WriteBatch(); });
+}
+
+absl::Status Store::WriteBatch() {
   provisional_ = false;
-  NK_RETURN_IF_ERROR(StartWriting());
-  if (builder_.documents() == 0 && next_.erasing.empty()) return absl::OkStatus();
+  NK_RETURN_IF_ERROR(OpenDatabase());
+  if (builder_.documents() == 0 && next_.erasing.empty() &&
+      next_.generation == snapshot_->manifest().generation) {
+    return absl::OkStatus();
+  }
   std::vector<std::string> files;
   SortedWriter out(folder_.staging() + "/segment", folder_.env);
   if (builder_.documents() > 0) {
@@ -133,8 +169,12 @@ absl::Status Store::Commit() {
 absl::Status Store::Finish(Observer& observer, bool thorough) {
   NK_RETURN_IF_ERROR(Commit());
   observer.Begin("merging", 0, Observer::Unit::kBytes);
+  return Change([&] { return Tidy(thorough); });
+}
+
+absl::Status Store::Tidy(bool thorough) {
   const std::vector<Segment>& segments = next_.segments;
-  size_t from = thorough ? 0 : CrowdedTail(SegmentSizes(next_), kRestingRatio);
+  size_t from = thorough ? 0 : RestingTail(SegmentSizes(next_), kSmallPostings);
   // Removed documents take space and slow lookups, so a segment may not have many.
   const auto stale = std::ranges::find_if(segments, [&](const Segment& segment) {
     return segment.removed.size() > (thorough ? 0 : segment.postings[Table::kIds] / 4);
@@ -167,9 +207,10 @@ absl::Status Store::Publish(SortedWriter& out, std::vector<std::string> files) {
 // Drops the files of merged segments and old manifests, and erases removed documents' records.
 absl::Status Store::DropGarbage() {
   const Manifest& manifest = snapshot_->manifest();
+  std::vector<Database::FileInfo> unused;
   for (const Database::FileInfo& file : database_->Files()) {
     if (const std::optional<uint64_t> id = SegmentOfKey(file.first_key)) {
-      if (!manifest.Uses(*id)) NK_RETURN_IF_ERROR(database_->Drop(file));
+      if (!manifest.Uses(*id)) unused.push_back(file);
       continue;
     }
     // A file is rewritten whole or not at all, so its first such record speaks for the rest.
@@ -183,7 +224,10 @@ absl::Status Store::DropGarbage() {
       return number && manifest.IsErasing(*number);
     }));
   }
-  return absl::OkStatus();
+  NK_RETURN_IF_ERROR(database_->Drop(unused));
+  NK_RETURN_IF_ERROR(database_->DeleteUnusedFiles());
+  // Or a power cut could bring the erased files back.
+  return manifest.erasing.empty() ? absl::OkStatus() : SyncFolder(folder_.database(), folder_.env);
 }
 
 absl::Status Store::JoinRecordFiles(bool thorough) {
@@ -198,7 +242,7 @@ absl::Status Store::JoinRecordFiles(bool thorough) {
       sizes.clear();
     }
   }
-  const size_t from = thorough ? 0 : CrowdedTail(sizes, kRestingRatio);
+  const size_t from = thorough ? 0 : RestingTail(sizes, kSmallFileBytes);
   if (from + 1 >= small.size()) return absl::OkStatus();
   return database_->Rewrite(small[from].first_key, small.back().last_key,
                             [](std::string_view) { return false; });

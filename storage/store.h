@@ -15,12 +15,13 @@
 
 namespace nearkin {
 
-// Changes become visible, all at once and durably, at Commit(). After an error, open a new Store.
-// Not thread-safe.
+// Changes become visible, all at once and durably, at Commit(). After an error, all later changes
+// fail too: open a new Store. Not thread-safe.
 class Store {
  public:
   // Takes the lock, and changes nothing before the first Add() or Commit(). With `first`, a vacant
   // folder becomes an empty index with that manifest, which is removed again unless it commits.
+  // Its commits then come after the generation of `first`.
   static absl::StatusOr<std::unique_ptr<Store>> Open(const IndexFolder& folder, Workers& workers,
                                                      const Manifest* first = nullptr);
   ~Store();
@@ -44,7 +45,13 @@ class Store {
  private:
   Store(File lock, std::unique_ptr<Snapshot> snapshot, Workers& workers);
 
-  absl::Status StartWriting();
+  // Runs a change unless an earlier one has failed.
+  absl::Status Change(absl::FunctionRef<absl::Status()> change);
+  absl::Status StartStaging();
+  // Also finishes whatever the last writer left half done.
+  absl::Status OpenDatabase();
+  absl::Status WriteBatch();
+  absl::Status Tidy(bool thorough);
   absl::Status Merge(size_t from);
   // Ingests `files` and the segment in `out` with next_ as their manifest.
   absl::Status Publish(SortedWriter& out, std::vector<std::string> files);
@@ -53,9 +60,11 @@ class Store {
 
   File lock_;
   bool provisional_ = false;  // This store made the index, and has not yet committed.
+  bool staging_ = false;
+  absl::Status failure_;
   IndexFolder folder_;
   Workers& workers_;
-  std::shared_ptr<Database> database_;  // Null until there is something to write.
+  std::shared_ptr<Database> database_;  // Null until the first commit.
   std::unique_ptr<Snapshot> snapshot_;
 
   Manifest next_;  // Its `erasing` is not yet in order.
