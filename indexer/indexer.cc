@@ -23,6 +23,7 @@ struct Indexer::Slot {
   Buffer<char> records;
   Buffer<uint64_t> keys;
   std::vector<Entry> entries;
+  size_t longest = 0;  // Of the texts that it has held.
 };
 
 absl::StatusOr<std::unique_ptr<Indexer>> Indexer::Open(const IndexFolder& folder,
@@ -40,7 +41,8 @@ absl::StatusOr<std::unique_ptr<Indexer>> Indexer::Open(const IndexFolder& folder
 
 Indexer::Indexer(std::unique_ptr<Store> store, bool replace, Workers& workers, Observer& observer)
     : store_(std::move(store)), replace_(replace), workers_(workers), observer_(observer) {
-  for (int i = 0; i < workers.slots(); ++i) slots_.emplace_back(snapshot().parameters());
+  for (int i = 0; i < workers.slots(); ++i)
+    slots_.push_back(std::make_unique<Slot>(snapshot().parameters()));
 }
 
 Indexer::~Indexer() = default;
@@ -76,7 +78,7 @@ absl::Status Indexer::Add(std::span<const NewDocument> documents) {
 }
 
 void Indexer::Prepare(const NewDocument& document, int slot) {
-  Slot& into = slots_[slot];
+  Slot& into = *slots_[slot];
   const DocumentKeys made = into.key_maker.Make(document.label, document.id, document.text);
   const size_t start = into.records.size();
   into.codec.Append(document.label, document.id, document.author, document.text, into.records);
@@ -86,10 +88,11 @@ void Indexer::Prepare(const NewDocument& document, int slot) {
     entry.keys[table] = made.keys[table].size();
   }
   into.entries.push_back(entry);
+  into.longest = std::max(into.longest, document.text.size());
 }
 
 absl::Status Indexer::Flush(int slot) {
-  Slot& from = slots_[slot];
+  Slot& from = *slots_[slot];
   ByteReader records(View(from.records));
   std::span<const uint64_t> keys = from.keys;
   for (const Slot::Entry& entry : from.entries) {
@@ -108,6 +111,9 @@ absl::Status Indexer::Flush(int slot) {
   from.records.clear();
   from.keys.clear();
   from.entries.clear();
+  // Or every slot would in time hold enough for the largest document.
+  if (from.longest > 4 * KeyMaker::kSliceBytes)
+    slots_[slot] = std::make_unique<Slot>(snapshot().parameters());
   return absl::OkStatus();
 }
 

@@ -73,7 +73,7 @@ class Indexer {
   bool replace_;
   Workers& workers_;
   Observer& observer_;
-  std::vector<Slot> slots_;
+  std::vector<std::unique_ptr<Slot>> slots_;
   std::optional<DocumentReader> committed_;
   // By 128 bits of hash of label and id, so that long ids take no more memory.
   absl::flat_hash_map<std::pair<uint64_t, uint64_t>, Known> uncommitted_;

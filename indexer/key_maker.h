@@ -17,17 +17,23 @@ Bander MakeBander(const IndexParameters& parameters, Family family);
 // Not thread-safe: it owns the result.
 class KeyMaker {
  public:
+  // Analysis takes over ten times a text's size, so a longer text is taken in overlapping slices.
+  static constexpr size_t kSliceBytes = 1 << 20;
+
   explicit KeyMaker(const IndexParameters& parameters);
 
   // The keys last until the next call.
   DocumentKeys Make(std::string_view label, std::string_view id, std::string_view text);
 
  private:
+  // Fills shingles_ and passage_keys_.
+  void Analyze(std::string_view text);
+
   Analyzer analyzer_;
   Bander minhash_;
   Bander simhash_;
   Fingerprinter fingerprinter_;
-  ShingleSet distinct_;
+  Buffer<uint64_t> shingles_;
   uint64_t id_key_ = 0;
   Buffer<uint64_t> passage_keys_;
 };

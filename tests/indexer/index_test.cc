@@ -1,0 +1,130 @@
+// Keys of long texts, stored formats, many small adds, and readers beside a writer.
+#include <atomic>
+#include <filesystem>
+#include <set>
+#include <thread>
+
+#include "core/base/bytes.h"
+#include "indexer/key_maker.h"
+#include "tests/indexer/archive.h"
+#include "tests/indexer/faulty_disk.h"
+
+namespace nearkin {
+namespace {
+
+std::vector<uint64_t> Distinct(std::span<const uint64_t> keys) {
+  const ShingleSet set(keys);
+  return {set.hashes().begin(), set.hashes().end()};
+}
+
+TEST(KeyMaker, SlicesGiveTheKeysOfTheWholeText) {
+  Random random(1);
+  std::string dashes;
+  while (dashes.size() < KeyMaker::kSliceBytes) dashes += "-------------------- ";
+  const std::string paragraph = Prose(random, 3000) + "\n";
+  std::string prose;
+  while (prose.size() < KeyMaker::kSliceBytes) prose += paragraph + Prose(random, 300) + " é 漢字 ";
+  for (const std::string& text :
+       {prose + Prose(random, 900), dashes + dashes, dashes + "a few words",
+        paragraph + dashes + "between " + dashes + paragraph}) {
+    for (const TextOptions options : {TextOptions{}, {.shingle = 64}, {.chars = 9}}) {
+      const IndexParameters parameters = {
+          .text = options, .measure = {Metric::kCosine, Weights::kCount}, .simhash = {16, 2}};
+      KeyMaker maker(parameters);
+      const DocumentKeys made = maker.Make("", "", text);
+      Analyzer whole(options);
+      whole.Analyze(text, Analyzer::Detail::kWords);
+      Buffer<uint64_t> passages;
+      Fingerprinter().AppendStored(whole, passages);
+      EXPECT_TRUE(Distinct(made.keys[Table::kPassages]) == Distinct(passages));
+      EXPECT_EQ(made.summary.shingles, ShingleSet(whole.shingles()).size());
+      Bander simhash = MakeBander(parameters, Family::kSimHash);
+      EXPECT_EQ(Distinct(made.keys[Table::kSimHash]), Distinct(simhash.Keys(whole.shingles())));
+    }
+  }
+}
+
+class Index : public testing::Test {
+ protected:
+  Scratch scratch_;
+  FaultyDisk disk_{scratch_.root()};
+  const IndexFolder folder_ = {scratch_.Path("index"), disk_.env()};
+  Workers workers_{1};
+  ProblemLog log_;
+  Random random_{1};
+  const Contents one_ = {{{"", "one"}, {"", "a text of its own"}}};
+};
+
+TEST_F(Index, ANewerFormatIsRefusedByNameAndNotRepaired) {
+  ASSERT_OK(AddAll(folder_, one_));
+  std::string marker = "nearkin index 2\nwhatever it holds";
+  PutFixed(marker, HashBytes(marker));
+  scratch_.Write("index/nearkin-index", marker);
+  const Image before = ReadImage(folder_.path);
+  EXPECT_ERROR(Snapshot::Open(folder_), "has format 2");
+  EXPECT_ERROR(AddAll(folder_, one_), "has format 2");
+  EXPECT_ERROR(Rebuild(folder_, {}, true, workers_, log_), "has format 2");
+  EXPECT_TRUE(ReadImage(folder_.path) == before);
+}
+
+TEST_F(Index, OtherRulesForWordsAreRefusedUntilARepair) {
+  for (const bool other_version : {true, false}) {
+    const IndexFolder folder = {scratch_.Path(other_version ? "version" : "canary"), disk_.env()};
+    Manifest first = {.parameters = Must(ChooseParameters({}))};
+    if (other_version) first.parameters.unicode_version = "9.0";
+    first.parameters.canary += !other_version;
+    {
+      Indexer older(Must(Store::Open(folder, workers_, &first)), false, workers_, log_);
+      ASSERT_OK(older.Add({{{"", "one", "", one_.begin()->second.text}}}));
+      ASSERT_OK(older.Finish());
+    }
+    EXPECT_ERROR(Must(Snapshot::Open(folder))->CheckAnalyzer(), "other rules for words");
+    EXPECT_ERROR(AddAll(folder, one_), "other rules for words");
+    ASSERT_OK(Rebuild(folder, {}, false, workers_, log_));
+    EXPECT_TRUE(Must(ReadVerified(folder.path)) == one_);
+  }
+}
+
+TEST_F(Index, SegmentsAndFilesStayFewOverManyAddsOfOneDocument) {
+  for (int i = 0; i < 80; ++i) {
+    ASSERT_OK(AddAll(folder_, {{{"", std::to_string(i)}, {"", Prose(random_, 20)}}}));
+    ASSERT_LE(Must(Snapshot::Open(folder_))->manifest().segments.size(), 8u);
+    ASSERT_LE(std::ranges::distance(std::filesystem::directory_iterator(folder_.database())), 22);
+  }
+  EXPECT_EQ(Must(ReadVerified(folder_.path)).size(), 80u);
+}
+
+TEST_F(Index, AStoreThatHasFailedCommitsNothingMore) {
+  const auto indexer = Must(Indexer::Open(folder_, {}, false, workers_, log_));
+  ASSERT_OK(indexer->Add({{{"", "one", "", "a text"}}}));
+  disk_.allow = [](const std::string& step) { return !step.starts_with("link"); };
+  EXPECT_ERROR(indexer->Finish(), "made to fail");
+  disk_.allow = [](const std::string&) { return true; };
+  EXPECT_ERROR(indexer->Finish(), "made to fail");
+  EXPECT_TRUE(Must(ReadVerified(folder_.path)).empty());
+}
+
+TEST_F(Index, ReadersBesideACompactingWriterMissNothing) {
+  ASSERT_OK(AddAll(folder_, one_));
+  const auto first = Must(Snapshot::Open({folder_.path}));
+  std::atomic<int> committed = 0;
+  std::jthread reader([&](const std::stop_token& stop) {
+    while (!stop.stop_requested()) {
+      const int least = committed;
+      const absl::StatusOr<Contents> found = ReadVerified(folder_.path);
+      ASSERT_OK(found);
+      for (int i = 0; i < least; ++i) ASSERT_TRUE(found->contains({"", std::to_string(i)}));
+    }
+  });
+  for (int i = 0; i < 24; ++i) {
+    ASSERT_OK(AddAll(folder_, {{{"", std::to_string(i)}, {"", Prose(random_, 20)}},
+                               {{"", "one"}, {"", Prose(random_, 20)}}}));
+    ++committed;
+    ASSERT_OK(i % 2 ? Compact(folder_, workers_, log_)
+                    : Rebuild(folder_, {}, false, workers_, log_).status());
+  }
+  EXPECT_TRUE(Must(ReadAll(*first)) == one_);
+}
+
+}  // namespace
+}  // namespace nearkin
