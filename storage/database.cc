@@ -120,8 +120,15 @@ absl::Status NameTheFile(const std::string& folder, const rocksdb::Status& failu
   }
   std::error_code error;
   for (const auto& entry : std::filesystem::directory_iterator(folder, error)) {
-    if (entry.path().extension() == ".sst")
-      NK_RETURN_IF_ERROR(Database::OpenFile(entry.path()).status());
+    if (entry.path().extension() != ".sst") continue;
+    rocksdb::SstFileReader file(MakeOptions(nullptr));
+    NK_RETURN_IF_ERROR(At(entry.path().string(), FromRocksDb(file.Open(entry.path()))));
+    // The one field that no checksum covers. Nothing here sets it.
+    const auto& properties = file.GetTableProperties()->user_collected_properties;
+    const auto field = properties.find("rocksdb.external_sst_file.global_seqno");
+    if (field != properties.end() && field->second.find_first_not_of('\0') != std::string::npos) {
+      return At(entry.path().string(), status);
+    }
   }
   return At(folder, status);
 }
@@ -269,7 +276,13 @@ std::vector<Database::FileInfo> Database::Files() const {
   return files;
 }
 
-absl::Status Database::VerifyChecksums() const { return FromRocksDb(state_->db->VerifyChecksum()); }
+// RocksDB's own check opens the files again by name, and a writer may have deleted them.
+absl::Status Database::VerifyChecksums() const {
+  Cursor cursor = NewCursor();
+  absl::StatusOr<bool> more = cursor.Seek("");
+  while (more.value_or(false)) more = cursor.Next();
+  return more.status();
+}
 
 absl::Status Database::Ingest(const std::vector<std::string>& paths) {
   rocksdb::IngestExternalFileOptions options;
