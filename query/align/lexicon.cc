@@ -75,12 +75,12 @@ Lexicon::Lexicon() : stemmer_(sb_stemmer_new("english", "UTF_8"), sb_stemmer_del
   if (!stemmer_) throw std::bad_alloc();
   Analyzer analyzer;
   analyzer.Analyze(kFunctionWords);
-  for (const uint64_t word : analyzer.words()) Add(word, {word, WordClass::kFunction});
+  for (const uint64_t word : analyzer.words()) stems_[word] = {word, WordClass::kFunction};
 }
 
-uint32_t Lexicon::Learn(uint64_t word, std::string_view folded) {
+Stem Lexicon::Learn(uint64_t word, std::string_view folded) {
   const WordClass word_class = Classify(folded);
-  if (word_class != WordClass::kContent || IsDigit(folded[0])) return Add(word, {word, word_class});
+  if (word_class != WordClass::kContent || IsDigit(folded[0])) return {word, word_class};
   // No English ending reaches back to the first letters of a word this long.
   if (folded.size() < 3 * kStemLetters && IsAscii(folded)) {
     const sb_symbol* stem =
@@ -90,13 +90,7 @@ uint32_t Lexicon::Learn(uint64_t word, std::string_view folded) {
     folded = {reinterpret_cast<const char*>(stem),
               static_cast<size_t>(sb_stemmer_length(stemmer_.get()))};
   }
-  return Add(word, {HashBytes(FirstLetters(folded)), word_class});
-}
-
-uint32_t Lexicon::Add(uint64_t word, Stem stem) {
-  const auto [place, added] = by_stem_.try_emplace(stem.hash, stems_.size());
-  if (added) stems_.push_back(stem);
-  return by_word_[word] = place->second;
+  return {HashBytes(FirstLetters(folded)), word_class};
 }
 
 }  // namespace nearkin

@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <memory>
 #include <string_view>
-#include <vector>
 
 struct sb_stemmer;
 
@@ -29,24 +28,22 @@ class Lexicon {
  public:
   Lexicon();
 
-  // The number of a word's stem. `spell` gives the folded word, and is called only for a new one.
+  // The stem of the word with this hash. `spell` gives the folded word, and is called only for a
+  // new one.
   template <typename Spell>
-  uint32_t Find(uint64_t word, Spell spell) {
-    const auto found = by_word_.find(word);
-    return found != by_word_.end() ? found->second : Learn(word, spell());
+  Stem Find(uint64_t word, Spell spell) {
+    const auto found = stems_.find(word);
+    return found != stems_.end() ? found->second
+                                 : stems_.emplace(word, Learn(word, spell())).first->second;
   }
-  const Stem& stem(uint32_t number) const { return stems_[number]; }
-  size_t size() const { return stems_.size(); }
+  void Prefetch(uint64_t word) const { stems_.prefetch(word); }
 
  private:
-  uint32_t Learn(uint64_t word, std::string_view folded);
-  uint32_t Add(uint64_t word, Stem stem);
+  Stem Learn(uint64_t word, std::string_view folded);
 
   std::unique_ptr<sb_stemmer, void (*)(sb_stemmer*)> stemmer_;
   // Word hashes are uniform already.
-  absl::flat_hash_map<uint64_t, uint32_t, std::hash<uint64_t>> by_word_;
-  absl::flat_hash_map<uint64_t, uint32_t, std::hash<uint64_t>> by_stem_;
-  std::vector<Stem> stems_;
+  absl::flat_hash_map<uint64_t, Stem, std::hash<uint64_t>> stems_;
 };
 
 }  // namespace nearkin

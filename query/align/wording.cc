@@ -1,16 +1,21 @@
 #include "query/align/wording.h"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 namespace nearkin {
 namespace {
 
 bool EndsSentence(std::string_view gap) {
-  if (gap.find_first_of(".!?") != gap.npos) return true;
-  return gap.size() > 1 &&
-         std::ranges::any_of(std::initializer_list<std::string_view>{"。", "！", "？", "؟", "।"},
-                             [&](std::string_view mark) { return gap.find(mark) != gap.npos; });
+  bool ascii = true;
+  for (const char c : gap) {
+    if (c == '.' || c == '!' || c == '?') return true;
+    ascii &= (c & 0x80) == 0;
+  }
+  constexpr std::string_view kMarks[] = {"。", "！", "？", "؟", "।"};
+  return !ascii &&
+         std::ranges::any_of(kMarks, [&](auto mark) { return gap.find(mark) != gap.npos; });
 }
 
 // `gap` lies between `before` and a word that begins with the byte `next`.
@@ -50,32 +55,42 @@ void Wording::Remove(std::span<const uint8_t> flags) {
   breaks.push_back(Break::kParagraph);
 }
 
+void WordingReader::FindTerms(Wording& wording) {
+  constexpr uint32_t kEmpty = ~uint32_t{0};
+  constexpr uint32_t kAhead = 8;
+  table_.assign(std::bit_ceil(2 * wording.words.size()), kEmpty);
+  const size_t mask = table_.size() - 1;
+  wording.terms.resize(wording.size());
+  for (uint32_t i = 0; i < wording.size(); ++i) {
+    if (i + kAhead < wording.size()) lexicon_.Prefetch(wording.words[i + kAhead]);
+    const Stem stem = lexicon_.Find(wording.words[i], [&] { return analyzer_.word(i); });
+    size_t at = stem.hash & mask;
+    while (table_[at] != kEmpty && wording.vocabulary[table_[at]].hash != stem.hash) {
+      at = (at + 1) & mask;
+    }
+    if (table_[at] == kEmpty) {
+      table_[at] = static_cast<uint32_t>(wording.vocabulary.size());
+      wording.vocabulary.push_back({stem, 0});
+    }
+    ++wording.vocabulary[wording.terms[i] = table_[at]].count;
+  }
+}
+
 Wording WordingReader::Read(std::string_view text) {
   analyzer_.Analyze(text, Analyzer::Detail::kOffsets);
   Wording wording;
   wording.words.assign(analyzer_.words().begin(), analyzer_.words().end());
   wording.spans.resize(wording.size());
-  wording.terms.resize(wording.size());
   wording.breaks.assign(wording.size() + 1, Break::kParagraph);
   for (uint32_t i = 0; i < wording.size(); ++i) {
     const Span span = wording.spans[i] = analyzer_.source(i);
-    if (i > 0) {
-      // One character can fold to several words, which then have the same span.
-      const Span last = wording.spans[i - 1];
-      const std::string_view gap = text.substr(last.end, std::max(span.begin, last.end) - last.end);
-      wording.breaks[i] = BreakIn(gap, text.substr(last.begin, last.size()), text[span.begin]);
-    }
-    const uint32_t number = lexicon_.Find(wording.words[i], [&] { return analyzer_.word(i); });
-    const Stem& stem = lexicon_.stem(number);
-    if (number >= term_of_stem_.size()) term_of_stem_.resize(2 * lexicon_.size());
-    uint32_t& term = term_of_stem_[number];
-    if (term >= wording.vocabulary.size() || wording.vocabulary[term].hash != stem.hash) {
-      term = static_cast<uint32_t>(wording.vocabulary.size());
-      wording.vocabulary.push_back({stem, 0});
-    }
-    ++wording.vocabulary[term].count;
-    wording.terms[i] = term;
+    if (i == 0) continue;
+    // One character can fold to several words, which then have the same span.
+    const Span last = wording.spans[i - 1];
+    const std::string_view gap(text.data() + last.end, std::max(span.begin, last.end) - last.end);
+    wording.breaks[i] = BreakIn(gap, {text.data() + last.begin, last.size()}, text[span.begin]);
   }
+  FindTerms(wording);
   return wording;
 }
 

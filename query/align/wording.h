@@ -52,9 +52,11 @@ class WordingReader {
   const Analyzer& analyzer() const { return analyzer_; }
 
  private:
+  void FindTerms(Wording& wording);
+
   Analyzer analyzer_;
   Lexicon lexicon_;
-  std::vector<uint32_t> term_of_stem_;  // Valid only where `vocabulary` agrees.
+  std::vector<uint32_t> table_;  // Of one text's terms, by the hash of their stems.
 };
 
 }  // namespace nearkin

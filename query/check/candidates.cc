@@ -10,11 +10,15 @@ namespace {
 // many are followed: a thousand copies of one essay then make one group, not a million pairs.
 constexpr size_t kMostHolders = 32;
 // What a phrase adds to a text's heat, if only that text has it. Heat cools with each word.
-constexpr std::array<float, kPhraseKinds> kHeat = {1.3F, 0.4F, 0.1F, 0.7F};
-constexpr float kCooling = 0.04F;
-constexpr float kLeastHeat = 2.2F;
-// The texts with most heat in all are aligned even if it is spread thin.
-constexpr size_t kAlwaysTried = 3;
+constexpr std::array<float, kPhraseKinds> kHeat = {1.3F, 0.35F, 0.1F, 0.7F};
+constexpr float kCooling = 0.035F;
+// A text is aligned if its heat ever reaches this.
+constexpr float kLeastHeat = 3;
+// So are the warmest of the rest: a few, and one more for so many words of the essay.
+constexpr size_t kWarmTried = 3;
+constexpr size_t kWordsPerWarm = 400;
+// Texts are ranked by their peak and this share of all their heat.
+constexpr float kTotalShare = 0.1F;
 constexpr size_t kMostTried = 100;
 // Of the texts that have a run of twelve words, at least this many are aligned.
 constexpr size_t kWitnesses = 3;
@@ -32,16 +36,18 @@ class Chooser {
       for (const PhraseKind kind : {kThreeWords, kFiveWords, kTwelveWords, kLoose})
         Warm(kind, word);
     }
-    std::ranges::sort(touched_, [&](uint32_t x, uint32_t y) {
-      return std::pair(heat_[y].total, x) < std::pair(heat_[x].total, y);
+    std::ranges::sort(touched_, {}, [&](uint32_t text) {
+      return std::pair(-heat_[text].peak - kTotalShare * heat_[text].total, text);
     });
     std::vector<uint32_t> chosen;
+    size_t warm = kWarmTried + essays_[essay].wording.size() / kWordsPerWarm;
+    const size_t most = kMostTried + warm;
     for (const uint32_t text : touched_) {
-      if (chosen.size() == kMostTried) break;
-      const Heat& heat = heat_[text];
-      if (heat.peak >= kLeastHeat ||
-          (chosen.size() < kAlwaysTried && heat.total >= kHeat[kLoose])) {
+      if (chosen.size() == most) break;
+      if (heat_[text].peak >= kLeastHeat) {
         Take(text, chosen);
+      } else if (warm > 0 && heat_[text].total >= kHeat[kLoose]) {
+        warm -= Take(text, chosen);
       }
     }
     AddWitnesses(chosen);
