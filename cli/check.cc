@@ -3,6 +3,7 @@
 #include "cli/check_summary.h"
 #include "cli/commands.h"
 #include "cli/essay_flags.h"
+#include "cli/host.h"
 #include "cli/option_groups.h"
 #include "indexer/input/reader.h"
 #include "query/check/check_json.h"
@@ -37,7 +38,10 @@ class CheckCommand : public Command {
   }
 
   absl::Status Run(const Context& context) override {
-    NK_ASSIGN_OR_RETURN(std::vector<Input> inputs, ListInputs(options_.authors.inputs));
+    std::vector<Input> inputs = context.host.submissions;
+    if (inputs.empty()) {
+      NK_ASSIGN_OR_RETURN(inputs, ListInputs(options_.authors.inputs));
+    }
     NK_RETURN_IF_ERROR(PrepareCheckFiles(files_, options_, inputs));
     NK_ASSIGN_OR_RETURN(const CheckResult result,
                         Check(inputs, context.input, options_, context.workers, context.console));

@@ -11,6 +11,8 @@
 
 namespace nearkin {
 
+struct Host;
+
 // What the program hands to the command that it runs.
 struct Context {
   const Flags& flags;  // The command's own, parsed.
@@ -18,6 +20,7 @@ struct Context {
   Workers& workers;
   bool json;
   const InputOptions& input;
+  const Host& host;
 };
 
 class Command {

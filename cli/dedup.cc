@@ -45,11 +45,14 @@ class DedupCommand : public Command {
 
   absl::Status Run(const Context& context) override {
     options_.join.input = context.input;
+    options_.copy_parquet = context.host.copy_parquet;
     NK_ASSIGN_OR_RETURN(std::vector<Input> inputs, ListInputs(paths_));
+    NK_ASSIGN_OR_RETURN(const StageRunner runner, ChooseRunner(options_, context.host));
     std::optional<OrderlyInterrupt> interrupt;
-    if (options_.dry_run) interrupt.emplace(context.workers);
-    NK_ASSIGN_OR_RETURN(const DedupSummary summary,
-                        Dedup(options_, std::move(inputs), context.workers, context.console));
+    if (options_.dry_run && !context.host.interrupted) interrupt.emplace(context.workers);
+    NK_ASSIGN_OR_RETURN(
+        const DedupSummary summary,
+        Dedup(options_, std::move(inputs), context.workers, context.console, runner));
     if (context.json) return context.console.Print(summary.json);
     if (options_.dry_run) return context.console.Print(DryRunTable(summary));
 

@@ -49,7 +49,20 @@ void AddDedupFlags(Flags& flags, DedupOptions* options) {
       .Add("--decontaminate-field", &options->benchmark_field,
            "Their text field, if it is not --text-field")
       .ValueName("NAME");
+  flags
+      .Add("--scheduler", &options->scheduler,
+           "Run on the Dask cluster at this address, over a shared file system")
+      .ValueName("ADDRESS")
+      .Excludes("--dry-run");
   AddJoinFlags(flags, &options->join);
+}
+
+absl::StatusOr<StageRunner> ChooseRunner(const DedupOptions& options, const Host& host) {
+  if (options.scheduler.empty()) return StageRunner();
+  if (host.connect) return host.connect(options.scheduler);
+  return BadRequest(
+      "this nearkin does not run on a cluster. In the nearkin checkout, "
+      "pip install \".[cluster]\" gives a nearkin command that does.");
 }
 
 }  // namespace nearkin

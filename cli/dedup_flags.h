@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cli/flags.h"
+#include "cli/host.h"
 #include "query/dedup/options.h"
 
 namespace nearkin {
@@ -9,5 +10,8 @@ namespace nearkin {
 // All but JoinOptions::input, which AddInputFlags() fills.
 void AddJoinFlags(Flags& flags, JoinOptions* options);
 void AddDedupFlags(Flags& flags, DedupOptions* options);
+
+// Connects to the cluster that --scheduler names. Without one, the runner is empty.
+absl::StatusOr<StageRunner> ChooseRunner(const DedupOptions& options, const Host& host);
 
 }  // namespace nearkin

@@ -70,6 +70,8 @@ struct Program {
   bool json = false;
 };
 
+}  // namespace
+
 absl::Status ParseAndRun(const std::vector<std::string>& arguments, Console& console,
                          const Host& host) {
   Program program(host.input);
@@ -78,13 +80,12 @@ absl::Status ParseAndRun(const std::vector<std::string>& arguments, Console& con
   for (auto& [flags, command] : program.commands) {
     if (!flags.chosen()) continue;
     Workers workers(program.threads);
-    return command->Run({flags, console, workers, program.json, program.input});
+    workers.set_interrupt(host.interrupted);
+    return command->Run({flags, console, workers, program.json, program.input, host});
   }
   NK_RETURN_IF_ERROR(console.Print(program.flags.Help()));
   return BadRequest("name a command.");
 }
-
-}  // namespace
 
 Usage DescribeProgram() { return Program({}).flags.Describe(); }
 

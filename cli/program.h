@@ -6,18 +6,16 @@
 
 #include "cli/console.h"
 #include "cli/flags.h"
-#include "indexer/input/input.h"
+#include "cli/host.h"
 
 namespace nearkin {
-
-// What a program that embeds this one can add to it.
-struct Host {
-  InputOptions input;  // Defaults, such as a Parquet reader.
-};
 
 Usage DescribeProgram();
 
 // `arguments` leaves out the program's name. Returns the exit code.
 int RunProgram(const std::vector<std::string>& arguments, Console& console, const Host& host = {});
+// The same for a caller that reports an error itself, and flushes the console.
+absl::Status ParseAndRun(const std::vector<std::string>& arguments, Console& console,
+                         const Host& host);
 
 }  // namespace nearkin

@@ -8,6 +8,13 @@
 
 namespace nearkin {
 
+absl::Status IdTaken(std::string_view id) {
+  return BadInput(
+      "{}: not added, since the index has another text under this id. Give --replace to "
+      "overwrite it, or a --label to keep both.",
+      id);
+}
+
 // Prepared documents, end to end in shared buffers.
 struct Indexer::Slot {
   struct Entry {
@@ -139,10 +146,7 @@ absl::Status Indexer::Insert(std::string_view bytes, const DocumentKeys& keys) {
   }
   if (known && !replace_) {
     ++counts_.refused;
-    observer_.Problem(
-        BadInput("{}: not added, since the index has another text under this id. Give "
-                 "--replace to overwrite it, or a --label to keep both.",
-                 record.id));
+    observer_.Problem(IdTaken(record.id));
     return absl::OkStatus();
   }
   if (known) store_->Remove(known->number, known->text_bytes);

@@ -31,6 +31,9 @@ struct IndexCounts {
   uint64_t refused = 0;  // The id has another text.
 };
 
+// Says why a document is refused.
+absl::Status IdTaken(std::string_view id);
+
 // Holds the index's lock while it lives. Work is committed in batches as memory fills, and the rest
 // by Finish(). A document whose id has another text is a problem for the observer, unless
 // replacing.

@@ -21,14 +21,14 @@ std::string ParentOf(const std::string& path) {
 }
 
 // Random, because writers on other machines may share the folder.
+}  // namespace
+
 std::string UnfinishedName(const std::string& folder) {
   uint64_t random = 0;
   if (getentropy(&random, sizeof random) != 0)
     throw std::system_error(errno, std::generic_category());
   return fmt::format("{}/{}{:016x}", folder, AtomicFile::kUnfinished, random);
 }
-
-}  // namespace
 
 absl::StatusOr<File> File::Open(const std::string& path, int flags, unsigned mode) {
   const int descriptor = TEMP_FAILURE_RETRY(open(path.c_str(), flags | O_CLOEXEC, mode));

@@ -73,6 +73,9 @@ class AtomicFile {
   std::string path_;
 };
 
+// A path in `folder` that no other process chooses, for a file to be renamed once it is whole.
+std::string UnfinishedName(const std::string& folder);
+
 absl::StatusOr<std::string> ReadFile(const std::string& path);
 absl::Status WriteFileAtomically(const std::string& path, std::string_view bytes,
                                  unsigned mode = 0666);

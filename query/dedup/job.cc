@@ -63,6 +63,10 @@ std::string Job::Fingerprint() const {
   return fmt::format("nearkin work 1 {:016x}\n", HashBytes(all));
 }
 
+size_t Job::TaskMemory(size_t tasks) const {
+  return std::max(memory_ / tasks, kThreadMemory + kLeastTaskMemory) - kThreadMemory;
+}
+
 size_t Job::TaskCount(Stage stage) const {
   if (stage == Stage::kLink) return 1;
   return ReadsPieces(stage) ? plan_.pieces.size() : plan_.partitions;
@@ -119,7 +123,7 @@ absl::Status Job::RunStage(Stage stage, Workers& workers, Observer& observer,
     }
     NK_RETURN_IF_ERROR(RunTask(stage, task, {workers, observer, memory_ - lanes * kThreadMemory}));
   }
-  const size_t share = memory_ / std::clamp<size_t>(small.size(), 1, lanes) - kThreadMemory;
+  const size_t share = TaskMemory(std::clamp<size_t>(small.size(), 1, lanes));
   const auto run = [&](size_t i, int) {
     Workers alone(1);
     alone.set_interrupt([&] { return !workers.CheckInterrupt().ok(); });

@@ -14,21 +14,11 @@
 #include "core/base/workers.h"
 #include "query/dedup/plan.h"
 #include "query/dedup/screen.h"
+#include "query/dedup/stage.h"
 #include "query/dedup/tally.h"
 #include "query/dedup/workspace.h"
 
 namespace nearkin {
-
-enum class Stage {
-  kSketch,  // For each piece: its documents' band keys, by partition.
-  kGroup,   // For each partition: an edge from each document to the first with the same key.
-  kLink,    // Once: the connected components of those edges.
-  kGather,  // For each piece: the texts of the documents in components, by partition.
-  kVerify,  // For each partition: an exact search within each component, in keep order.
-  kWrite,   // For each piece: what is kept.
-};
-
-std::string_view Name(Stage stage);
 
 // What sketching found out about a piece.
 struct PieceCounts {
@@ -54,9 +44,6 @@ struct TaskMeans {
   size_t memory;
 };
 
-// Runs the listed tasks of a stage somewhere else, and returns when all are done.
-using StageRunner = std::function<absl::Status(Stage, std::span<const size_t> tasks, Observer&)>;
-
 // RunTask() and the const calls are thread-safe.
 class Job {
  public:
@@ -72,6 +59,8 @@ class Job {
   std::string Fingerprint() const;
   // What all running tasks may use together.
   size_t memory() const { return memory_; }
+  // What each may use when so many run at once.
+  size_t TaskMemory(size_t tasks) const;
 
   size_t TaskCount(Stage stage) const;
   std::string PathOf(Stage stage, size_t task) const;

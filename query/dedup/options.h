@@ -54,11 +54,20 @@ struct RowVerdict {
   std::string group;
 };
 
-// Writes `source` again as `kept`, and its unread rows, if any, as `unreadable`. Duplicates are
-// left out, or with `annotate` marked. `next` gives the verdicts in order of row, and then nothing.
-using ParquetCopier = std::function<absl::Status(
-    const std::string& source, const std::string& kept, const std::string& unreadable,
-    bool annotate, const std::function<absl::StatusOr<std::optional<RowVerdict>>()>& next)>;
+// One Parquet file to write again. Duplicates are left out, or with `annotate` marked.
+struct ParquetCopy {
+  const Input& source;
+  std::string kept;
+  std::string unreadable;  // For the unread rows; empty if there are none.
+  uint64_t rows;           // Where a damaged file breaks off, the rest counts as one unread row.
+  bool annotate;
+  const InputOptions& input;
+  // Gives the verdicts in order of row, and then nothing.
+  std::function<absl::StatusOr<std::optional<RowVerdict>>()> next;
+};
+
+// It need not make `kept` if no row can be read.
+using ParquetCopier = std::function<absl::Status(const ParquetCopy&)>;
 
 struct DedupOptions {
   JoinOptions join;
@@ -72,6 +81,8 @@ struct DedupOptions {
   bool dry_run = false;
   std::string output;
   bool overwrite = false;
+  std::string scheduler;       // A Dask cluster's address, for whoever makes the StageRunner.
+  std::string working_folder;  // On a cluster's worker: where the driver's relative paths start.
   ParquetCopier copy_parquet;  // The Python package sets it.
 };
 

@@ -5,6 +5,7 @@
 #include "core/base/hash.h"
 #include "core/text/utf8.h"
 #include "indexer/input/reader.h"
+#include "query/dedup/sources.h"
 
 namespace nearkin {
 
@@ -16,7 +17,8 @@ absl::StatusOr<std::unique_ptr<Screen>> Screen::Open(const Plan& plan, size_t pa
 }
 
 absl::Status Screen::ReadBenchmarks() {
-  NK_ASSIGN_OR_RETURN(const std::vector<Input> inputs, ListInputs(options_.benchmarks));
+  NK_ASSIGN_OR_RETURN(const std::vector<Input> inputs,
+                      ListInputsFrom(options_.working_folder, options_.benchmarks));
   InputOptions input = options_.join.input;
   input.format = InputFormat::kAuto;
   if (!options_.benchmark_field.empty()) input.text_field = options_.benchmark_field;
@@ -47,7 +49,8 @@ absl::Status Screen::ReadBenchmarks() {
 
 absl::Status Screen::OpenIndex(size_t page_memory) {
   const JoinOptions& join = options_.join;
-  NK_ASSIGN_OR_RETURN(index_, Snapshot::Open({options_.index}, page_memory));
+  NK_ASSIGN_OR_RETURN(
+      index_, Snapshot::Open({PathFrom(options_.working_folder, options_.index)}, page_memory));
   NK_RETURN_IF_ERROR(index_->CheckAnalyzer());
   if (!join.identical && index_->parameters().text != join.text) {
     return BadRequest(

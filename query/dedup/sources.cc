@@ -7,6 +7,7 @@
 
 #include <filesystem>
 
+#include "indexer/input/encoding.h"
 #include "indexer/input/reader.h"
 #include "query/dedup/layout.h"
 
@@ -89,10 +90,30 @@ void LeaveOutRepeats(std::vector<Input>& references, std::vector<Input>& inputs)
 
 }  // namespace
 
+std::string PathFrom(const std::string& folder, const std::string& path) {
+  return folder.empty() || path == "-" || path.starts_with('/') ? path : folder + "/" + path;
+}
+
+absl::StatusOr<std::vector<Input>> ListInputsFrom(const std::string& folder,
+                                                  const std::vector<std::string>& paths) {
+  if (folder.empty()) return ListInputs(paths);
+  std::vector<Input> inputs;
+  for (const std::string& path : paths) {
+    const std::string here = PathFrom(folder, path);
+    NK_ASSIGN_OR_RETURN(std::vector<Input> listed, ListInputs({here}));
+    for (Input& input : listed) {
+      input.name = EscapeName(std::string_view(input.path).substr(here.size() - path.size()));
+      inputs.push_back(std::move(input));
+    }
+  }
+  return inputs;
+}
+
 absl::StatusOr<std::unique_ptr<Job>> MakeJob(const DedupOptions& options, std::vector<Input> inputs,
                                              bool pairs, const WorkPaths& paths, bool attach,
                                              Workers& workers, Observer& observer) {
-  NK_ASSIGN_OR_RETURN(std::vector<Input> references, ListInputs(options.references));
+  NK_ASSIGN_OR_RETURN(std::vector<Input> references,
+                      ListInputsFrom(options.working_folder, options.references));
   LeaveOutRepeats(references, inputs);
   size_t pipes = 0;
   for (std::vector<Input>* list : {&references, &inputs}) {

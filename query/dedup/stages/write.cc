@@ -48,9 +48,9 @@ absl::Status CopyDocuments(const Writing& writing) {
     if (verdict && !unread && !writing.job.plan().options.annotate) continue;
     // What cannot even be opened has been named as a problem, and there is nothing to copy.
     if (unread && (!input.problem.ok() || access(input.path.c_str(), R_OK) != 0)) continue;
-    NK_ASSIGN_OR_RETURN(const std::string path,
-                        writing.Target(unread ? kUnreadableFolder : kKeptFolder, i));
-    NK_RETURN_IF_ERROR(CopyFile(input.path, path));
+    const std::string draft = writing.Draft();
+    NK_RETURN_IF_ERROR(CopyFile(input.path, draft));
+    NK_RETURN_IF_ERROR(writing.Place(draft, unread ? kUnreadableFolder : kKeptFolder, i));
     NK_RETURN_IF_ERROR(CheckUnchanged(input));
   }
   return absl::OkStatus();
@@ -61,12 +61,22 @@ absl::Status CopyRows(const Writing& writing) {
   const Input& input = writing.piece.inputs[0];
   writing.means.observer.Advance(input.size);
   if (input.rows) return absl::OkStatus();  // They are the caller's, who has removed.jsonl.
-  NK_ASSIGN_OR_RETURN(const std::string kept, writing.Target(kKeptFolder));
-  NK_ASSIGN_OR_RETURN(const std::string unreadable,
-                      writing.counts.unread > 0 ? writing.Target(kUnreadableFolder) : "");
-  NK_RETURN_IF_ERROR(options.copy_parquet(input.path, kept, unreadable, options.annotate, [&] {
-    return writing.decisions.NextBefore(kEveryRecord, writing.counts.first_number);
-  }));
+  const ParquetCopy copy = {.source = input,
+                            .kept = writing.Draft(),
+                            .unreadable = writing.counts.unread > 0 ? writing.Draft() : "",
+                            .rows = writing.counts.records,
+                            .annotate = options.annotate,
+                            .input = options.join.input,
+                            .next = [&] {
+                              return writing.decisions.NextBefore(kEveryRecord,
+                                                                  writing.counts.first_number);
+                            }};
+  // A program that reads no Parquet has named the whole file as unread.
+  NK_RETURN_IF_ERROR(options.copy_parquet ? options.copy_parquet(copy)
+                                          : CopyFile(input.path, copy.unreadable));
+  if (Exists(copy.kept)) NK_RETURN_IF_ERROR(writing.Place(copy.kept, kKeptFolder));
+  if (!copy.unreadable.empty())
+    NK_RETURN_IF_ERROR(writing.Place(copy.unreadable, kUnreadableFolder));
   return CheckUnchanged(input);
 }
 

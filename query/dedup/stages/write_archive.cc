@@ -12,9 +12,9 @@ class ArchiveCopy {
 
   absl::Status Open() {
     if (writer_) return absl::OkStatus();
-    NK_ASSIGN_OR_RETURN(const std::string path, writing_.Target(folder_));
+    draft_ = writing_.Draft();
     NK_ASSIGN_OR_RETURN(ArchiveWriter writer,
-                        ArchiveWriter::CreateLike(writing_.piece.inputs[0].path, path));
+                        ArchiveWriter::CreateLike(writing_.piece.inputs[0].path, draft_));
     writer_.emplace(std::move(writer));
     return absl::OkStatus();
   }
@@ -50,7 +50,9 @@ class ArchiveCopy {
 
   absl::Status Finish() {
     NK_RETURN_IF_ERROR(EndRecords());
-    return writer_ ? writer_->Finish() : absl::OkStatus();
+    if (!writer_) return absl::OkStatus();
+    NK_RETURN_IF_ERROR(writer_->Finish());
+    return writing_.Place(draft_, folder_);
   }
 
   // Until the next call.
@@ -68,6 +70,7 @@ class ArchiveCopy {
 
   const Writing& writing_;
   std::string_view folder_;
+  std::string draft_;
   std::optional<ArchiveWriter> writer_;
   File records_;
   std::string records_name_;
@@ -111,8 +114,9 @@ absl::Status WriteArchive(const Writing& writing) {
   NK_RETURN_IF_ERROR(kept.Finish());
   if (all_extracted) return unread.Finish();
   // What cannot be taken out of the archive can be set aside only with the whole of it.
-  NK_ASSIGN_OR_RETURN(const std::string path, writing.Target(kUnreadableFolder));
-  return CopyFile(writing.piece.inputs[0].path, path);
+  const std::string draft = writing.Draft();
+  NK_RETURN_IF_ERROR(CopyFile(writing.piece.inputs[0].path, draft));
+  return writing.Place(draft, kUnreadableFolder);
 }
 
 }  // namespace nearkin
