@@ -106,15 +106,6 @@ absl::Status File::Sync() const {
   return fsync(descriptor_) == 0 ? absl::OkStatus() : SystemError(path_, "write", errno);
 }
 
-void File::Reserve(uint64_t offset, uint64_t size) const {
-  // If there is no room, the write will say so.
-  static_cast<void>(fallocate(descriptor_, FALLOC_FL_KEEP_SIZE, offset, size));
-}
-
-void File::StartWriteback(uint64_t offset, uint64_t size) const {
-  if (size > 0) sync_file_range(descriptor_, offset, size, SYNC_FILE_RANGE_WRITE);
-}
-
 absl::StatusOr<bool> File::TryLock() {
   if (flock(descriptor_, LOCK_EX | LOCK_NB) == 0) return true;
   if (errno == EWOULDBLOCK) return false;

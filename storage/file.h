@@ -39,10 +39,6 @@ class File {
   absl::Status Write(std::string_view bytes);
   absl::Status WriteAt(uint64_t offset, std::string_view bytes) const;
   absl::Status Sync() const;
-  // Sets disk space aside for a range where the file system can, which makes writing it cheaper.
-  void Reserve(uint64_t offset, uint64_t size) const;
-  // Lets the disk begin on a range, so that a later sync has less to wait for.
-  void StartWriteback(uint64_t offset, uint64_t size) const;
   // Takes an exclusive lock that lasts until the file is closed; false if someone else holds it.
   absl::StatusOr<bool> TryLock();
 

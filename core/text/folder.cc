@@ -57,6 +57,7 @@ struct Folder::Icu {
   std::unique_ptr<icu::BreakIterator> breaker;
   std::u16string run;
   std::vector<size_t> run_origins;
+  std::vector<Entry> run_entries;
 };
 
 Folder::Folder(bool symbols)
@@ -77,16 +78,15 @@ std::string_view Folder::Fold(std::string_view text, bool track_origins) {
   return {folded_.data(), size_};
 }
 
-inline Folder::Entry Folder::Next(std::string_view text, size_t& at) {
-  const int32_t c = NextCodePoint(text, at);
+inline const Folder::Entry& Folder::Find(int32_t c) {
   if (const Page* page = pages_[c >> kPageBits].get()) [[likely]] {
-    const Entry entry = (*page)[c % page->size()];
+    const Entry& entry = (*page)[c % page->size()];
     if (entry.kind != Kind::kUnknown) return entry;
   }
   return Learn(c);
 }
 
-Folder::Entry Folder::Learn(int32_t c) {
+const Folder::Entry& Folder::Learn(int32_t c) {
   const icu::Normalizer2& normalizer = *icu_->normalizer;
   const icu::UnicodeString character(c);
   UErrorCode error = U_ZERO_ERROR;
@@ -194,14 +194,13 @@ void Folder::FoldRange(std::string_view text, size_t at, bool split_by_dictionar
     }
     if (!track_origins_ && split_by_dictionary) FoldStarters(text, at, size);
     const size_t begin = at;
-    const Entry entry = Next(text, at);
+    const Entry& entry = Find(NextCodePoint(text, at));
     if (entry.boundary_before) {
       cluster_at = begin;
       cluster_size = size;
     }
     const bool by_dictionary = entry.dictionary && split_by_dictionary;
-    const bool in_order = entry.kind == Kind::kMark && last_class <= entry.combining_class;
-    if (!by_dictionary && (entry.kind == Kind::kStarter || in_order)) [[likely]] {
+    if (!by_dictionary && entry.FoldsAfter(last_class)) [[likely]] {
       std::memcpy(out + size, &entry, sizeof entry);
       if (track_origins_) std::fill_n(&origins_[size], entry.size, cluster_at);
       size += entry.size;
@@ -223,7 +222,7 @@ size_t Folder::FoldWithIcu(std::string_view text, size_t at, size_t at_least,
                            bool split_by_dictionary) {
   size_t end = at_least;
   for (size_t next = end; next < text.size() && next - at < kLongestCluster; end = next) {
-    const Entry entry = Next(text, next);
+    const Entry& entry = Find(NextCodePoint(text, next));
     if (entry.boundary_before || (entry.dictionary && split_by_dictionary)) break;
   }
   std::string folded;
@@ -236,15 +235,19 @@ size_t Folder::FoldByDictionary(std::string_view text, size_t at) {
   // Invisible characters are left out, so that they cannot change the split.
   std::u16string& run = icu_->run;
   std::vector<size_t>& origins = icu_->run_origins;
+  std::vector<Entry>& entries = icu_->run_entries;
   run.clear();
   origins.clear();
+  entries.clear();
   size_t end = at;
   for (size_t next = at; next < text.size(); end = next) {
-    const Entry entry = Next(text, next);
+    const int32_t c = NextCodePoint(text, next);
+    const Entry& entry = Find(c);
     if (entry.kind == Kind::kIgnorable) continue;
     if (!entry.dictionary) break;
     origins.push_back(end);
-    run.push_back(static_cast<char16_t>(NextCodePoint(text, end)));  // All are in the first plane.
+    entries.push_back(entry);
+    run.push_back(static_cast<char16_t>(c));  // All are in the first plane.
   }
   origins.push_back(end);
 
@@ -255,12 +258,27 @@ size_t Folder::FoldByDictionary(std::string_view text, size_t at) {
   utext_close(&view);
   ThrowIfFailed(error);
   Emit({&kWordBreak, 1}, at);
-  for (int32_t next = breaker.next(); next != icu::BreakIterator::DONE; next = breaker.next()) {
-    FoldRange(text.substr(0, origins[next]), at, /*split_by_dictionary=*/false);
-    at = origins[next];
-    Emit({&kWordBreak, 1}, at);
+  for (int32_t begin = 0, next = breaker.next(); next > 0; begin = next, next = breaker.next()) {
+    if (track_origins_ || !FoldEntries(std::span(entries).subspan(begin, next - begin))) {
+      FoldRange(text.substr(0, origins[next]), origins[begin], /*split_by_dictionary=*/false);
+    }
+    Emit({&kWordBreak, 1}, origins[next]);
   }
   return end;
+}
+
+bool Folder::FoldEntries(std::span<const Entry> entries) {
+  char* out = &folded_[size_];
+  uint8_t last_class = 0;
+  bool plain = true;
+  for (const Entry& entry : entries) {
+    plain &= entry.FoldsAfter(last_class);
+    std::memcpy(out, &entry, sizeof entry);
+    out += entry.size;
+    last_class = entry.combining_class;
+  }
+  if (plain) size_ = out - folded_.data();
+  return plain;
 }
 
 void Folder::Emit(std::string_view bytes, size_t origin) {

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -41,6 +42,10 @@ class Folder {
     kComplex,    // May combine with what comes before it, or folds to more than an entry holds.
   };
   struct Entry {
+    bool FoldsAfter(uint8_t last_class) const {
+      return (kind == Kind::kStarter) | ((kind == Kind::kMark) & (last_class <= combining_class));
+    }
+
     std::array<char, 6> bytes;
     uint8_t combining_class;  // Of the last folded code point.
     uint8_t size : 3;
@@ -52,9 +57,8 @@ class Folder {
   using Page = std::array<Entry, 1 << kPageBits>;
   struct Icu;
 
-  // Reads the character at `at` and moves past it.
-  Entry Next(std::string_view text, size_t& at);
-  Entry Learn(int32_t c);
+  const Entry& Find(int32_t c);
+  const Entry& Learn(int32_t c);
   void AppendFolded(std::string_view text, std::string& out) const;
 
   // Each folds text[at...] onto the end of the output.
@@ -64,6 +68,8 @@ class Folder {
   // These two return where they stopped.
   size_t FoldWithIcu(std::string_view text, size_t at, size_t at_least, bool split_by_dictionary);
   size_t FoldByDictionary(std::string_view text, size_t at);
+  // Folds a word by its entries alone, or returns false having done nothing.
+  bool FoldEntries(std::span<const Entry> entries);
   // Adds bytes that the room made for table entries may not cover.
   void Emit(std::string_view bytes, size_t origin);
 

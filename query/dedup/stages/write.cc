@@ -1,7 +1,7 @@
-#include <fcntl.h>
 #include <unistd.h>
 
 #include "query/dedup/stages/writing.h"
+#include "storage/range_writer.h"
 
 namespace nearkin {
 namespace {
@@ -23,19 +23,16 @@ absl::StatusOr<std::pair<uint64_t, uint64_t>> OutputRange(const Job& job, size_t
 
 absl::Status WriteRecords(const Writing& writing) {
   NK_ASSIGN_OR_RETURN(const std::string path, writing.Target(kKeptFolder));
-  // Other tasks write other ranges of it, and a task that runs again writes the same bytes.
-  NK_ASSIGN_OR_RETURN(const File file, File::Open(path, O_WRONLY | O_CREAT));
   NK_ASSIGN_OR_RETURN(const auto range, OutputRange(writing.job, writing.index));
-  const auto [begin, size] = range;
-  if (writing.piece.shape.compression == Compression::kNone) file.Reserve(begin, size);
-  uint64_t offset = begin;
+  const bool sized = writing.piece.shape.compression == Compression::kNone;
+  // Other tasks write other ranges of it, and a task that runs again writes the same bytes.
+  NK_ASSIGN_OR_RETURN(RangeWriter file,
+                      RangeWriter::Open(path, range.first, sized ? range.second : 0));
   NK_RETURN_IF_ERROR(CutBlocks(writing, [&](Block&, const Cut& cut) {
-    NK_RETURN_IF_ERROR(file.WriteAt(offset, cut.kept));
-    offset += cut.kept.size();
+    NK_RETURN_IF_ERROR(file.Write(cut.kept));
     return writing.out.Add(kSetAsideKey, View(cut.set_aside));
   }));
-  file.StartWriteback(begin, offset - begin);
-  return absl::OkStatus();
+  return file.Finish();
 }
 
 absl::Status CopyDocuments(const Writing& writing) {
