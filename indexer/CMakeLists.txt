@@ -1,4 +1,5 @@
 nearkin_layer(indexer)
 target_link_libraries(nearkin_indexer
   PUBLIC nearkin_storage
-  PRIVATE ICU::uc PkgConfig::Archive PkgConfig::Isal PkgConfig::Magic PkgConfig::Zstd simdjson::simdjson)
+  PRIVATE ICU::uc PkgConfig::Archive PkgConfig::Isal PkgConfig::Magic PkgConfig::Markup
+          PkgConfig::Zstd simdjson::simdjson)

@@ -27,14 +27,6 @@ std::string_view NumberedId(std::string_view file, uint64_t number, std::string&
   return storage.append(digits, std::to_chars(digits, std::end(digits), number).ptr - digits);
 }
 
-absl::Status Garbled() {
-  return BadInput(
-      "part of the text is not valid in its encoding. Name the right one with --encoding.");
-}
-
-// Whether so much became U+FFFD that the text may equal a different one.
-bool IsLossy(size_t replaced, std::string_view text) { return 20 * replaced > text.size(); }
-
 absl::Status ParseTableRow(BlockContent& block, std::string_view row, Record& record) {
   const TableFormat& table = block.records.format->table;
   std::vector<std::string_view>& cells = block.cells;

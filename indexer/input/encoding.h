@@ -34,7 +34,15 @@ std::string RecogniseEncoding(std::string_view bytes);
 std::string_view Decode(std::string_view bytes, const std::string& encoding, std::string& storage,
                         size_t* replaced = nullptr);
 
-// The reverse. A character that the encoding lacks becomes \uNNNN.
+inline absl::Status Garbled() {
+  return BadInput(
+      "part of the text is not valid in its encoding. Name the right one with --encoding.");
+}
+
+// Whether so much became U+FFFD that the text may equal a different one.
+inline bool IsLossy(size_t replaced, std::string_view text) { return 20 * replaced > text.size(); }
+
+// The reverse of Decode(). A character that the encoding lacks becomes \uNNNN.
 std::string Encode(std::string_view text, const std::string& encoding);
 
 }  // namespace nearkin

@@ -12,6 +12,7 @@ inline constexpr size_t kMaxInputBytes = size_t{128} << 20;
 
 // HTML and Markdown are parsed into trees many times their size.
 inline constexpr size_t kMaxMarkupBytes = size_t{16} << 20;
+inline constexpr size_t kMaxHtmlTags = 1'000'000;
 // Elements, groups or JSON values inside each other.
 inline constexpr size_t kMaxMarkupDepth = 1024;
 
