@@ -38,25 +38,27 @@ bool IsVerbatim(const Pairing& pairing, const Region& region) {
                             std::span(pairing.b.words).subspan(region.b.begin, region.b.size()));
 }
 
-// Whether a gap in `a` has next to none of the words that `b` has around two places.
+// Whether a gap in `a` has a stretch with next to none of the words that `b` has around two places.
 bool IsOwnWording(const Pairing& pairing, Span gap, uint32_t b_before, uint32_t b_after) {
-  if (static_cast<float>(gap.size()) < pairing.model.own_words) return false;
+  const AlignmentModel& model = pairing.model;
+  // Where `b` has words of its own in the gap, these may be a free rewording of them.
+  const uint32_t replaced = b_after > b_before ? std::min(b_after - b_before - 1, gap.size()) : 0;
+  const auto length =
+      static_cast<uint32_t>(model.own_words + model.own_replaced * static_cast<float>(replaced));
+  if (gap.size() < length) return false;
   const Span near = Widen({std::min(b_before, b_after), std::max(b_before, b_after)}, kNearWords,
                           {0, pairing.b.size()});
   const auto terms = std::span(pairing.b.terms).subspan(near.begin, near.size());
-  float words = 0;
-  float shared = 0;
+  // For each start of the gap: its shared content words, less the share that is allowed.
+  std::vector<float> excess = {0};
   for (uint32_t i = gap.begin; i < gap.end; ++i) {
-    if (pairing.a.term(i).word_class == WordClass::kFunction) continue;
-    words += 1;
     const uint32_t term = pairing.seeds.terms_in_b[pairing.a.terms[i]];
-    shared += std::ranges::find(terms, term) != terms.end() ? 1 : 0;
+    const float shared = std::ranges::find(terms, term) != terms.end() ? 1 : 0;
+    const bool counts = pairing.a.term(i).word_class != WordClass::kFunction;
+    excess.push_back(excess.back() + (counts ? shared - model.own_share : 0));
+    if (excess.size() > length && excess.back() <= excess[excess.size() - 1 - length]) return true;
   }
-  // Where `b` has words of its own in the gap, these may be a free rewording of them.
-  const float replaced = b_after > b_before ? std::min(b_after - b_before - 1, gap.size()) : 0;
-  return shared <= pairing.model.own_share * words &&
-         static_cast<float>(gap.size()) >=
-             pairing.model.own_words + pairing.model.own_replaced * replaced;
+  return false;
 }
 
 PassageKind KindOf(const Pairing& pairing, const Region& region) {
