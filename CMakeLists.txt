@@ -4,6 +4,7 @@ project(nearkin VERSION 0.1.0 LANGUAGES C CXX
 
 option(NEARKIN_TESTS "Build the tests" OFF)
 option(NEARKIN_BENCH "Build the benchmarks" OFF)
+option(NEARKIN_PYTHON "Configure the Python module" OFF)
 
 include(cmake/Settings.cmake)
 include(cmake/Dependencies.cmake)
@@ -22,4 +23,7 @@ if(NEARKIN_TESTS)
 endif()
 if(NEARKIN_BENCH)
   add_subdirectory(bench)
+endif()
+if(NEARKIN_PYTHON)
+  add_subdirectory(python)
 endif()

@@ -1,0 +1,127 @@
+#include "python/native/documents.h"
+
+#include <pybind11/stl.h>
+
+#include "indexer/input/reader.h"
+#include "python/native/arrow.h"
+
+namespace nearkin {
+namespace {
+
+// Of what can be read only once, this much is held and the rest spilled.
+constexpr uint64_t kStreamMemory = 64 << 20;
+constexpr size_t kBatchRows = 8192;
+constexpr size_t kBatchBytes = 4 << 20;
+
+// Views of strings, and the objects that hold their bytes.
+class BatchMaker {
+ public:
+  void Add(py::handle item, uint64_t position, bool with_ids) {
+    const bool named = PyTuple_Check(item.ptr()) && PyTuple_GET_SIZE(item.ptr()) == 2;
+    const py::handle text = named ? PyTuple_GET_ITEM(item.ptr(), 1) : item;
+    if (!text.is_none() && !PyUnicode_Check(text.ptr())) {
+      throw py::type_error(
+          fmt::format("document {} is of type {}. Give strings, or (id, string) tuples.", position,
+                      Py_TYPE(text.ptr())->tp_name));
+    }
+    batch_.texts.push_back(text.is_none() ? std::nullopt : std::optional(Hold(text)));
+    if (!named || !with_ids) return;
+    const py::handle id = PyTuple_GET_ITEM(item.ptr(), 0);
+    if (!PyUnicode_Check(id.ptr()) && !PyIndex_Check(id.ptr())) {
+      throw py::type_error(fmt::format("the id of document {} is of type {}, not str or int.",
+                                       position, Py_TYPE(id.ptr())->tp_name));
+    }
+    batch_.ids.resize(batch_.texts.size());
+    batch_.ids.back() = Hold(py::str(id));
+  }
+
+  bool full() const { return batch_.texts.size() == kBatchRows || bytes_ >= kBatchBytes; }
+
+  RowBatch Take() {
+    if (!batch_.ids.empty()) batch_.ids.resize(batch_.texts.size());
+    // The batch that a StoredRows holds or spills is the last copy, and goes with the GIL held.
+    batch_.owner = std::make_shared<std::vector<py::object>>(std::exchange(held_, {}));
+    bytes_ = 0;
+    return std::exchange(batch_, {});
+  }
+
+ private:
+  std::string_view Hold(py::handle text) {
+    std::string_view view;
+    if (PyUnicode_IS_COMPACT_ASCII(text.ptr())) {
+      held_.push_back(py::reinterpret_borrow<py::object>(text));
+      view = {static_cast<const char*>(PyUnicode_DATA(text.ptr())),
+              static_cast<size_t>(PyUnicode_GET_LENGTH(text.ptr()))};
+    } else {
+      // PyUnicode_AsUTF8 would leave a copy in the caller's string for good. Lone surrogates become
+      // invalid bytes, which the engine treats as it does those of a file.
+      PyObject* bytes = PyUnicode_AsEncodedString(text.ptr(), "utf-8", "surrogatepass");
+      if (bytes == nullptr) throw py::error_already_set();
+      held_.push_back(py::reinterpret_steal<py::object>(bytes));
+      view = {PyBytes_AS_STRING(bytes), static_cast<size_t>(PyBytes_GET_SIZE(bytes))};
+    }
+    bytes_ += view.size();
+    return view;
+  }
+
+  RowBatch batch_;
+  std::vector<py::object> held_;
+  size_t bytes_ = 0;
+};
+
+void CheckSignals() {
+  if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+}
+
+}  // namespace
+
+absl::StatusOr<RowStream> OpenArrow(py::handle open, const std::string& name,
+                                    const InputOptions& options) {
+  const py::object capsule =
+      open(py::make_tuple(options.text_field, options.id_field, options.extra_field))
+          .attr("__arrow_c_stream__")();
+  void* stream = PyCapsule_GetPointer(capsule.ptr(), "arrow_array_stream");
+  if (stream == nullptr) throw py::error_already_set();
+  return ReadArrow(*static_cast<ArrowArrayStream*>(stream), name, options);
+}
+
+Documents::Documents(py::handle source, InputOptions options, bool with_ids)
+    : stored_(source.attr("resident").cast<bool>() ? ~uint64_t{0} : kStreamMemory) {
+  if (const py::object paths = source.attr("paths"); !paths.is_none()) {
+    const auto names = paths.cast<std::vector<std::string>>();
+    inputs_ = ValueOrRaise(WithoutGil([&] { return ListInputs(names); }));
+    return;
+  }
+  if (!with_ids) options.id_field.clear();
+  if (const py::object items = source.attr("items"); !items.is_none()) {
+    TakeItems(items, with_ids);
+  } else {
+    TakeStream(source.attr("open_arrow"), options);
+  }
+  inputs_.push_back(stored_.AsInput(std::string(kDocumentsName)));
+}
+
+void Documents::TakeItems(py::handle items, bool with_ids) {
+  BatchMaker maker;
+  uint64_t position = 0;
+  for (const py::handle item : items) {
+    maker.Add(item, position++, with_ids);
+    if (!maker.full()) continue;
+    RaiseIfError(stored_.Add(maker.Take()));
+    WithoutGil([] {});  // Lets other threads run.
+    CheckSignals();
+  }
+  RaiseIfError(stored_.Add(maker.Take()));
+}
+
+void Documents::TakeStream(py::handle open, const InputOptions& options) {
+  const RowStream next = ValueOrRaise(OpenArrow(open, std::string(kDocumentsName), options));
+  const auto take = [&]() -> absl::StatusOr<bool> {
+    NK_ASSIGN_OR_RETURN(std::optional<RowBatch> batch, next());
+    if (batch) NK_RETURN_IF_ERROR(stored_.Add(*std::move(batch)));
+    return batch.has_value();
+  };
+  while (ValueOrRaise(WithoutGil(take))) CheckSignals();
+}
+
+}  // namespace nearkin

@@ -1,0 +1,39 @@
+// Python's documents as the engine's inputs.
+#pragma once
+
+#include <deque>
+#include <vector>
+
+#include "python/native/call.h"
+#include "python/native/stored_rows.h"
+
+namespace nearkin {
+
+// What messages call documents that come from Python.
+inline constexpr std::string_view kDocumentsName = "<documents>";
+
+// Calls `open` with the names of the fields to read, for an object with __arrow_c_stream__.
+absl::StatusOr<RowStream> OpenArrow(py::handle open, const std::string& name,
+                                    const InputOptions& options);
+
+// Made and destroyed with the GIL. The inputs need none, and can be read again and again.
+class Documents {
+ public:
+  // `source` is a nearkin._documents.Source. An iterator or stream is used up here, on the calling
+  // thread. Without `with_ids`, each row's id is its position.
+  Documents(py::handle source, InputOptions options, bool with_ids);
+  Documents(const Documents&) = delete;
+
+  const std::vector<Input>& inputs() const { return inputs_; }
+  // 0 for files.
+  uint64_t rows() const { return stored_.rows(); }
+
+ private:
+  void TakeItems(py::handle items, bool with_ids);
+  void TakeStream(py::handle open, const InputOptions& options);
+
+  StoredRows stored_;
+  std::vector<Input> inputs_;
+};
+
+}  // namespace nearkin

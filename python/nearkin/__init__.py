@@ -1,0 +1,30 @@
+"""Near-duplicate documents and copied passages, exactly verified.
+
+Keyword options are the flags of the `nearkin` command, with underscores for dashes.
+"""
+
+from nearkin import _native
+from nearkin._corpus import Duplicates, Removal, dedup, pairs, signatures, tune
+from nearkin._documents import Documents
+from nearkin._essays import check, compare
+from nearkin._index import Added, Batch, Index, Match
+from nearkin._messages import InputWarning
+
+__version__: str = _native.version
+
+__all__ = [
+    "Added",
+    "Batch",
+    "Documents",
+    "Duplicates",
+    "Index",
+    "InputWarning",
+    "Match",
+    "Removal",
+    "check",
+    "compare",
+    "dedup",
+    "pairs",
+    "signatures",
+    "tune",
+]

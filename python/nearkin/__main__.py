@@ -1,0 +1,22 @@
+"""The `nearkin` command, with Parquet and clusters."""
+
+import os
+import resource
+import signal
+import sys
+
+from nearkin import _native
+
+
+def main() -> None:
+    # A reader holds every file of an index open, and a large index has more than the usual 1,024.
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+    # Python's own handler would wait for the command to end.
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+    sys.exit(_native.main([os.fsencode(word) for word in sys.argv[1:]]))
+
+
+if __name__ == "__main__":
+    main()

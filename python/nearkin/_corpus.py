@@ -1,0 +1,108 @@
+"""Work on a whole corpus, with no index."""
+
+import itertools
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, NamedTuple, Unpack, overload
+
+from nearkin import _native
+from nearkin._documents import Documents, Files, InMemory, paths_in, source_of
+from nearkin._options import (
+    DedupOptions,
+    PairsOptions,
+    Path,
+    Paths,
+    SignatureOptions,
+    TuneOptions,
+    run,
+    spell,
+)
+
+if TYPE_CHECKING:
+    import numpy
+    from numpy.typing import NDArray
+
+
+class Removal(NamedTuple):
+    """`kept` is an id if it is a reference's, an index's or a benchmark's document."""
+
+    document: Any
+    kept: Any
+    similarity: float | None  # None for a document that shares words with a benchmark.
+
+
+class Duplicates(NamedTuple):
+    """Documents are named by their positions, or by their keys if they came in a mapping."""
+
+    kept: list[Any]  # All that are not removed, in order, the unreadable included.
+    removed: list[Removal]
+    summary: dict[str, Any]
+
+
+def pairs(documents: Documents, **options: Unpack[PairsOptions]) -> list[tuple[Any, Any, float]]:
+    """Every pair at or above `threshold` (0.8) as (earlier, later, similarity).
+
+    Documents in memory are named by their positions, a mapping's by their keys, and those of files
+    by their ids.
+    """
+    found = _native.pairs(source_of(documents), spell(options))
+    if not isinstance(documents, Mapping):
+        return found
+    keys = list(documents)
+    return [(keys[i], keys[j], similarity) for i, j, similarity in found]
+
+
+@overload
+def dedup(documents: Paths, output: Path, **options: Unpack[DedupOptions]) -> dict[str, Any]: ...
+@overload
+def dedup(documents: Files, **options: Unpack[DedupOptions]) -> dict[str, Any]: ...  # type: ignore[overload-overlap]
+@overload
+def dedup(documents: InMemory, **options: Unpack[DedupOptions]) -> Duplicates: ...
+def dedup(
+    documents: Any, output: Path | None = None, **options: Unpack[DedupOptions]
+) -> Duplicates | dict[str, Any]:
+    """Removes each document that is at or above `threshold` (0.8) with one that is kept.
+
+    For documents in memory, says which stay. For files, does what `nearkin dedup` does with the
+    folder `output`, and returns the summary.
+    """
+    paths = paths_in(documents)
+    if paths is None and output is not None:
+        if not isinstance(documents, list | tuple):
+            raise TypeError("output needs a list of paths. Leave it out for documents in memory.")
+        paths = list(documents)
+    if paths is not None:
+        figures: dict[str, Any] = run("dedup", paths, {"output": output, **options})[0]
+        return figures
+
+    import json
+
+    removed, count, summary = _native.duplicates(source_of(documents), spell(options))
+    stays = bytearray(b"\1") * count
+    for position, _, _ in removed:
+        stays[position] = 0
+    names = list(documents) if isinstance(documents, Mapping) else range(count)
+    return Duplicates(
+        list(itertools.compress(names, stays)),
+        [Removal(names[i], names[k] if isinstance(k, int) else k, s) for i, k, s in removed],
+        json.loads(summary),
+    )
+
+
+def signatures(
+    documents: Documents, **options: Unpack[SignatureOptions]
+) -> "NDArray[numpy.unsignedinteger[Any]]":
+    """A row for each document: `size` (128) MinHash values, or SimHash bits packed in uint64.
+
+    Two rows agree in each MinHash value with probability equal to the Jaccard similarity, and in
+    each SimHash bit with probability 1 - angle / pi.
+    """
+    import numpy
+
+    rows, kind, width = _native.signatures(source_of(documents), spell(options))
+    return numpy.frombuffer(rows, kind).reshape(-1, width)
+
+
+def tune(*paths: Path, **options: Unpack[TuneOptions]) -> dict[str, Any]:
+    """Chooses the rows `r` and bands `t`, as `nearkin tune --json` does; `paths` are a sample."""
+    figures: dict[str, Any] = run("tune", paths, options)[0]
+    return figures

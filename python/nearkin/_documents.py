@@ -1,0 +1,124 @@
+"""Tells the kinds of documents apart. The engine does all that is done for each document."""
+
+import itertools
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple, Protocol, TypeAlias
+
+
+class ArrowStream(Protocol):
+    def __arrow_c_stream__(self, requested_schema: Any = None) -> object: ...
+
+
+Id: TypeAlias = str | int
+Files: TypeAlias = str | os.PathLike[str] | Sequence[os.PathLike[str]]
+InMemory: TypeAlias = (
+    Iterable[str | None] | Iterable[tuple[Id, str | None]] | Mapping[Any, str | None] | ArrowStream
+)
+Documents: TypeAlias = Files | InMemory
+
+
+class Source(NamedTuple):
+    """One of the first three is set."""
+
+    paths: list[bytes] | None = None
+    items: Iterable[object] | None = None
+    # Given the names of the fields that will be read.
+    open_arrow: Callable[[Sequence[str]], ArrowStream] | None = None
+    # Whether the texts are in memory already. Otherwise all but the first are spilled to disk.
+    resident: bool = True
+
+
+def utf8(text: str) -> bytes:
+    if not isinstance(text, str):
+        raise TypeError(f"expected a string, not {type(text).__name__}.")
+    return text.encode()
+
+
+def columns_for(fields: Iterable[str], columns: Iterable[Any]) -> list[Any]:
+    """The columns that may hold the fields; all if none holds the text, for the error to list."""
+
+    def holds(column: object, field: str) -> bool:
+        return f"{field}.".lower().startswith(f"{column}.".lower())
+
+    text, *others = fields
+    columns = list(columns)
+    if not any(holds(column, text) for column in columns):
+        return columns
+    return [c for c in columns if any(holds(c, field) for field in (text, *others) if field)]
+
+
+def paths_in(documents: object) -> list[Any] | None:
+    """A string alone is a path, but strings in a list are texts."""
+    if isinstance(documents, str | os.PathLike):
+        return [documents]
+    if isinstance(documents, list | tuple) and documents and isinstance(documents[0], os.PathLike):
+        return list(documents)
+    return None
+
+
+def source_of(documents: Any) -> Source:
+    if (paths := paths_in(documents)) is not None:
+        return Source(paths=[os.fsencode(path) for path in paths])
+    libraries = {kind.__module__.partition(".")[0] for kind in type(documents).__mro__}
+    if "pandas" in libraries:
+        return _from_pandas(documents)
+    if "datasets" in libraries:
+        return _from_datasets(documents)
+    if "pyarrow" in libraries and hasattr(documents, "buffers"):
+        import pyarrow
+
+        documents = pyarrow.chunked_array([documents])
+    if hasattr(documents, "__arrow_c_stream__"):
+        resident = hasattr(documents, "__len__") and bool(libraries & {"pyarrow", "polars"})
+        return Source(open_arrow=lambda _: documents, resident=resident)
+    if isinstance(documents, Mapping):
+        return Source(items=documents.items())
+    if not isinstance(documents, Iterable) or hasattr(documents, "collect"):
+        remedy = " Call its collect() first." if hasattr(documents, "collect") else ""
+        raise TypeError(f"a {type(documents).__name__} is not documents.{remedy}")
+    # Another kind of collection may make its strings as it goes.
+    return Source(items=documents, resident=isinstance(documents, list | tuple))
+
+
+def _from_pandas(data: Any) -> Source:
+    if data.ndim == 1 and getattr(data.dtype, "storage", None) != "pyarrow":
+        return Source(items=data.to_numpy(dtype=object, na_value=None))
+    import pyarrow
+
+    if data.ndim == 1:
+        return source_of(pyarrow.array(data))
+    return Source(
+        open_arrow=lambda fields: pyarrow.Table.from_pandas(
+            data[columns_for(fields, data.columns)], preserve_index=False
+        )
+    )
+
+
+def _from_datasets(data: Any) -> Source:
+    """Slicing heeds a shuffle or a selection, which a dataset's own table does not."""
+    if isinstance(data, Mapping):
+        raise TypeError(f"choose one split of the dataset: {', '.join(map(str, data))}.")
+    if hasattr(data, "num_rows"):
+        return Source(
+            open_arrow=lambda fields: data.select_columns(
+                columns_for(fields, data.column_names)
+            ).with_format("arrow")[:]
+        )
+    if hasattr(data, "with_format"):
+        return Source(open_arrow=lambda fields: _stream_dataset(data, fields), resident=False)
+    if hasattr(getattr(data, "source", None), "num_rows"):  # One column.
+        name = data.column_name
+        return source_of(data.source.select_columns([name]).with_format("arrow")[:][name])
+    return Source(items=data, resident=False)
+
+
+def _stream_dataset(data: Any, fields: Sequence[str]) -> Any:
+    import pyarrow
+
+    tables = iter(data.with_format("arrow").iter(batch_size=1024))
+    first = next(tables, pyarrow.schema({fields[0]: "string"}).empty_table())
+    schema = first.select(columns_for(fields, first.column_names)).schema
+    alike = (table.select(schema.names).cast(schema) for table in itertools.chain([first], tables))
+    batches = (batch for table in alike for batch in table.to_batches())
+    return pyarrow.RecordBatchReader.from_batches(schema, batches)

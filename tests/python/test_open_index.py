@@ -1,0 +1,150 @@
+import fcntl
+import os
+import random
+import signal
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import nearkin as nk
+
+
+@pytest.fixture
+def index(tmp_path):
+    with nk.Index(tmp_path / "index") as opened:
+        yield opened
+
+
+def ids(matches):
+    return [match.id for match in matches]
+
+
+def test_queries_give_exact_similarities_best_first(index, texts, jaccard):
+    assert index.add_many(texts) == (60, 0, 0)
+    assert index.query(texts[29]) == [("29", 1, ""), ("28", jaccard(texts[28], texts[29]), "")]
+    assert ids(index.query(texts[29], top=1)) == ["29"]
+    assert ids(index.query(texts[29], threshold=0.99)) == ["29"]
+    assert ids(index.query(texts[0][:160], metric="containment")) == ["0"]
+    assert index.query_many(iter(texts)) == [index.query(text) for text in texts]
+    with pytest.warns(nk.InputWarning):
+        assert list(map(ids, index.query_many([None, texts[0], None]))) == [[], ["0"], []]
+
+
+def test_ids_are_kept_apart_by_label_and_never_overwritten_unasked(index, texts):
+    assert index.add(1, texts[0])
+    assert not index.add("1", texts[0])
+    assert index.add(1, texts[1], label="2026")
+    with pytest.raises(ValueError, match="another text"):
+        index.add(1, texts[3])
+    with pytest.warns(nk.InputWarning), pytest.raises(ValueError, match="1 not added"):
+        index.add_many({1: texts[3], 2: texts[4]})
+    assert (index.get(1), index.get(2), index.get(1, label="2026")) == (
+        texts[0],
+        texts[4],
+        texts[1],
+    )
+    assert index.add_many([(1, texts[3])], replace=True).replaced == 1
+    assert index.query(texts[0]) == []
+    assert index.query(texts[1], label="2026") == [("1", 1, "2026")]
+    with pytest.warns(nk.InputWarning, match="absent"):
+        assert index.remove([1, "absent"]) == 1
+    assert (1 in index, 2 in index, len(index), index.ids()) == (False, True, 2, ["2"])
+
+
+def test_the_command_and_an_open_index_see_each_others_writes(nearkin, index, texts):
+    index.add("a", texts[0])
+    nearkin.run("index", "index", nearkin.write("in.jsonl", {"b": texts[0]}))
+    assert ids(index.query(texts[0])) == ["a", "b"]
+    nearkin.run("remove", "index", "a")
+    assert ids(index.query(texts[0])) == ["b"]
+    assert [index.info()] == nearkin.json("info", "index")
+
+
+def test_a_batch_behaves_as_a_dictionary_does(index, texts, jaccard):
+    chance = random.Random(1)
+    model = {}
+    with index.batch() as batch:
+        for _ in range(50):
+            name, text = str(chance.randrange(30)), chance.choice(texts[:12])
+            if name not in model or chance.random() < 0.2:
+                assert batch.add(name, text, replace=True) == (model.get(name) != text)
+                model[name] = text
+            elif model[name] != text:
+                with pytest.raises(ValueError, match="another text"):
+                    batch.add(name, text)
+            elif index.remove(name):
+                del model[name]
+            assert (len(index), index.get(name)) == (len(model), model.get(name))
+            near = {key for key, stored in model.items() if jaccard(text, stored) >= 0.5}
+            assert set(ids(index.query(text, top=0))) == near
+    with nk.Index(index.path) as other:
+        assert {name: other.get(name) for name in other.ids()} == model
+
+
+def test_a_batch_outlasts_a_busy_index_and_an_exception(index, texts):
+    lock = os.open(index.path, os.O_RDONLY)
+    with pytest.raises(KeyError), index.batch() as batch:
+        batch.add("a", texts[0])
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        with pytest.raises(BlockingIOError, match="writing"):
+            batch.commit()
+        os.close(lock)
+        raise KeyError
+    assert nk.Index(index.path).ids() == ["a"]
+
+
+def test_what_was_acknowledged_survives_a_kill(tmp_path):
+    script = """if True:
+        import os, signal, nearkin
+        index = nearkin.Index("index")
+        with index.batch() as batch:
+            batch.add("a", "one")
+        index.add("b", "two")
+        os.kill(os.getpid(), signal.SIGKILL)"""
+    assert (
+        subprocess.run([sys.executable, "-c", script], cwd=tmp_path).returncode == -signal.SIGKILL
+    )
+    assert nk.Index(tmp_path / "index").ids() == ["a", "b"]
+
+
+def test_threads_see_their_own_writes(index, texts):
+    def add_and_find(i):
+        with index.batch() as batch:
+            (batch if i % 2 else index).add(i, texts[i])
+            return all(str(i) in ids(index.query(texts[i])) for _ in range(20))
+
+    with ThreadPoolExecutor(6) as pool:
+        assert all(pool.map(add_and_find, range(12)))
+    assert len(index) == 12
+
+
+def test_a_closed_index_raises(index):
+    index.close()
+    index.close()
+    for use in (
+        lambda: index.query("a"),
+        lambda: index.query_many(["a"]),
+        lambda: index.add("a", "b"),
+        lambda: index.add_many(["a"]),
+        lambda: index.remove("a"),
+        lambda: "a" in index,
+        index.ids,
+        index.info,
+        index.__len__,
+        index.__enter__,
+    ):
+        with pytest.raises(ValueError, match="closed"):
+            use()
+
+
+def test_opening_checks_the_folder_and_the_options(tmp_path):
+    with pytest.raises(FileNotFoundError, match="no index here"):
+        nk.Index(tmp_path / "index", create=False)
+    nk.Index(tmp_path / "index", shingle=3).close()
+    assert nk.Index(tmp_path / "index").info()["shingle"] == 3
+    with pytest.raises(ValueError, match="--shingle"):
+        nk.Index(tmp_path / "index", shingle=4)
+    with pytest.raises(ValueError, match="not a nearkin index"):
+        nk.Index(tmp_path)
