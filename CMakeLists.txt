@@ -4,6 +4,7 @@ project(nearkin VERSION 0.1.0 LANGUAGES C CXX
 
 option(NEARKIN_TESTS "Build the tests" OFF)
 option(NEARKIN_BENCH "Build the benchmarks" OFF)
+option(NEARKIN_FUZZ "Build the fuzzer, with clang; scripts/fuzz does" OFF)
 option(NEARKIN_PYTHON "Configure the Python module" OFF)
 
 include(cmake/Settings.cmake)
@@ -20,6 +21,9 @@ include(cmake/Install.cmake)
 if(NEARKIN_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+if(NEARKIN_FUZZ)
+  add_subdirectory(tests/fuzz)
 endif()
 if(NEARKIN_BENCH)
   add_subdirectory(bench)
