@@ -19,6 +19,7 @@ absl::Status CopyDatabase(const Snapshot& source, const IndexFolder& target, Obs
   // Records and each segment get files of their own, as a writer expects.
   std::optional<uint64_t> segment;
   Cursor cursor = source.database()->NewCursor();
+  uint64_t documents = 0;
   NK_ASSIGN_OR_RETURN(bool more, cursor.Seek(""));
   while (more) {
     if (std::exchange(segment, SegmentOfKey(cursor.key())) != SegmentOfKey(cursor.key())) {
@@ -27,13 +28,16 @@ absl::Status CopyDatabase(const Snapshot& source, const IndexFolder& target, Obs
     if (segment ? manifest.Uses(*segment)
                 : !manifest.IsErasing(NumberOfKey(cursor.key()).value())) {
       NK_RETURN_IF_ERROR(out.Put(cursor.key(), cursor.value()));
+      documents += !segment;
     }
     observer.Advance(cursor.value().size());
     NK_ASSIGN_OR_RETURN(more, cursor.Next());
   }
+  NK_RETURN_IF_ERROR(source.CheckCount(documents));
   NK_RETURN_IF_ERROR(out.Finish(files));
   NK_ASSIGN_OR_RETURN(const auto database, Database::OpenToWrite(target.database(), target.env));
-  return database->Ingest(files);
+  NK_RETURN_IF_ERROR(database->Ingest(files));
+  return database->DeleteUnusedFiles();
 }
 
 }  // namespace

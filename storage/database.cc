@@ -90,6 +90,7 @@ rocksdb::Options MakeOptions(rocksdb::Env* env) {
   options.skip_stats_update_on_db_open = true;
   options.stats_dump_period_sec = 0;
   options.stats_persist_period_sec = 0;
+  options.db_host_id.clear();  // Or every file would name the machine.
   options.allow_fallocate = false;
   options.bytes_per_sync = 8 << 20;  // Lets the disk work while the next bytes are made.
   options.max_bgerror_resume_count = 0;
@@ -100,6 +101,8 @@ rocksdb::Options MakeOptions(rocksdb::Env* env) {
 rocksdb::ReadOptions ScanOptions() {
   rocksdb::ReadOptions options;
   options.fill_cache = false;
+  // There are none, and RocksDB 7.8's code for them passes silently over a file it cannot read.
+  options.ignore_range_deletions = true;
   return options;
 }
 
@@ -112,8 +115,9 @@ absl::Status NameTheFile(const std::string& folder, const rocksdb::Status& failu
   if (const size_t suffix = cause.rfind(".ldb: "); suffix != std::string::npos) {
     const size_t name = cause.rfind('/', suffix);
     return Damaged(
-        "{}{}.sst: the file is missing. Run `nearkin verify --repair`, or restore a backup.",
-        folder, cause.substr(name, suffix - name));
+        "{}{}.sst: the file is missing, or {} is damaged. Run `nearkin verify --repair`, or "
+        "restore a backup.",
+        folder, cause.substr(name, suffix - name), cause.substr(cause.rfind('/') + 1));
   }
   if (failure.IsPathNotFound() && cause.find("/MANIFEST-") != std::string::npos) {
     return At(folder + "/CURRENT", status);
@@ -329,7 +333,8 @@ absl::Status Database::DeleteUnusedFiles() {
   std::vector<std::string> names;
   NK_RETURN_IF_ERROR(FromRocksDb(state_->env->GetChildren(folder, &names)));
   for (const std::string& name : names) {
-    if (!name.ends_with(".sst") || used.contains(name)) continue;
+    // Each opening leaves an empty log, which RocksDB would keep until a flush that never comes.
+    if (!name.ends_with(".log") && (!name.ends_with(".sst") || used.contains(name))) continue;
     const rocksdb::Status status = state_->env->DeleteFile(fmt::format("{}/{}", folder, name));
     // One of RocksDB's threads may have got there first.
     if (!status.IsPathNotFound()) NK_RETURN_IF_ERROR(FromRocksDb(status));

@@ -88,7 +88,7 @@ class Database {
   // Rewrites the files that touch [first_key, last_key] as few, without the keys to `erase`.
   absl::Status Rewrite(std::string_view first_key, std::string_view last_key,
                        absl::FunctionRef<bool(std::string_view key)> erase);
-  // Deletes the sorted files that the database does not use. RocksDB tries to, but says nothing
+  // Deletes the files that the database does not use. RocksDB tries to, but says nothing
   // when it cannot.
   absl::Status DeleteUnusedFiles();
 

@@ -76,9 +76,8 @@ class Snapshot::RecordStream {
       ++seen_;
       return true;
     }
-    if (seen_ == manifest.documents) return false;
-    return Damaged("{}: found {} of its {} documents. Run `nearkin verify --repair`.",
-                   snapshot_.folder_.path, seen_, manifest.documents);
+    NK_RETURN_IF_ERROR(snapshot_.CheckCount(seen_));
+    return false;
   }
   std::string_view bytes() const { return cursor_->value(); }
 
@@ -187,6 +186,12 @@ absl::Status Snapshot::ForEachDocument(
         observer.Advance(runs[slot].text_bytes);
         return flush(slot);
       });
+}
+
+absl::Status Snapshot::CheckCount(uint64_t found) const {
+  if (found == manifest_.documents) return absl::OkStatus();
+  return Damaged("{}: found {} of its {} documents. Run `nearkin verify --repair`.", folder_.path,
+                 found, manifest_.documents);
 }
 
 absl::Status Snapshot::VerifyChecksums() const {

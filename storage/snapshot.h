@@ -56,6 +56,8 @@ class Snapshot {
                                    work,
                                absl::FunctionRef<absl::Status(int slot)> flush) const;
 
+  // Fails unless the manifest counts so many documents.
+  absl::Status CheckCount(uint64_t found) const;
   // Reads every block of every file.
   absl::Status VerifyChecksums() const;
   // Null if nothing has been committed.

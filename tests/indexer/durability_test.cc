@@ -218,6 +218,8 @@ TEST_F(Durability, DamageToAnyFileIsNamedAndRepairNeitherHidesALossNorRestoresTh
       EXPECT_ERROR(found, std::filesystem::path(name).filename());
       if (const auto index = Snapshot::Open({path_}); index.ok()) {
         EXPECT_TRUE(ReadAll(**index).value_or(contents_) == contents_);
+        EXPECT_ERROR(Backup(**index, {scratch_.Path("copy")}, log_),
+                     std::filesystem::path(name).filename());
       }
 
       absl::StatusOr<RebuildOutcome> outcome = Repair(false);

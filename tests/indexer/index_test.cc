@@ -89,7 +89,7 @@ TEST_F(Index, SegmentsAndFilesStayFewOverManyAddsOfOneDocument) {
   for (int i = 0; i < 80; ++i) {
     ASSERT_OK(AddAll(folder_, {{{"", std::to_string(i)}, {"", Prose(random_, 20)}}}));
     ASSERT_LE(Must(Snapshot::Open(folder_))->manifest().segments.size(), 12u);
-    ASSERT_LE(std::ranges::distance(std::filesystem::directory_iterator(folder_.database())), 30);
+    ASSERT_LE(std::ranges::distance(std::filesystem::directory_iterator(folder_.database())), 24);
   }
   EXPECT_EQ(Must(ReadVerified(folder_.path)).size(), 80u);
 }
