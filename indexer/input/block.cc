@@ -207,6 +207,12 @@ uint64_t Block::stored_bytes() const { return content_->stored_bytes; }
 std::string_view Block::bytes() const { return View(content_->records.bytes); }
 uint64_t Block::lines() const { return content_->records.lines; }
 
+uint64_t Block::held_bytes() const {
+  uint64_t bytes = content_->records.bytes.size();
+  for (const WholeFile& file : content_->files) bytes += file.bytes.size();
+  return bytes;
+}
+
 bool Block::has_records() const { return content_->kind == Kind::kRecords; }
 
 BlockFile Block::file(size_t i) const {

@@ -58,6 +58,8 @@ class Block {
   bool first_of_input() const;
   // The bytes of input, as stored, that this block stands for; for progress.
   uint64_t stored_bytes() const;
+  // The bytes of input that it holds before anything is parsed.
+  uint64_t held_bytes() const;
 
   // For records of a text file: every byte of this part of the file after decompression, in its own
   // encoding, with header, byte-order mark and blank lines. A file's blocks add up to the file.
