@@ -6,6 +6,7 @@ option(NEARKIN_TESTS "Build the tests" OFF)
 option(NEARKIN_BENCH "Build the benchmarks" OFF)
 option(NEARKIN_FUZZ "Build the fuzzer, with clang; scripts/fuzz does" OFF)
 option(NEARKIN_PYTHON "Configure the Python module" OFF)
+set(NEARKIN_SANITIZE "" CACHE STRING "What to give -fsanitize, such as address,undefined")
 
 include(cmake/Settings.cmake)
 include(cmake/Dependencies.cmake)

@@ -2,3 +2,8 @@ nearkin_layer(core)
 target_link_libraries(nearkin_core
   PUBLIC absl::status absl::statusor absl::flat_hash_map absl::flat_hash_set absl::btree fmt::fmt
   PRIVATE Eigen3::Eigen ICU::uc ICU::i18n PkgConfig::Highway TBB::tbb)
+
+if(NEARKIN_SANITIZE MATCHES thread)
+  set_source_files_properties(base/arena.cc PROPERTIES
+    COMPILE_OPTIONS -fno-sanitize=thread COMPILE_DEFINITIONS NEARKIN_THREAD_SANITIZER)
+endif()

@@ -1,12 +1,10 @@
 #include "core/base/workers.h"
 
-#include <oneapi/tbb/info.h>
-#include <oneapi/tbb/parallel_for.h>
-#include <oneapi/tbb/parallel_pipeline.h>
-#include <oneapi/tbb/task_arena.h>
-
 #include <algorithm>
 #include <mutex>
+#include <vector>
+
+#include "core/base/arena.h"
 
 namespace nearkin {
 namespace {
@@ -31,21 +29,9 @@ class FirstError {
 
 }  // namespace
 
-struct Workers::Arena {
-  explicit Arena(int threads) : arena(threads) {}
-
-  // Isolated, so that a thread that waits for an inner call does not start an outer item and hold
-  // the memory of both.
-  void Run(absl::FunctionRef<void()> call) {
-    arena.execute([&] { tbb::this_task_arena::isolate(call); });
-  }
-
-  tbb::task_arena arena;
-};
-
 Workers::Workers(int threads) : threads_(threads) {
   if (threads == 1) return;
-  const int processors = tbb::info::default_concurrency();
+  const int processors = AvailableProcessors();
   threads_ = threads <= 0 ? processors : std::min(threads, processors);
   if (threads_ > 1) arena_ = std::make_unique<Arena>(threads_);
 }
@@ -61,7 +47,9 @@ absl::Status Workers::ForEach(size_t count, absl::FunctionRef<absl::Status(size_
   FirstError error;
   std::atomic<size_t> next = 0;
   const auto run_lane = [&](int slot) {
-    for (size_t index = next++; index < count && !error.failed(); index = next++) {
+    while (!error.failed()) {
+      const size_t index = next.fetch_add(1, std::memory_order_relaxed);
+      if (index >= count) return;
       error.Record(CheckInterrupt());
       if (!error.failed()) error.Record(work(index, slot));
     }
@@ -71,7 +59,7 @@ absl::Status Workers::ForEach(size_t count, absl::FunctionRef<absl::Status(size_
   if (lanes <= 1) {
     run_lane(0);
   } else {
-    arena_->Run([&] { tbb::parallel_for(0, lanes, run_lane, tbb::simple_partitioner()); });
+    arena_->RunLanes(lanes, run_lane);
   }
   return error.status();
 }
@@ -92,32 +80,21 @@ absl::Status Workers::Pipeline(absl::FunctionRef<absl::StatusOr<bool>(int)> prod
   // and the outcome is that of one thread.
   FirstError error;
   std::vector<absl::Status> outcomes(slots());
-  size_t produced = 0;
   bool ended = false;
-  const auto first = [&](tbb::flow_control& flow) {
-    // Items leave in order, so the slot of the item slots() places back is free.
-    const int slot = static_cast<int>(produced++ % slots());
+  const auto first = [&](int slot) {
     error.Record(CheckInterrupt());
     const absl::StatusOr<bool> more = ended || error.failed() ? false : produce(slot);
-    if (more.ok() && !*more) flow.stop();
     ended = !more.ok();
     outcomes[slot] = more.status();
-    return slot;
+    return more.value_or(true);
   };
   const auto middle = [&](int slot) {
     if (outcomes[slot].ok() && !error.failed()) outcomes[slot] = work(slot);
-    return slot;
   };
   const auto last = [&](int slot) {
     if (!error.failed()) error.Record(outcomes[slot].ok() ? consume(slot) : outcomes[slot]);
   };
-  arena_->Run([&] {
-    using tbb::filter_mode;
-    tbb::parallel_pipeline(slots(),
-                           tbb::make_filter<void, int>(filter_mode::serial_in_order, first) &
-                               tbb::make_filter<int, int>(filter_mode::parallel, middle) &
-                               tbb::make_filter<int, void>(filter_mode::serial_in_order, last));
-  });
+  arena_->RunStages(slots(), first, middle, last);
   return error.status();
 }
 

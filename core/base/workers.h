@@ -11,6 +11,8 @@
 
 namespace nearkin {
 
+class Arena;
+
 // Work is handed a `slot`, an index that no other running item of the same call has, so callers
 // keep scratch state in a vector of slots() elements. Calls may nest, and may come from several
 // threads. The first error stops the call and is returned.
@@ -41,8 +43,6 @@ class Workers {
   absl::Status CheckInterrupt() const;
 
  private:
-  struct Arena;
-
   int threads_;
   std::unique_ptr<Arena> arena_;  // Null with one thread.
   std::function<bool()> interrupted_;
