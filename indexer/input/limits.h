@@ -12,7 +12,10 @@ inline constexpr size_t kMaxInputBytes = size_t{128} << 20;
 
 // HTML and Markdown are parsed into trees many times their size.
 inline constexpr size_t kMaxMarkupBytes = size_t{16} << 20;
-inline constexpr size_t kMaxHtmlTags = 1'000'000;
+inline constexpr size_t kMaxTreeBytes = size_t{320} << 20;
+// The markup that is unpacked from one DOCX, ODT or EPUB, and the files in it.
+inline constexpr size_t kMaxPackageBytes = size_t{32} << 20;
+inline constexpr size_t kMaxPackageParts = 50'000;
 // Elements, groups or JSON values inside each other.
 inline constexpr size_t kMaxMarkupDepth = 1024;
 

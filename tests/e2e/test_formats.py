@@ -1,75 +1,27 @@
 """The text that comes out of each document format."""
 
-import io
 import json
+import os
 import random
-import zipfile
+import resource
 
 import pytest
-
-
-def zipped(members):
-    out = io.BytesIO()
-    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
-    return out.getvalue()
-
-
-def run(text, look=""):
-    return f"<w:r><w:rPr>{look}</w:rPr><w:t>{text}</w:t></w:r>"
-
-
-def docx(paragraph, **parts):
-    parts["document"] = f"<w:body><w:p>{paragraph}</w:p></w:body>"
-    return zipped({f"word/{k}.xml": f'<w:x xmlns:w="w">{xml}</w:x>' for k, xml in parts.items()})
-
-
-def odt(body, styles=""):
-    return zipped(
-        {"mimetype": "", "content.xml": f"<o:doc>{styles}<o:text>{body}</o:text></o:doc>"}
-    )
-
-
-def pdf(*pages):
-    """Each page is a content stream, which may use the font /F and the picture /I."""
-    kids = " ".join(f"{5 + 2 * i} 0 R" for i in range(len(pages)))
-    objects = [
-        "<</Type/Catalog/Pages 2 0 R>>",
-        f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]>>",
-        "<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>",
-        "<</Subtype/Image/Width 1/Height 1/ColorSpace/DeviceGray/BitsPerComponent 8/Length 1>>"
-        "stream\nx\nendstream",
-    ]
-    for page in pages:
-        objects.append(
-            f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents {len(objects) + 2} 0 R"
-            "/Resources<</Font<</F 3 0 R>>/XObject<</I 4 0 R>>>>>>"
-        )
-        objects.append(f"<</Length {len(page)}>>stream\n{page}\nendstream")
-    out, table = "%PDF-1.4\n", "0000000000 65535 f \n"
-    for number, body in enumerate(objects, 1):
-        table += f"{len(out):010} 00000 n \n"
-        out += f"{number} 0 obj\n{body}\nendobj\n"
-    size = len(objects) + 1
-    trailer = f"trailer\n<</Size {size}/Root 1 0 R>>\nstartxref\n{len(out)}\n%%EOF\n"
-    return f"{out}xref\n0 {size}\n{table}{trailer}".encode()
-
-
-def line(text, y=700, grey=0):
-    return f"BT {grey} g /F 12 Tf 72 {y} Td ({text}) Tj ET "
-
+from documents import doc, docx, epub, line, odt, ole, pdf, run, zipped
 
 WHITE = '<w:color w:val="FFFFFF"/>'
 SENTENCE = "This page has one whole sentence of real text."
 PICTURE = "600 0 0 780 0 0 cm /I Do"
+LOCK = f"/ID[(a)(a)]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O({'o' * 32})/U({'u' * 32})>>"
 TOPICS = ["Rivers", "Valleys", "Forests"]
 
 READ = {
     "split.docx": (docx(run("wo") + run("rd")), "word\n"),
     "tracked.docx": (docx(f"<w:del>{run('old')}</w:del><w:ins>{run('new')}</w:ins>"), "new\n"),
     "box.docx": (
-        docx(f"<m:Choice>{run('once')}</m:Choice><m:Fallback>{run('once')}</m:Fallback>"),
+        docx(
+            f"<m:AlternateContent><m:Choice>{run('once')}</m:Choice>"
+            f"<m:Fallback>{run('once')}</m:Fallback></m:AlternateContent>"
+        ),
         "once\n",
     ),
     "field.docx": (docx("<w:r><w:instrText>ADDIN</w:instrText></w:r>" + run("Lee")), "Lee\n"),
@@ -83,12 +35,12 @@ READ = {
         ),
         "seen\n",
     ),
-    "notes.docx": (docx(run("body"), footnotes=f"<w:p>{run('note')}</w:p>"), "body\nnote\n"),
+    "notes.docx": (docx(run("body"), footnotes=f"<w:p>{run('note')}</w:p>"), "body\n\nnote\n"),
     "word.txt": (docx(run("misnamed")), "misnamed\n"),
-    "spaces.odt": (odt("<t:p>a<t:s/>b<t:tab/>c<t:line-break/>d</t:p>"), "a b\tc\nd\n"),
+    "spaces.odt": (odt("<t:p>a<t:s/>b<t:tab/>c<t:line-break/>d</t:p>"), "a b c\nd\n"),
     "notes.odt": (
         odt("<t:p>be<t:note><t:note-body><t:p>note</t:p></t:note-body></t:note>fore</t:p>"),
-        "before\nnote\n",
+        "before\n\nnote\n",
     ),
     "white.odt": (
         odt(
@@ -97,26 +49,131 @@ READ = {
         ),
         "one two\n",
     ),
-    "unicode.rtf": (rb"{\rtf1\ansicpg1251 \'e4\u1072?\u-10179?\u-8704?\par b}", "да😀\nb\n"),
+    "unicode.rtf": (rb"{\rtf1\ansicpg1251 \'e4\u1072?\u-10179?\u-8704?\par b}", "да😀\n\nb\n"),
     "white.rtf": (rb"{\rtf1{\colortbl;\red255\green255\blue255;}one{\cf1 x}two}", "one two\n"),
-    "rich.doc": (rb"{\rtf1{\*\generator x}be{\footnote note}fore}", "before\nnote\n"),
+    "rich.doc": (rb"{\rtf1{\*\generator x}be{\footnote note}fore}", "before\n\nnote\n"),
     "web.doc": (b"<html><p>a &amp; b", "a & b\n"),
-    "page.html": (b"<title>t</title><script>s</script><p>a\n b<p>c<b>d</b>", "a b\ncd\n"),
+    "page.html": (b"<title>t</title><script>s</script><p>a\n b<p>c<b>d</b>", "a b\n\ncd\n"),
     "white.html": (b"<style>.w{color:#fff}</style>one<span class=w>x</span>two", "one two\n"),
     "dark.html": (b"<p style='background:navy;color:white'>seen", "seen\n"),
     "charset.html": ("<meta charset=koi8-r>да".encode("koi8-r"), "да\n"),
-    "notes.md": (b"# Title\n\nA [link](target) *here*\n", "Title\nA link here\n"),
+    "notes.md": (b"# Title\n\nA [link](target) *here*\n", "Title\n\nA link here\n"),
     "book.epub": (
-        zipped(
+        epub(
             {
-                "META-INF/container.xml": '<c><rootfile full-path="o/p.opf"/></c>',
-                "o/p.opf": '<p><item id="a" href="a%20a.xhtml"/><item id="b" href="../b.xhtml"/>'
-                '<itemref idref="b"/><itemref idref="a"/></p>',
-                "o/a a.xhtml": "<html><head><title/></head><body>second</body></html>",
-                "b.xhtml": "<p>first</p>",
+                "../b.xhtml": ("b.xhtml", "<p>first</p>"),
+                "a%20a.xhtml": (
+                    "o/a a.xhtml",
+                    "<html><head><title/></head><body>second</body></html>",
+                ),
             }
         ),
-        "first\nsecond\n",
+        "first\n\nsecond\n",
+    ),
+    "anchor.docx": (
+        docx(
+            run("be")
+            + f"<w:r><w:txbxContent><w:p>{run('box')}</w:p></w:txbxContent></w:r>"
+            + run("fore")
+        ),
+        "before\n\nbox\n",
+    ),
+    "emoji.docx": (
+        docx(
+            f"<m:AlternateContent><m:Choice><x:symEx/></m:Choice><m:Fallback>{run('😀')}</m:Fallback></m:AlternateContent>"
+        ),
+        "😀\n",
+    ),
+    "joined.docx": (
+        docx(f"<w:pPr><w:rPr><w:del/></w:rPr></w:pPr>{run('wo')}</w:p><w:p>{run('rd')}"),
+        "word\n",
+    ),
+    "quotes.docx": (
+        docx(run("He ") + run("“", WHITE) + run("wrote it") + run("”", WHITE) + run(".")),
+        "He wrote it.\n",
+    ),
+    "tiny.docx": (docx(run("wo") + run("x", '<w:sz w:val="2"/>') + run("rd")), "word\n"),
+    "cell.docx": (
+        docx(
+            f'</w:p><w:tbl><w:tr><w:tc><w:tcPr><w:shd w:fill="000080"/></w:tcPr>'
+            f"<w:p>{run('seen', WHITE)}</w:p></w:tc></w:tr></w:tbl><w:p>"
+        ),
+        "seen\n",
+    ),
+    "cover.docx": (
+        docx('<w:r><d:anchor behindDoc="1"/></w:r>' + run("Title", WHITE) + run(" page")),
+        "Title page\n",
+    ),
+    "matching.docx": (
+        docx(run("seen") + run(" padding", '<w:color w:val="000080"/><w:shd w:fill="000080"/>')),
+        "seen\n",
+    ),
+    "reordered": (
+        zipped(
+            {
+                "word/media/a.png": "",
+                "word/document.xml": f"<w:x><w:body><w:p>{run('late')}</w:p></w:body></w:x>",
+            }
+        ),
+        "late\n",
+    ),
+    "tracked.odt": (
+        odt(
+            "<t:tracked-changes><t:p>old</t:p></t:tracked-changes><t:p>n<o:annotation><t:p>why</t:p></o:annotation>ew</t:p>"
+        ),
+        "new\n",
+    ),
+    "word6.doc": (doc("A café & more.\rThe end.\r"), "A café & more.\n\nThe end.\n"),
+    "tracked.rtf": (
+        rb"{\rtf1{\header x}{\deleted old}new{\v unseen}{\field{\*\fldinst X}{\fldrslt er}}}",
+        "newer\n",
+    ),
+    "fonts.rtf": (
+        rb"{\rtf1{\fonttbl{\f1\fcharset128 A;}}caf\'e9 {\f1\'93\'fa}{\uc0\u1087 \u1088 }}",
+        "café 日пр\n",
+    ),
+    "shaded.rtf": (
+        rb"{\rtf1{\colortbl;\red255\green255\blue255;\red0\green0\blue99;}\cbpat2\cf1 seen}",
+        "seen\n",
+    ),
+    "shape.rtf": (
+        rb"{\rtf1 be{\shp{\*\shpinst{\sp x}{\shptxt box}}{\shprslt box}}fore}",
+        "before\n\nbox\n",
+    ),
+    "mac.rtf": (rb"{\rtf1\mac caf\'8e}", "café\n"),
+    "linked.html": (
+        b"<link rel=stylesheet href=dark.css>all <b style='color:white'>seen",
+        "all seen\n",
+    ),
+    "theme.html": (
+        b"<style>#top{background:navy}.a,.b{color:#fff}</style>"
+        b"all <p id=top class=b>seen</p><p class=a>unseen",
+        "all\n\nseen\n",
+    ),
+    "printing.html": (
+        b"<style>@media print{.a{color:red}.b{display:none}}</style>all <b class=b>seen",
+        "all seen\n",
+    ),
+    "unclosed.html": (b"<p><span>a" * 1500, "\n\n".join("a" * 1500) + "\n"),
+    "wide.html": ("<p>é".encode("utf-16"), "é\n"),
+    "plain.txt": (b"\xef\xbb\xbf<html>a\r\n\r\n b\r", "<html>a\r\n\r\n b\r"),
+    "compound.pdf": (pdf(line("A well-") + line("known word.", 686)), "A well-known word.\n"),
+    "ligature.pdf": (pdf(line(r"A \001ne na\002on."), glyphs="/fi/uni019F"), "A fine nation.\n"),
+    "letters.pdf": (pdf("BT /F 12 Tf 72 700 Td (one) Tj 1 g (i) Tj 0 g (two) Tj ET"), "one two\n"),
+    "recognised.pdf": (pdf(f"q {PICTURE} Q 3 Tr " + line(SENTENCE * 2)), SENTENCE * 2 + "\n"),
+    "logo.pdf": (
+        pdf("q 40 0 0 40 72 500 cm /I Do Q " + line("Title."), line(SENTENCE)),
+        f"Title.\n\n{SENTENCE}\n",
+    ),
+    "columns.pdf": (
+        pdf(
+            "".join(
+                f"BT /F 12 Tf {x} {700 - 14 * i} Td ({word} and more words) Tj ET "
+                for i in range(6)
+                for x, word in [(72, "left"), (330, "right")]
+            )
+        ),
+        " ".join(["left and more words"] * 6 + ["right and more words"] * 6) + "\n",
     ),
     "hyphen.pdf": (pdf(line("A bro-") + line("ken word.", 686)), "A broken word.\n"),
     "white.pdf": (pdf(line(SENTENCE) + line("padding", 600, 1)), SENTENCE + "\n"),
@@ -127,19 +184,43 @@ REFUSED = {
     "scan.pdf": (pdf(PICTURE, PICTURE), "no text found on 2 pages"),
     "broken.pdf": (b"%PDF-1.4\nnothing more", "damaged"),
     "cut.docx": (docx(run("text"))[:60], "cut.docx"),
-    "blank.docx": (docx(""), "no visible text"),
-    "deep.docx": (docx("<a>" * 2000 + "</a>" * 2000), "nested deeper"),
-    "deep.html": (b"<div>" * 100_000, "nested deeper"),
-    "deep.rtf": (b"{\\rtf1" + b"{" * 2000, "nested deeper"),
-    "cut.rtf": (b"{\\rtf1 half a sente", "cut off"),
+    "blank.docx": (docx(""), "no text"),
+    "deep.docx": (docx("<a>" * 2000 + "</a>" * 2000), "nested"),
+    "deep.html": (b"<div>" * 2000, "nested"),
+    "deep.rtf": (b"{\\rtf1" + b"{" * 2000, "nested"),
     "essay.pages": (zipped({"Index/Document.iwa": ""}), "Apple Pages"),
     "essay.gdoc": (b'{"url": ""}', "only a link"),
-    "noise.png": (random.Random(1).randbytes(4000), "not text"),
+    "noise.bin": (random.Random(1).randbytes(4000), "not text"),
+    "photo.jpg": (b"\xff\xd8\xff" + random.Random(1).randbytes(4000), "an image"),
+    "marks.xlsx": (zipped({"[Content_Types].xml": "", "xl/workbook.xml": ""}), "spreadsheet"),
+    "marks.xls": (ole("Workbook"), "spreadsheet"),
+    "talk.odp": (odt("<t:p>slide</t:p>", kind="presentation"), "slides"),
+    "class.docx": (zipped({"a.txt": "text"}), ".zip"),
+    "locked.docx": (ole("EncryptedPackage"), "password"),
+    "locked.doc": (doc("text", flags=0x100), "password"),
+    "locked.odt": (
+        odt("", more={"META-INF/manifest.xml": "<m><m:encryption-data/></m>"}),
+        "password",
+    ),
+    "locked.pdf": (pdf(line(SENTENCE), trailer=LOCK), "password"),
+    "fonts.pdf": (pdf(line(r"\001 \002 " * 20), glyphs="/uniE001/uniE002"), "fonts"),
+    "script.html": (b"<script>app()</script>", "no text"),
+}
+
+# Made when they are needed.
+PAST_A_LIMIT = {
+    "large.html": lambda: b"a " * (9 << 20),
+    "attributes.html": lambda: "<p " + " ".join(f"a{i}" for i in range(300_000)) + ">a",
+    "disguised.html": lambda: b"<div><object></div>" * 200_000,
+    "reopened.html": lambda: "<p>" + "".join(f"<b id={i}>" for i in range(900)) + "<p>a" * 100_000,
+    "buried.html": lambda: b"<span>" * 300_000 + b"<b>" + b"a" * 5_000_000,
+    "dense.md": lambda: b"*a* " * 4_000_000,
+    "expanding.docx": lambda: docx(" " * (40 << 20)),
 }
 
 
-def texts(nearkin, *names, code=0):
-    messages = nearkin.error("index", "index", *names, code=code)
+def texts(nearkin, *names, code=0, **options):
+    messages = nearkin.error("index", "index", *names, code=code, **options)
     rows = map(json.loads, nearkin.run("export", "index").stdout.splitlines())
     return {row["id"]: row["text"] for row in rows}, messages
 
@@ -158,9 +239,42 @@ def test_an_unreadable_document_is_named_and_the_rest_go_on(nearkin, name):
     assert f"{name}: " in messages and cause in messages
 
 
-def test_a_pdf_with_a_scanned_page_is_partial(nearkin):
-    [row] = nearkin.json("check", nearkin.write("a.pdf", pdf(line(SENTENCE), PICTURE)), code=1)
+@pytest.mark.parametrize("name", PAST_A_LIMIT)
+def test_markup_past_a_limit_is_refused_within_a_gibibyte(nearkin, name):
+    def cap():
+        resource.setrlimit(resource.RLIMIT_AS, (1 << 30, 1 << 30))
+
+    inputs = nearkin.write(name, PAST_A_LIMIT[name]()), nearkin.write("good.txt", "fine")
+    found, messages = texts(nearkin, *inputs, "--threads", 2, code=1, preexec_fn=cap)
+    assert found == {"good.txt": "fine"}
+    assert f"{name}: " in messages and "limit" in messages
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("scanned.pdf", pdf(line(SENTENCE), PICTURE)),
+        ("cut.rtf", rb"{\rtf1 half a sente"),
+        ("gap.epub", epub({"a": ("o/a", "first"), "b": None})),
+    ],
+    ids=["pdf", "rtf", "epub"],
+)
+def test_a_document_with_an_unreadable_part_is_partial(nearkin, name, content):
+    [row] = nearkin.json("check", nearkin.write(name, content), code=1)
     assert row["status"] == "partial"
+
+
+def test_hidden_text_is_shown_to_the_teacher(nearkin):
+    names = ["white.docx", "white.odt", "white.rtf", "white.html", "letters.pdf", "shaded.pdf"]
+    rows = nearkin.json("check", *(nearkin.write(name, READ[name][0]) for name in names))
+    hidden = {row["id"]: [flag["hidden"] for flag in row["flags"]] for row in rows}
+    assert [hidden[name] for name in names] == [[["x"]]] * 4 + [[["i"]], []]
+
+
+def test_a_missing_converter_is_named(nearkin):
+    name = nearkin.write("a.pdf", pdf(line(SENTENCE)))
+    _, messages = texts(nearkin, name, code=1, env={**os.environ, "PATH": str(nearkin.folder)})
+    assert "Install the package poppler-utils" in messages
 
 
 def test_running_heads_are_left_out(nearkin):

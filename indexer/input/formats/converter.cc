@@ -8,88 +8,140 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <array>
-#include <chrono>
+#include <cerrno>
 #include <csignal>
-
-#include "indexer/input/encoding.h"
-#include "indexer/input/limits.h"
-#include "indexer/input/names.h"
-#include "indexer/input/source.h"
-#include "storage/file.h"
 
 namespace nearkin {
 namespace {
 
-absl::Status Collect(File& pipe, std::string& output) {
-  using Clock = std::chrono::steady_clock;
-  const auto deadline = Clock::now() + std::chrono::seconds(kConverterSeconds);
-  for (std::array<char, 1 << 16> chunk; output.size() <= kMaxInputBytes;) {
-    const auto left = (deadline - Clock::now()) / std::chrono::milliseconds(1);
-    pollfd wanted{.fd = pipe.descriptor(), .events = POLLIN};
-    if (left <= 0 || TEMP_FAILURE_RETRY(poll(&wanted, 1, static_cast<int>(left))) == 0) {
-      return OverLimit("reading it took more than the limit of {} seconds. Save it as plain text.",
-                       kConverterSeconds);
-    }
-    NK_ASSIGN_OR_RETURN(const size_t count, pipe.ReadSome(chunk));
-    if (count == 0) return absl::OkStatus();
-    output.append(chunk.data(), count);
+using Clock = std::chrono::steady_clock;
+
+constexpr size_t kKeptErrorBytes = 4096;
+
+struct Pipe {
+  File from, to;
+};
+
+// No other thread's child may inherit an end, or the pipe would stay open.
+absl::StatusOr<Pipe> MakePipe() {
+  int ends[2];
+  if (pipe2(ends, O_CLOEXEC) != 0) return SystemError("a converter", "make a pipe", errno);
+  return Pipe{File(ends[0], "a converter"), File(ends[1], "a converter")};
+}
+
+// A child process, which does not outlive this.
+class Child {
+ public:
+  Child() = default;
+  Child(const Child&) = delete;
+  ~Child() {
+    if (id_ == 0) return;
+    kill(id_, SIGKILL);
+    Wait();
   }
-  return TooLarge("text");
+
+  // Gives an errno, or 0. `files` become its standard input, output and error.
+  int Start(const std::vector<std::string>& command, std::initializer_list<const File*> files) {
+    std::vector<char*> arguments;
+    for (const std::string& word : command) arguments.push_back(const_cast<char*>(word.c_str()));
+    arguments.push_back(nullptr);
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    int number = 0;
+    for (const File* file : files)
+      posix_spawn_file_actions_adddup2(&actions, file->descriptor(), number++);
+    posix_spawn_file_actions_addclosefrom_np(&actions, number);
+    pid_t id = 0;
+    const int error = posix_spawnp(&id, arguments[0], &actions, nullptr, arguments.data(), environ);
+    posix_spawn_file_actions_destroy(&actions);
+    if (error != 0) return error;
+    id_ = id;
+    // These are set while it is still loading. The second ends it even if we are killed.
+    Limit(RLIMIT_AS, kConverterMemoryBytes);
+    Limit(RLIMIT_CPU, kConverterSeconds + 1);
+    Limit(RLIMIT_CORE, 0);
+    return 0;
+  }
+
+  // Gives its wait status.
+  int Wait() {
+    int status = 0;
+    while (waitpid(id_, &status, 0) < 0 && errno == EINTR) continue;
+    id_ = 0;
+    return status;
+  }
+
+ private:
+  void Limit(decltype(RLIMIT_AS) resource, rlim_t value) const {
+    const rlimit limit = {value, value};
+    prlimit(id_, resource, &limit, nullptr);  // It fails only if the limit is lower already.
+  }
+
+  pid_t id_ = 0;
+};
+
+// Reads both until they are closed.
+absl::Status Collect(File& text, File& errors, Clock::time_point deadline, Converter::Output& out) {
+  pollfd waits[] = {{text.descriptor(), POLLIN}, {errors.descriptor(), POLLIN}};
+  char chunk[16 << 10];
+  while (waits[0].fd >= 0 || waits[1].fd >= 0) {
+    const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now()).count();
+    if (left <= 0) {
+      return OverLimit(
+          "converting it took over the limit of {} seconds. Split it, or save it as DOCX.",
+          kConverterSeconds);
+    }
+    if (poll(waits, 2, static_cast<int>(left)) <= 0) continue;
+    for (const int i : {0, 1}) {
+      if (waits[i].revents == 0) continue;
+      NK_ASSIGN_OR_RETURN(const size_t count, (i == 0 ? text : errors).ReadSome(chunk));
+      if (count == 0) waits[i].fd = -1;
+      if (i == 0) out.text.append(chunk, count);
+      if (i == 1 && out.errors.size() < kKeptErrorBytes) out.errors.append(chunk, count);
+    }
+    if (out.text.size() > kMaxInputBytes) {
+      return OverLimit("converting it gives more than the limit of {} MiB. Split it.",
+                       kMaxInputBytes >> 20);
+    }
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace
 
-absl::StatusOr<std::string> RunConverter(std::vector<std::string> command, std::string_view input) {
-  const std::string& program = command[0];
-  File document(memfd_create("document", MFD_CLOEXEC), program);
-  File errors(memfd_create("errors", MFD_CLOEXEC), program);
-  int ends[2];
-  if (!document.is_open() || !errors.is_open() || pipe2(ends, O_CLOEXEC) != 0) {
-    return SystemError(program, "run", errno);
-  }
-  File from_child(ends[0], program), to_parent(ends[1], program);
-  NK_RETURN_IF_ERROR(document.WriteAt(0, input));
+absl::StatusOr<Converter> Converter::For(std::string_view bytes, std::string_view package,
+                                         std::chrono::milliseconds time) {
+  Converter converter;
+  const int descriptor = memfd_create("document", MFD_CLOEXEC);
+  if (descriptor < 0) return SystemError("a converter", "make its input", errno);
+  converter.input_ = File(descriptor, "a converter");
+  NK_RETURN_IF_ERROR(converter.input_.WriteAt(0, bytes));
+  converter.package_ = package;
+  converter.deadline_ = Clock::now() + time;
+  return converter;
+}
 
-  std::vector<char*> arguments;
-  for (std::string& argument : command) arguments.push_back(argument.data());
-  arguments.push_back(nullptr);
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  posix_spawn_file_actions_adddup2(&actions, document.descriptor(), STDIN_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, to_parent.descriptor(), STDOUT_FILENO);
-  posix_spawn_file_actions_adddup2(&actions, errors.descriptor(), STDERR_FILENO);
-  pid_t child = 0;
-  const int error =
-      posix_spawnp(&child, arguments[0], &actions, nullptr, arguments.data(), environ);
-  posix_spawn_file_actions_destroy(&actions);
-  to_parent = File();
-  if (error == ENOENT) {
-    return Missing("reading it needs {}. Install the package {}.", program,
-                   program.starts_with("pdf") ? "poppler-utils" : program);
+absl::StatusOr<Converter::Output> Converter::Run(const std::vector<std::string>& command) const {
+  NK_ASSIGN_OR_RETURN(Pipe text, MakePipe());
+  NK_ASSIGN_OR_RETURN(Pipe errors, MakePipe());
+  Child child;
+  if (const int error = child.Start(command, {&input_, &text.to, &errors.to})) {
+    if (error != ENOENT) return SystemError(command[0], "run it", error);
+    return BadInput("reading it needs {}, which is not installed. Install the package {}.",
+                    command[0], package_);
   }
-  if (error != 0) return SystemError(program, "run", error);
-  const auto limit = [&](auto resource, rlim_t value) {
-    const rlimit both{value, value};
-    prlimit(child, resource, &both, nullptr);
-  };
-  limit(RLIMIT_AS, kConverterMemoryBytes);
-  limit(RLIMIT_CPU, kConverterSeconds + 1);
-  limit(RLIMIT_FSIZE, kMaxInputBytes);
-  limit(RLIMIT_CORE, 0);
-
-  std::string output;
-  const absl::Status collected = Collect(from_child, output);
-  if (!collected.ok()) kill(child, SIGKILL);
-  int status = 0;
-  TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
-  NK_RETURN_IF_ERROR(collected);
-  if (status == 0) return output;
-  std::string said(std::min<uint64_t>(errors.Size().value_or(0), 200), '\0');
-  NK_RETURN_IF_ERROR(errors.ReadAt(0, said));
-  return BadInput("it is damaged or protected by a password ({}: {}). Ask for another copy.",
-                  program,
-                  said.empty() ? "failed" : EscapeName(Trim(said.substr(0, said.find('\n')))));
+  for (Pipe* pipe : {&text, &errors}) pipe->to = File();
+  Output output;
+  NK_RETURN_IF_ERROR(Collect(text.from, errors.from, deadline_, output));
+  const int status = child.Wait();
+  if (WIFSIGNALED(status)) {
+    return BadInput(
+        "{} stopped on it: it is damaged, or needs over the limit of {} MiB. Save it again, or as "
+        "DOCX.",
+        command[0], kConverterMemoryBytes >> 20);
+  }
+  output.succeeded = WEXITSTATUS(status) == 0;
+  return output;
 }
 
 }  // namespace nearkin

@@ -1,18 +1,41 @@
-// Runs another program on a document, within the limits of time and memory.
+// Runs other programs on one document, as child processes held to the limits of limits.h.
 #pragma once
 
+#include <chrono>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "core/base/status.h"
+#include "indexer/input/limits.h"
+#include "storage/file.h"
 
 namespace nearkin {
 
-// The path by which a command reads its input.
-inline constexpr char kConverterInput[] = "/dev/stdin";
+// Each thread may have its own. The document is in a file in memory, so nothing is left on disk.
+class Converter {
+ public:
+  // The document's path, for use in a command.
+  static constexpr char kInput[] = "/proc/self/fd/0";
 
-// What the command printed. No shell is involved, and no name of the user's is an argument.
-absl::StatusOr<std::string> RunConverter(std::vector<std::string> command, std::string_view input);
+  struct Output {
+    bool succeeded = false;
+    std::string text;
+    std::string errors;  // The start of its standard error.
+  };
+
+  // `time` is for all runs together. `package` is the Debian package that has the programs.
+  static absl::StatusOr<Converter> For(
+      std::string_view bytes, std::string_view package,
+      std::chrono::milliseconds time = std::chrono::seconds(kConverterSeconds));
+
+  // Fails if the program is not installed, passes a limit or crashes.
+  absl::StatusOr<Output> Run(const std::vector<std::string>& command) const;
+
+ private:
+  File input_;
+  std::string package_;
+  std::chrono::steady_clock::time_point deadline_;
+};
 
 }  // namespace nearkin

@@ -1,146 +1,200 @@
-#include "indexer/input/formats/formats.h"
-#include "indexer/input/formats/xml.h"
+#include <algorithm>
+#include <cstdlib>
+#include <utility>
+
+#include "indexer/input/formats/package.h"
+#include "indexer/input/formats/styles.h"
 
 namespace nearkin {
 namespace {
 
-constexpr int kMaxStyleChain = 32;
+using Node = pugi::xml_node;
 
-// Takes one formatting element into `look`.
-void ReadProperty(std::string_view name, const XmlAttributes& attributes, Look& look) {
-  const std::string_view value = attributes["val"];
-  if (name == "vanish") look.absent = value != "0" && value != "false" && value != "off";
-  if (name == "color") look.colour = ParseColour(value).value_or(0);
-  if (name == "sz" && ParseNumber(value)) {
-    look.points = *ParseNumber(value) / (value.ends_with("pt") ? 1 : 2);
-  }
-  if (name == "highlight" && value != "none") look.background = ParseColour(value).value_or(0);
-  if (name == "shd")
-    look.Apply({.background = ParseColour(attributes[value == "solid" ? "color" : "fill"])});
+std::string_view Value(Node node, std::string_view child) {
+  return Attribute(Child(node, child), "val");
 }
 
-class Styles : public XmlHandler {
+std::optional<Colour> Shading(Node properties) {
+  const Node shading = Child(properties, "shd");
+  const std::string_view pattern = Attribute(shading, "val");
+  const std::string_view fill = Attribute(shading, "fill");
+  if (pattern == "nil") return std::nullopt;
+  if (!pattern.empty() && pattern != "clear") return Colour();
+  if (fill.empty() || fill == "auto") return std::nullopt;
+  return ParseColour(fill);
+}
+
+// Of a w:rPr.
+Format RunFormat(Node properties) {
+  Format format = {.background = Shading(properties)};
+  for (const Node property : properties) {
+    const std::string_view name = Name(property);
+    const std::string_view value = Attribute(property, "val");
+    if (name == "vanish") format.hidden = value != "0" && value != "false" && value != "off";
+    if (name == "color") format.ink = ParseColour(value);
+    if (name == "highlight" && value != "none") format.background = ParseColour(value);
+    if (name == "sz" && !value.empty()) {
+      format.points = ParsePoints(value, 0).value_or(std::atoi(value.data()) / 2.0F);
+    }
+  }
+  return format;
+}
+
+class DocxReader {
  public:
-  bool Open(std::string_view name, const XmlAttributes& attributes) override {
-    if (name == "docDefaults") current_ = &defaults_;
-    if (name == "style") {
-      current_ = &styles_[std::string(attributes["styleId"])];
-      if (attributes["type"] == "paragraph" && attributes["default"] == "1") {
-        normal_ = attributes["styleId"];
-      }
+  DocxReader(Node document, Node styles, TextBuilder& out) : out_(out) {
+    if (const Node page = Child(document, "background")) {
+      page_.background = ParseColour(Attribute(page, "color"));
     }
-    if (current_ == nullptr) return true;
-    if (name == "basedOn") current_->parent = attributes["val"];
-    // A table's style shades some of its cells, and which ones is not worked out here.
-    if (name == "tblStylePr") {
-      current_->look.background = kUnknownFill;
-      return false;
+    // White text may lie on a picture or shape that is behind it.
+    if (document.find_node([](Node node) { return Attribute(node, "behindDoc") == "1"; })) {
+      page_.background = Colour();
     }
-    ReadProperty(name, attributes, current_->look);
-    return true;
+    RunFormat(Child(Child(Child(styles, "docDefaults"), "rPrDefault"), "rPr")).ApplyTo(page_);
+    for (const Node style : styles) Define(style);
   }
 
-  Look Find(std::string_view id, int depth = 0) const {
-    const auto found = styles_.find(id);
-    if (found == styles_.end() || depth > kMaxStyleChain) return {};
-    return Find(found->second.parent, depth + 1).Apply(found->second.look);
+  void Read(Node root) {
+    Walk(root, page_);
+    WalkBoxes();
   }
-  Look Normal() const { return Look(defaults_.look).Apply(Find(normal_)); }
 
  private:
-  struct Style {
-    std::string parent;
-    Look look;
-  };
-
-  std::map<std::string, Style, std::less<>> styles_;
-  Style defaults_;
-  Style* current_ = nullptr;
-  std::string normal_;
-};
-
-class Body : public XmlHandler {
- public:
-  Body(const Styles& styles, TextBuilder& text)
-      : styles_(styles), text_(text), looks_{styles.Normal()} {}
-
-  bool Open(std::string_view name, const XmlAttributes& attributes) override {
-    // Deleted text, the second copy of a text box, old formatting, and a paragraph mark's own.
-    if (name == "del" || name == "moveFrom" || name == "Fallback" || name.ends_with("PrChange") ||
-        name == "rt" || name == "sdtPr" || (name == "rPr" && in_paragraph_properties_)) {
-      return false;
+  void Define(Node style) {
+    Format format = RunFormat(Child(style, "rPr"));
+    if (!format.background) format.background = Shading(Child(style, "pPr"));
+    const std::string_view type = Attribute(style, "type");
+    // Which cells a table's style shades depends on where they are.
+    if (type == "table" && style.find_node([](Node node) { return Name(node) == "shd"; })) {
+      format.background = Colour();
     }
-    if (IsScope(name)) looks_.push_back(looks_.back());
-    Look& look = looks_.back();
+    const std::string_view id = Attribute(style, "styleId");
+    if (type == "paragraph" && Attribute(style, "default") == "1") default_style_ = id;
+    styles_.Define(id, Value(style, "basedOn"), format);
+  }
+
+  void Walk(Node parent, const Look& look) {
+    for (const Node node : parent) {
+      if (node.type() == pugi::node_element) Visit(node, look);
+    }
+  }
+
+  void Visit(Node node, Look look) {
+    // Properties, deleted text, the pronunciation above a word, and the codes of fields.
+    constexpr std::string_view kSkipped[] = {"pPr",      "rPr", "sdtPr",    "del",
+                                             "moveFrom", "rt",  "instrText"};
+    const std::string_view name = Name(node);
     if (name == "t") {
-      in_text_ = true;
-    } else if (name == "pPr") {
-      in_paragraph_properties_ = true;
+      for (const Node text : node) out_.Add(text.value(), look.visibility());
+    } else if (name == "r") {
+      const Node properties = Child(node, "rPr");
+      styles_.Apply(Value(properties, "rStyle"), look);
+      RunFormat(properties).ApplyTo(look);
+      Walk(node, look);
+    } else if (name == "p") {
+      Paragraph(node, look);
+    } else if (name == "tbl" || name == "tc") {
+      const Node properties = Child(node, name == "tc" ? "tcPr" : "tblPr");
+      styles_.Apply(Value(properties, "tblStyle"), look);
+      look.background = Shading(properties).value_or(look.background);
+      Walk(node, look);
+    } else if (name == "tr") {
+      if (Child(Child(node, "trPr"), "del")) return;
+      ++rows_open_;
+      Walk(node, look);
+      --rows_open_;
+      row_has_page_end_ = false;
     } else if (name == "txbxContent") {
-      text_.EndParagraph();
-      look = styles_.Normal().Apply({.background = kUnknownFill});
-    } else if (name == "background") {
-      look.background = ParseColour(attributes["color"]);
-    } else if (name == "pStyle" || name == "rStyle" || name == "tblStyle") {
-      look.Apply(styles_.Find(attributes["val"]));
-    } else if ((name == "tab" && !in_paragraph_properties_) || name == "ptab") {
-      text_.Add("\t", look);
-    } else if (name == "noBreakHyphen") {
-      text_.Add("-", look);
+      boxes_.push_back(node);
+    } else if (name == "AlternateContent") {
+      // Each holds the same content, in a newer or an older form.
+      const size_t before = out_.size() + boxes_.size();
+      for (const Node form : node) {
+        if (out_.size() + boxes_.size() == before) Walk(form, look);
+      }
+    } else if (!Mark(name, look) && std::ranges::count(kSkipped, name) == 0) {
+      Walk(node, look);
+    }
+  }
+
+  // Handles an element that stands for a character or a place.
+  bool Mark(std::string_view name, const Look& look) {
+    if (name == "tab" || name == "ptab" || name == "sym") {
+      out_.Space();
     } else if (name == "br" || name == "cr") {
-      text_.EndParagraph();
-      if (attributes["type"] == "page") NewPage();
+      out_.EndLine();
+    } else if (name == "noBreakHyphen") {
+      out_.Add("-", look.visibility());
     } else if (name == "lastRenderedPageBreak") {
-      if (!page_is_empty_) NewPage();  // Word notes an explicit break a second time.
+      // A row that crosses pages has one in each cell.
+      if (!std::exchange(row_has_page_end_, rows_open_ > 0)) out_.EndPage();
+    } else if (name == "altChunk") {
+      out_.Lose(BadInput(
+          "it has an embedded file that was not read. Open it in Word and save it again."));
     } else {
-      ReadProperty(name, attributes, look);
+      return false;
     }
     return true;
   }
 
-  void Close(std::string_view name) override {
-    in_text_ = false;
-    if (name == "pPr") in_paragraph_properties_ = false;
-    if (name == "p") text_.EndParagraph();
-    if (IsScope(name)) looks_.pop_back();
+  void Paragraph(Node node, Look look) {
+    const Node properties = Child(node, "pPr");
+    const std::string_view style = Value(properties, "pStyle");
+    styles_.Apply(style.empty() ? default_style_ : style, look);
+    look.background = Shading(properties).value_or(look.background);
+    Walk(node, look);
+    if (Child(Child(properties, "rPr"), "del")) return;  // Its end is deleted: the next joins it.
+    out_.EndParagraph();
+    WalkBoxes();
   }
 
-  void Text(std::string_view text) override {
-    if (!in_text_) return;
-    text_.Add(text, looks_.back());
-    page_is_empty_ = false;
+  // A text box follows the paragraph that it is anchored in.
+  void WalkBoxes() {
+    Look look = page_;
+    look.background = Colour();
+    for (const Node box : std::exchange(boxes_, {})) Walk(box, look);
   }
 
- private:
-  static bool IsScope(std::string_view name) {
-    return name == "r" || name == "p" || name == "tc" || name == "tbl" || name == "txbxContent";
-  }
-
-  void NewPage() {
-    text_.NewPage();
-    page_is_empty_ = true;
-  }
-
-  const Styles& styles_;
-  TextBuilder& text_;
-  std::vector<Look> looks_;
-  bool in_text_ = false;
-  bool in_paragraph_properties_ = false;
-  bool page_is_empty_ = true;
+  TextBuilder& out_;
+  Styles styles_;
+  std::string_view default_style_;
+  Look page_;
+  std::vector<Node> boxes_;
+  int rows_open_ = 0;
+  bool row_has_page_end_ = false;
 };
+
+// The part that `from` names as its `kind`, or else `usual`.
+absl::StatusOr<std::string> Related(Package& package, const std::string& from,
+                                    std::string_view kind, std::string_view usual) {
+  const size_t base = from.rfind('/') + 1;
+  NK_ASSIGN_OR_RETURN(
+      const Node links,
+      package.Xml(fmt::format("{}_rels/{}.rels", from.substr(0, base), from.substr(base))));
+  const Node link =
+      links.find_child([&](Node one) { return Attribute(one, "Type").ends_with(kind); });
+  return ResolveLink(from, link ? Attribute(link, "Target") : usual);
+}
 
 }  // namespace
 
-absl::Status ReadDocx(const Package& package, std::string_view main_part, TextBuilder& text) {
-  const std::string folder(main_part.substr(0, main_part.rfind('/') + 1));
-  Styles styles;
-  if (package.contains(folder + "styles.xml")) {
-    NK_RETURN_IF_ERROR(ParseXml(Member(package, folder + "styles.xml"), styles));
-  }
-  Body body(styles, text);
-  NK_RETURN_IF_ERROR(ParseXml(Member(package, main_part), body));
-  for (const std::string& notes : {folder + "footnotes.xml", folder + "endnotes.xml"}) {
-    if (package.contains(notes)) NK_RETURN_IF_ERROR(ParseXml(Member(package, notes), body));
+absl::Status ReadDocx(Package& package, TextBuilder& out) {
+  NK_ASSIGN_OR_RETURN(const std::string main,
+                      Related(package, "", "/officeDocument", "word/document.xml"));
+  NK_ASSIGN_OR_RETURN(const Node document, package.Xml(main));
+  if (!document) return MissingPart(main);
+  const auto part = [&](std::string_view kind) -> absl::StatusOr<Node> {
+    NK_ASSIGN_OR_RETURN(const std::string name, Related(package, main, fmt::format("/{}", kind),
+                                                        fmt::format("{}.xml", kind)));
+    return package.Xml(name);
+  };
+  NK_ASSIGN_OR_RETURN(const Node styles, part("styles"));
+  DocxReader reader(document, styles, out);
+  reader.Read(Child(document, "body"));
+  for (const std::string_view kind : {"footnotes", "endnotes"}) {
+    const absl::StatusOr<Node> notes = part(kind);
+    if (notes.ok()) reader.Read(*notes);
+    out.Lose(notes.status());
   }
   return absl::OkStatus();
 }

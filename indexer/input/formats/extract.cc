@@ -4,46 +4,72 @@
 
 #include "indexer/input/archive_reader.h"
 #include "indexer/input/encoding.h"
-#include "indexer/input/formats/formats.h"
+#include "indexer/input/formats/html.h"
+#include "indexer/input/formats/package.h"
+#include "indexer/input/formats/readers.h"
 #include "indexer/input/names.h"
 
 namespace nearkin {
 namespace {
 
-using Names = std::initializer_list<std::string_view>;
-
-bool IsOneOf(std::string_view name, Names names) { return std::ranges::count(names, name) > 0; }
-
-bool StartsWithOneOf(std::string_view text, Names starts) {
-  return std::ranges::any_of(starts, [&](auto start) { return text.starts_with(start); });
+// Whether `word` is in a list that has a space before and after each of its words.
+bool Among(std::string_view word, std::string_view list) {
+  return word.find(' ') == word.npos && list.find(fmt::format(" {} ", word)) != list.npos;
 }
 
-bool IsHtmlName(std::string_view extension) { return IsOneOf(extension, {"html", "htm", "xhtml"}); }
-bool IsMarkdownName(std::string_view extension) { return IsOneOf(extension, {"md", "markdown"}); }
-bool IsFormattedName(std::string_view extension) {
-  return IsOneOf(extension, {"docx", "docm", "dotx", "doc", "odt", "pdf", "rtf", "epub"});
+constexpr std::string_view kHtml = " html htm xhtml ";
+constexpr std::string_view kMarkdown = " md markdown mdown mkd ";
+constexpr std::string_view kLinks = " gdoc gsheet gslides ";
+constexpr std::string_view kApple = " pages numbers key ";
+constexpr std::string_view kPackages =
+    " docx docm dotx dotm odt ott epub xlsx xlsm ods pptx ppsx odp ";
+
+bool IsFormatted(std::string_view extension) {
+  return Among(extension, kPackages) || Among(extension, " pdf doc rtf ");
+}
+
+// For a file that is not text.
+absl::Status Refusal(std::string_view extension, std::string_view bytes) {
+  constexpr std::string_view kSignatures[] = {"\x89PNG", "\xFF\xD8\xFF", "GIF8", "II*"};
+  if (Among(extension, " bmp tif tiff webp heic heif avif ") ||
+      std::ranges::any_of(kSignatures, [&](auto start) { return bytes.starts_with(start); })) {
+    return BadInput(
+        "this is an image, which has no text to read. Run OCR on it, or ask for the original.");
+  }
+  if (IsFormatted(extension)) {
+    return BadInput("it is damaged, or is not the .{} file that its name says. Ask for it again.",
+                    extension);
+  }
+  return NotText();
 }
 
 absl::Status ExtractText(const std::string& extension, std::string_view bytes,
                          const std::string& asked, Extraction& out) {
   NK_ASSIGN_OR_RETURN(Encoding encoding, DeclaredEncoding(bytes, asked));
   bytes.remove_prefix(encoding.mark);
-  if (encoding.name.empty() && IsHtmlName(extension) && !IsUtf8(bytes)) {
-    encoding.name = DeclaredCharset(bytes);
+  if (encoding.name.empty() && (Among(extension, kHtml) || BeginsAsHtml(bytes)) && !IsUtf8(bytes)) {
+    encoding.name = NamedEncoding(bytes);
   }
   size_t replaced = 0;
   out.text = Decode(bytes, encoding.name, out.storage, &replaced);
-  if (LooksBinary(out.text)) return NotText();
+  if (LooksBinary(out.text) || bytes.starts_with("\x89PNG")) return Refusal(extension, bytes);
+  if (Among(extension, kLinks)) {
+    return BadInput("this is only a link to a file in Google Drive. Download that as DOCX or PDF.");
+  }
+  if (Among(extension, " doc mht mhtml ") &&
+      out.text.substr(0, 1024).find("multipart/related") != out.text.npos) {
+    return NotADocument("a web archive (MHTML)");
+  }
   if (IsLossy(replaced, out.text)) out.loss = Garbled();
-
   // Word saves web pages as .doc; a file named as text or code is read as it is.
-  const bool html = IsHtmlName(extension) ||
-                    ((extension.empty() || IsFormattedName(extension)) && BeginsAsHtml(out.text));
-  if (!html && !IsMarkdownName(extension)) return absl::OkStatus();
-  const std::string markup(out.text);
-  out.storage.clear();
-  TextBuilder text(out);
-  return html ? ReadHtml(markup, text) : ReadMarkdown(markup, text);
+  const bool misnamed = extension.empty() || IsFormatted(extension);
+  const bool html = Among(extension, kHtml) || (misnamed && BeginsAsHtml(out.text));
+  if (!html && !Among(extension, kMarkdown)) return absl::OkStatus();
+  if (Trim(out.text).empty()) return absl::OkStatus();
+  TextBuilder builder;
+  builder.Lose(out.loss);
+  NK_RETURN_IF_ERROR(html ? ReadHtml(out.text, builder) : ReadMarkdown(out.text, builder));
+  return std::move(builder).Finish(out);
 }
 
 }  // namespace
@@ -52,30 +78,25 @@ Container RecogniseContainer(std::string_view head) {
   if (Trim(head.substr(0, 64)).starts_with("%PDF-")) return Container::kPdf;
   if (head.starts_with("{\\rtf")) return Container::kRtf;
   if (head.starts_with("\xD0\xCF\x11\xE0")) return Container::kOle;
-  if (StartsWithOneOf(head, {"PK\3\4", "PK\5\6"})) return Container::kZip;
+  if (head.starts_with("PK\3\4") || head.starts_with("PK\5\6")) return Container::kZip;
   if (head.starts_with("PAR1\x15")) return Container::kParquet;
   return BeginsAsTar(head) ? Container::kArchive : Container::kNone;
 }
 
-bool IsPackage(std::string_view head) {
-  constexpr size_t kFirstName = 30;
-  return head.size() > kFirstName &&
-         StartsWithOneOf(head.substr(kFirstName),
-                         {"[Content_Types].xml", "_rels/", "docProps/", "word/document",
-                          "word/numbering.xml", "mimetype", "Index/Document.iwa"});
-}
-
 bool BeginsAsHtml(std::string_view text) {
-  text = Trim(text);
-  return std::ranges::any_of(Names{"<!doctype html", "<html"}, [&](auto tag) {
-    return EqualIgnoringCase(text.substr(0, tag.size()), tag);
-  });
+  text = Trim(text.substr(0, 1024));
+  if (text.starts_with("<?xml")) text = Trim(text.substr(text.find('>') + 1));
+  return std::ranges::any_of(
+      std::initializer_list<std::string_view>{"<!doctype html", "<html"},
+      [&](auto tag) { return EqualIgnoringCase(text.substr(0, tag.size()), tag); });
 }
 
 bool HasDocumentExtension(std::string_view path) {
   const std::string extension = Extension(path);
-  return IsFormattedName(extension) || IsHtmlName(extension) || IsMarkdownName(extension) ||
-         IsOneOf(extension, {"txt", "pages", "gdoc", "xlsx", "pptx"});
+  return extension == "txt" || IsFormatted(extension) ||
+         std::ranges::any_of(
+             std::initializer_list<std::string_view>{kHtml, kMarkdown, kLinks, kApple},
+             [&](auto list) { return Among(extension, list); });
 }
 
 bool LooksBinary(std::string_view text) {
@@ -97,29 +118,22 @@ absl::Status NotText() {
 absl::Status Extract(std::string_view name, std::string_view bytes, const std::string& encoding,
                      Extraction& out) {
   const std::string extension = Extension(name);
-  if (extension == "gdoc") {
-    return BadInput("this is only a link to a Google document. Download the document as DOCX.");
+  Container container = RecogniseContainer(bytes);
+  // Readers of PDF allow other bytes before its mark.
+  if (extension == "pdf" && container == Container::kNone &&
+      bytes.substr(0, 1024).find("%PDF-") != bytes.npos) {
+    container = Container::kPdf;
   }
-  if (extension == "pages") return PagesRefusal();
-  const Container container = RecogniseContainer(bytes);
-  if (container == Container::kNone) {
-    const absl::Status status = ExtractText(extension, bytes, encoding, out);
-    if (!IsFormattedName(extension) || status != NotText()) return status;
-    return BadInput("not a valid .{} file; it may be damaged. Ask for another copy.", extension);
-  }
-  if (container == Container::kArchive || container == Container::kParquet) {
-    return BadInput("this file holds many documents. Give it a name that says what it is.");
-  }
-  {
-    TextBuilder text(out);
-    NK_RETURN_IF_ERROR(container == Container::kPdf   ? ReadPdf(bytes, text, out.loss)
-                       : container == Container::kRtf ? ReadRtf(bytes, text)
-                       : container == Container::kOle ? ReadDoc(bytes, text)
-                                                      : ReadPackage(bytes, text));
-  }
-  // Two files of pictures must not pass for the same empty text.
-  if (!Trim(out.text).empty()) return absl::OkStatus();
-  return BadInput("no visible text found; it is empty or holds only pictures. Ask for the text.");
+  if (container == Container::kNone) return ExtractText(extension, bytes, encoding, out);
+  TextBuilder builder;
+  absl::Status status =
+      BadInput("this is an archive or a table, and not one document. Give it its usual name.");
+  if (container == Container::kPdf) status = ReadPdf(bytes, builder);
+  if (container == Container::kRtf) status = ReadRtf(bytes, builder);
+  if (container == Container::kOle) status = ReadOle(bytes, builder);
+  if (container == Container::kZip) status = ReadPackage(bytes, builder);
+  if (!status.ok() && Among(extension, kApple)) return NotADocument(kAppleFile);
+  return status.ok() ? std::move(builder).Finish(out) : status;
 }
 
 }  // namespace nearkin

@@ -1,107 +1,126 @@
-#include "indexer/input/formats/formats.h"
-#include "indexer/input/formats/xml.h"
+#include <algorithm>
+#include <utility>
+
+#include "indexer/input/formats/package.h"
+#include "indexer/input/formats/styles.h"
 
 namespace nearkin {
 namespace {
 
-constexpr int kMaxStyleChain = 32;
+using Node = pugi::xml_node;
 
-// Reads styles wherever they stand, and either the body or the notes that are set inside it.
-class OdtHandler : public XmlHandler {
+Format StyleFormat(Node style) {
+  Format format;
+  for (const Node properties : style) {
+    const std::string_view background = Attribute(properties, "background-color");
+    if (!background.empty() && background != "transparent")
+      format.background = ParseColour(background);
+    const std::string_view fill = Attribute(properties, "fill");
+    if (!fill.empty() && fill != "none") format.background = Colour();
+  }
+  const Node text = Child(style, "text-properties");
+  if (const auto ink = Attribute(text, "color"); !ink.empty()) format.ink = ParseColour(ink);
+  if (Attribute(text, "use-window-font-color") == "true") format.ink = Colour();
+  if (const auto shown = Attribute(text, "display"); !shown.empty())
+    format.hidden = shown == "none";
+  format.points = ParsePoints(Attribute(text, "font-size"), Look().points);
+  return format;
+}
+
+class OdtReader {
  public:
-  explicit OdtHandler(TextBuilder& text) : text_(text) {}
+  explicit OdtReader(TextBuilder& out) : out_(out) {}
 
-  void TurnToNotes() { want_notes_ = true; }
-  bool has_notes() const { return has_notes_; }
-
-  bool Open(std::string_view name, const XmlAttributes& attributes) override {
-    has_notes_ |= name == "note-body";
-    if (name == "tracked-changes" || name == "annotation" || name == "note-citation" ||
-        name == "master-styles" || name == "ruby-text" || name == "binary-data" || name == "desc" ||
-        (name == "note-body" && !want_notes_)) {
-      return false;
+  void DefineStyles(Node styles) {
+    for (const Node style : styles) {
+      if (Name(style) != "style") continue;
+      styles_.Define(Attribute(style, "name"), Attribute(style, "parent-style-name"),
+                     StyleFormat(style));
     }
-    if (name == "style") {
-      style_ = &styles_[std::string(attributes["name"])];
-      *style_ = {.parent = std::string(attributes["parent-style-name"])};
-    }
-    if (style_ != nullptr) ReadProperties(name, attributes, style_->look);
-
-    Scope scope = scopes_.back();
-    scope.look.Apply(Find(attributes["style-name"], 0));
-    if (name == "text-box" || name == "custom-shape") scope.look.background = kUnknownFill;
-    scope.in_note |= name == "note-body";
-    scope.in_paragraph = name == "p" || name == "h" || (scope.in_paragraph && name != "frame");
-    scopes_.push_back(scope);
-    if (!Wanted()) return true;
-    if (name == "p" || name == "h" || name == "line-break") text_.EndParagraph();
-    if (name == "s") text_.Space();
-    if (name == "tab") text_.Add("\t");
-    if (name == "soft-page-break") text_.NewPage();
-    return true;
   }
 
-  void Close(std::string_view name) override {
-    if (name == "style") style_ = nullptr;
-    if ((name == "p" || name == "h") && Wanted()) text_.EndParagraph();
-    scopes_.pop_back();
+  void DefinePages(Node styles) {
+    for (const Node style : styles) {
+      if (Name(style) != "page-layout") continue;
+      const std::optional<Colour> background = StyleFormat(style).background;
+      if (background && !LookAlike(*background, kWhite)) page_.background = Colour();
+    }
   }
 
-  void Text(std::string_view text) override {
-    if (Wanted() && scopes_.back().in_paragraph)
-      text_.Add(text == "\n" ? " " : text, scopes_.back().look);
+  void Read(Node text) {
+    Walk(text, page_);
+    WalkFrames();
+    while (!notes_.empty()) {
+      for (const Node note : std::exchange(notes_, {})) Walk(note, page_);
+    }
   }
 
  private:
-  struct Style {
-    std::string parent;
-    Look look;
-  };
-  struct Scope {
-    Look look;
-    bool in_paragraph = false;
-    bool in_note = false;
-  };
-
-  static void ReadProperties(std::string_view name, const XmlAttributes& attributes, Look& look) {
-    look.Apply({.background = ParseColour(attributes["background-color"])});
-    if (attributes["fill"] == "solid") look.background = ParseColour(attributes["fill-color"]);
-    if (name != "text-properties") return;
-    look.colour =
-        attributes["use-window-font-color"] == "true" ? 0 : ParseColour(attributes["color"]);
-    if (attributes["font-size"].ends_with("pt")) look.points = ParseNumber(attributes["font-size"]);
-    if (!attributes["display"].empty()) look.absent = attributes["display"] == "none";
+  void Walk(Node parent, const Look& look) {
+    for (const Node node : parent) {
+      if (node.type() == pugi::node_element) {
+        Visit(node, look);
+      } else {
+        out_.Add(node.value(), look.visibility());
+      }
+    }
   }
 
-  Look Find(std::string_view name, int depth) const {
-    const auto found = styles_.find(name);
-    if (name.empty() || found == styles_.end() || depth > kMaxStyleChain) return {};
-    return Find(found->second.parent, depth + 1).Apply(found->second.look);
+  void Visit(Node node, Look look) {
+    // Deleted text, comments, a picture's description and bytes, and what lists are made from.
+    constexpr std::string_view kSkipped[] = {"tracked-changes", "annotation", "desc",
+                                             "binary-data",     "ruby-text",  "forms",
+                                             "number",          "script"};
+    const std::string_view name = Name(node);
+    if (name == "s" || name == "tab") return out_.Space();
+    if (name == "line-break") return out_.EndLine();
+    if (name == "soft-page-break") return out_.EndPage();
+    if (name == "note") return notes_.push_back(Child(node, "note-body"));
+    if (name == "text-box" || name == "custom-shape") return frames_.push_back(node);
+    if (std::ranges::count(kSkipped, name) > 0 || name.ends_with("-source") ||
+        std::string_view(node.name()) == "svg:title") {
+      return;
+    }
+    styles_.Apply(Attribute(node, "style-name"), look);
+    look.hidden |= name == "section" && Attribute(node, "display") == "none";
+    Walk(node, look);
+    if (name == "p" || name == "h") {
+      out_.EndParagraph();
+      WalkFrames();
+    }
   }
 
-  bool Wanted() const { return scopes_.back().in_note == want_notes_; }
+  // A frame follows the paragraph that it is anchored in.
+  void WalkFrames() {
+    for (const Node frame : std::exchange(frames_, {})) Walk(frame, {.background = Colour()});
+  }
 
-  TextBuilder& text_;
-  std::map<std::string, Style, std::less<>> styles_;
-  Style* style_ = nullptr;
-  std::vector<Scope> scopes_{1};
-  bool want_notes_ = false;
-  bool has_notes_ = false;
+  TextBuilder& out_;
+  Styles styles_;
+  Look page_;
+  std::vector<Node> frames_;
+  std::vector<Node> notes_;
 };
 
 }  // namespace
 
-absl::Status ReadOdt(const Package& package, TextBuilder& text) {
-  if (Member(package, "META-INF/manifest.xml").find("encryption-data") != std::string_view::npos) {
-    return BadInput("it is protected by a password. Ask for a copy without one.");
+absl::Status ReadOdt(Package& package, TextBuilder& out) {
+  NK_ASSIGN_OR_RETURN(const Node manifest, package.Xml("META-INF/manifest.xml"));
+  if (manifest.find_node([](Node node) { return Name(node) == "encryption-data"; })) {
+    return PasswordProtected();
   }
-  OdtHandler handler(text);
-  if (package.contains("styles.xml"))
-    NK_RETURN_IF_ERROR(ParseXml(Member(package, "styles.xml"), handler));
-  NK_RETURN_IF_ERROR(ParseXml(Member(package, "content.xml"), handler));
-  if (!handler.has_notes()) return absl::OkStatus();
-  handler.TurnToNotes();
-  return ParseXml(Member(package, "content.xml"), handler);
+  NK_ASSIGN_OR_RETURN(const Node content, package.Xml("content.xml"));
+  const Node body = Child(content, "body");
+  if (Child(body, "spreadsheet")) return NotADocument("a spreadsheet");
+  if (Child(body, "presentation")) return NotADocument("a set of slides");
+  if (Child(body, "drawing")) return NotADocument("a drawing");
+  NK_ASSIGN_OR_RETURN(const Node styles, package.Xml("styles.xml"));
+  OdtReader reader(out);
+  reader.DefineStyles(Child(styles, "styles"));
+  reader.DefinePages(Child(styles, "automatic-styles"));
+  reader.DefineStyles(Child(content, "automatic-styles"));
+  reader.Read(Child(body, "text"));
+  return absl::OkStatus();
 }
 
 }  // namespace nearkin

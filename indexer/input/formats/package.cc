@@ -1,118 +1,149 @@
+#include "indexer/input/formats/package.h"
+
 #include <algorithm>
 #include <charconv>
-#include <set>
 
 #include "indexer/input/archive_reader.h"
 #include "indexer/input/encoding.h"
-#include "indexer/input/formats/formats.h"
-#include "indexer/input/formats/xml.h"
 #include "indexer/input/limits.h"
 #include "indexer/input/names.h"
 
 namespace nearkin {
 namespace {
 
-absl::StatusOr<Package> Unzip(std::string_view bytes) {
-  constexpr std::string_view kTextual[] = {"xml", "rels", "opf", "xhtml", "html", "htm"};
-  Package package;
-  size_t total = 0;
-  ArchiveReader reader = ArchiveReader::OfBytes(bytes);
-  while (true) {
-    NK_ASSIGN_OR_RETURN(const std::optional<ArchiveEntry> entry, reader.Next());
-    if (!entry) return package;
-    Buffer<char>& member = package[entry->name];
-    if (std::ranges::count(kTextual, Extension(entry->name)) == 0) continue;
-    NK_RETURN_IF_ERROR(reader.Content()->ReadAll(member, entry->size));
-    total += member.capacity();
-    if (total > kMaxInputBytes) return TooLarge("unzipped document");
-  }
-}
-
-// What the tables of contents of DOCX and EPUB say.
-struct Contents : XmlHandler {
-  bool Open(std::string_view name, const XmlAttributes& attributes) override {
-    if (name == "Relationship" && attributes["Type"].ends_with("/officeDocument")) {
-      root = attributes["Target"];
-      if (root.starts_with('/')) root.erase(0, 1);
-    }
-    if (name == "rootfile" && root.empty()) root = attributes["full-path"];
-    if (name == "item") items[std::string(attributes["id"])] = attributes["href"];
-    if (name == "itemref") spine.emplace_back(attributes["idref"]);
-    return true;
-  }
-
-  std::string root;
-  std::map<std::string, std::string> items;
-  std::vector<std::string> spine;
-};
-
-// The member that `link` names from within `from`.
-std::string Resolve(std::string_view from, std::string_view link) {
-  const auto parent = [](std::string_view path) { return path.substr(0, path.rfind('/') + 1); };
-  from = parent(from);
-  for (; link.starts_with("./") || link.starts_with("../");
-       link.remove_prefix(link.find('/') + 1)) {
-    if (link[1] == '.') from = parent(from.substr(0, from.size() - 1));
-  }
-  std::string path(from);
-  for (size_t at = 0; at < link.size(); ++at) {
-    uint8_t byte = link[at];
-    if (byte == '%' && at + 2 < link.size()) {
-      std::from_chars(&link[at + 1], &link[at + 1] + 2, byte, 16);
-      at += 2;
-    }
-    path += static_cast<char>(byte);
-  }
-  return path;
-}
-
-absl::Status ReadEpub(const Package& package, TextBuilder& text) {
-  if (package.contains("META-INF/rights.xml")) {
-    return BadInput("the book is encrypted. Use a copy without copy protection.");
-  }
-  Contents contents;
-  NK_RETURN_IF_ERROR(ParseXml(Member(package, "META-INF/container.xml"), contents));
-  NK_RETURN_IF_ERROR(ParseXml(Member(package, contents.root), contents));
-  std::set<std::string> seen;
-  for (const std::string& id : contents.spine) {
-    const std::string path = Resolve(contents.root, contents.items[id]);
-    if (!package.contains(path)) {
-      return BadInput("the book lacks its chapter \"{}\". Copy it again.", EscapeName(path));
-    }
-    if (!seen.insert(path).second) continue;
-    const std::string_view bytes = Member(package, path);
-    NK_ASSIGN_OR_RETURN(const Encoding encoding, DeclaredEncoding(bytes, ""));
-    std::string decoded;
-    NK_RETURN_IF_ERROR(ReadHtml(Decode(bytes.substr(encoding.mark), encoding.name, decoded), text));
-  }
-  return absl::OkStatus();
+// Whether only a package has a file of this name.
+bool IsPartName(std::string_view name) {
+  constexpr std::string_view kNames[] = {"[Content_Types].xml",
+                                         "_rels/.rels",
+                                         "mimetype",
+                                         "META-INF/container.xml",
+                                         "META-INF/manifest.xml",
+                                         "manifest.rdf",
+                                         "Thumbnails/thumbnail.png",
+                                         "QuickLook/Thumbnail.jpg",
+                                         "buildVersionHistory.plist"};
+  constexpr std::string_view kFolders[] = {"word/",     "xl/",        "ppt/",
+                                           "docProps/", "customXml/", "Index/"};
+  const bool markup = name.ends_with(".xml") || name.ends_with(".rels") || name.ends_with(".iwa");
+  return std::ranges::count(kNames, name) > 0 ||
+         (markup && std::ranges::any_of(kFolders, [&](auto top) { return name.starts_with(top); }));
 }
 
 }  // namespace
 
-std::string_view Member(const Package& package, std::string_view name) {
-  const auto found = package.find(name);
-  return found == package.end() ? "" : View(found->second);
+bool IsPackage(std::string_view head) {
+  constexpr int kEntriesToTry = 64;
+  ArchiveReader reader = ArchiveReader::OfStream(Source::Of(head));
+  int odt_parts = 0;
+  for (int i = 0; i < kEntriesToTry; ++i) {
+    const auto entry = reader.Next();
+    if (!entry.ok() || !*entry) break;
+    const std::string& name = (*entry)->name;
+    odt_parts += name == "content.xml" || name == "styles.xml" || name == "meta.xml";
+    if (IsPartName(name) || odt_parts > 1) return true;
+  }
+  return false;
 }
 
-absl::Status ReadPackage(std::string_view bytes, TextBuilder& text) {
-  NK_ASSIGN_OR_RETURN(const Package package, Unzip(bytes));
-  Contents contents;
-  if (package.contains("_rels/.rels"))
-    ParseXml(Member(package, "_rels/.rels"), contents).IgnoreError();
-  if (!package.contains(contents.root)) contents.root = "word/document.xml";
-  if (package.contains(contents.root) && !contents.root.starts_with("xl/") &&
-      !contents.root.starts_with("ppt/")) {
-    return ReadDocx(package, contents.root, text);
+absl::StatusOr<Package> Package::Open(std::string_view bytes) {
+  Package package;
+  package.bytes_ = bytes;
+  ArchiveReader reader = ArchiveReader::OfBytes(bytes);
+  for (size_t count = 0; count <= kMaxPackageParts; ++count) {
+    NK_ASSIGN_OR_RETURN(std::optional<ArchiveEntry> entry, reader.Next());
+    if (!entry) return package;
+    package.names_.insert(std::move(entry->name));
   }
-  if (package.contains("content.xml")) return ReadOdt(package, text);
-  if (package.contains("META-INF/container.xml")) return ReadEpub(package, text);
-  if (package.contains("Index/Document.iwa") || package.contains("Index.zip"))
-    return PagesRefusal();
-  if (package.contains("[Content_Types].xml")) {
-    return BadInput("this is a spreadsheet or a presentation. Save it as CSV or PDF.");
+  return OverLimit("it has more than {} parts. Save it as PDF or plain text.", kMaxPackageParts);
+}
+
+bool Package::HasUnder(std::string_view prefix) const {
+  const auto next = names_.lower_bound(prefix);
+  return next != names_.end() && next->starts_with(prefix);
+}
+
+absl::Status Package::Load(const std::vector<std::string>& names) {
+  std::set<std::string_view> wanted;
+  for (const std::string& name : names) {
+    if (Has(name) && !parts_.contains(name)) wanted.insert(name);
   }
-  return BadInput("this is a zip file with no document of its own. Give it a name ending in .zip.");
+  if (wanted.empty()) return absl::OkStatus();
+  ArchiveReader reader = ArchiveReader::OfBytes(bytes_);
+  while (!wanted.empty()) {
+    NK_ASSIGN_OR_RETURN(const std::optional<ArchiveEntry> entry, reader.Next());
+    if (!entry) return MissingPart(*wanted.begin());
+    if (wanted.erase(entry->name) == 0) continue;
+    std::string& bytes = parts_[entry->name].bytes;
+    const std::unique_ptr<Source> content = reader.Content();
+    char chunk[16 << 10];
+    while (const size_t count = content->Read(chunk)) {
+      if ((unpacked_bytes_ += count) > kMaxPackageBytes) {
+        return OverLimit(
+            "its markup unpacks to more than the limit of {} MiB. Split it, or save it as plain "
+            "text.",
+            kMaxPackageBytes >> 20);
+      }
+      bytes.append(chunk, count);
+    }
+    NK_RETURN_IF_ERROR(content->status());
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::string_view> Package::Bytes(const std::string& name) {
+  if (!Has(name)) return MissingPart(name);
+  NK_RETURN_IF_ERROR(Load({name}));
+  return parts_[name].bytes;
+}
+
+absl::StatusOr<pugi::xml_node> Package::Xml(const std::string& name) {
+  if (!Has(name)) return pugi::xml_node();
+  NK_RETURN_IF_ERROR(Load({name}));
+  Part& part = parts_[name];
+  if (!part.tree.document_element()) NK_RETURN_IF_ERROR(ParseXml(part.bytes, part.tree));
+  return part.tree.document_element();
+}
+
+std::string ResolveLink(std::string_view from, std::string_view link) {
+  std::string path(link.starts_with('/') ? "" : from.substr(0, from.rfind('/') + 1));
+  for (link = link.substr(0, link.find('#')); !link.empty();) {
+    const std::string_view step = link.substr(0, link.find('/'));
+    link.remove_prefix(std::min(link.size(), step.size() + 1));
+    if (step == "..") {
+      if (!path.empty()) path.pop_back();
+      path.resize(path.rfind('/') + 1);
+    } else if (step != "." && !step.empty()) {
+      for (const char* at = step.begin(); at != step.end(); ++at) {
+        uint8_t byte = *at;
+        if (*at == '%' && step.end() - at > 2)
+          at = std::from_chars(at + 1, at + 3, byte, 16).ptr - 1;
+        path += static_cast<char>(byte);
+      }
+      if (!link.empty()) path += '/';
+    }
+  }
+  return path;
+}
+
+absl::Status MissingPart(std::string_view name) {
+  return BadInput("it is damaged: the part \"{}\" is missing. Save it again.", EscapeName(name));
+}
+
+absl::Status ReadPackage(std::string_view bytes, TextBuilder& out) {
+  NK_ASSIGN_OR_RETURN(Package package, Package::Open(bytes));
+  if (package.HasUnder("xl/")) return NotADocument("a spreadsheet");
+  if (package.HasUnder("ppt/")) return NotADocument("a set of slides");
+  if (package.HasUnder("word/") || package.Has("_rels/.rels")) return ReadDocx(package, out);
+  if (package.Has("META-INF/container.xml")) return ReadEpub(package, out);
+  if (package.Has("content.xml") || package.Has("encrypted-package")) return ReadOdt(package, out);
+  if (package.HasUnder("Index/") || package.Has("Index.zip") || package.HasUnder("QuickLook/") ||
+      package.Has("buildVersionHistory.plist")) {
+    return NotADocument(kAppleFile);
+  }
+  if (package.Has("[Content_Types].xml") || package.Has("mimetype")) {
+    return BadInput("it is damaged: the part with its text is missing. Save it again.");
+  }
+  return BadInput("this is a zip file and not one document. Rename it to end in .zip.");
 }
 
 }  // namespace nearkin

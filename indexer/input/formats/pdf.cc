@@ -1,214 +1,121 @@
-// pdftotext gives the best reading order, and pdftohtml gives colours and sizes. The second's text
-// is used only for a page on which something is hidden.
-#include <absl/strings/ascii.h>
-#include <absl/strings/str_replace.h>
-#include <absl/strings/str_split.h>
+#include <fmt/format.h>
+#include <unicode/uchar.h>
+#include <unicode/utf8.h>
 
 #include <algorithm>
-#include <set>
+#include <cstdio>
 
-#include "indexer/input/encoding.h"
-#include "indexer/input/formats/converter.h"
-#include "indexer/input/formats/formats.h"
-#include "indexer/input/formats/xml.h"
-#include "indexer/input/names.h"
+#include "indexer/input/formats/pdf_page.h"
+#include "indexer/input/formats/readers.h"
 
 namespace nearkin {
 namespace {
 
-constexpr size_t kMaxRenderedPages = 50;
-constexpr size_t kFewCharacters = 40;  // A page number or a scanner's stamp.
+// A scanned page may have this much text: a page number, a name, or the scanner's stamp.
+constexpr size_t kStampBytes = 60;
 
-using Lines = std::vector<std::string>;
-
-struct Piece {
-  double left, top, width, height;  // In points.
-  Look look;
-  std::string text;
-};
-
-struct Pieces : XmlHandler {
-  bool Open(std::string_view name, const XmlAttributes& attributes) override {
-    const auto number = [&](const char* key) { return ParseNumber(attributes[key]).value_or(0); };
-    if (name == "page") pages.emplace_back();
-    if (name == "fontspec") {
-      fonts[number("id")] = {.colour = ParseColour(attributes["color"]), .points = number("size")};
-    }
-    if (name == "text" && !pages.empty()) {
-      Look look = fonts[number("font")];
-      // Some fonts state a size of 1 and are scaled up, and rotated text has no width.
-      if (number("height") > 3 || number("width") <= 0) look.points.reset();
-      pages.back().push_back(
-          {number("left"), number("top"), number("width"), number("height"), look});
-      in_text = true;
-    }
-    return true;
-  }
-  void Close(std::string_view name) override { in_text &= name != "text"; }
-  void Text(std::string_view text) override {
-    if (in_text && !pages.back().empty()) pages.back().back().text += text;
-  }
-
-  std::map<double, Look> fonts;
-  std::vector<std::vector<Piece>> pages;
-  bool in_text = false;
-};
-
-bool IsHidden(const Piece& piece) {
-  return (IsTiny(piece.look) || IsWhiteOnWhite(piece.look)) && !Trim(piece.text).empty();
+size_t TextBytes(const PdfPage& page) {
+  size_t bytes = 0;
+  for (const PdfLine& line : page.lines) bytes += line.text.size();
+  return bytes;
 }
 
-// Draws the page, to see what its white text stands on. If it cannot, that text counts as seen.
-void FindBackgrounds(std::string_view pdf, size_t page, bool draw, std::vector<Piece>& pieces) {
-  const std::string number = std::to_string(page + 1);
-  const std::string image =
-      !draw
-          ? ""
-          : RunConverter(
-                {"pdftoppm", "-gray", "-r", "72", "-f", number, "-l", number, kConverterInput}, pdf)
-                .value_or("");
-  // "P5", the width and the height, "255", then a byte a point.
-  const std::vector<absl::string_view> parts = absl::StrSplit(image, absl::MaxSplits('\n', 3));
-  const auto width =
-      static_cast<int64_t>(parts.size() < 4 ? 0 : ParseNumber(std::string(parts[1])).value_or(0));
-  for (Piece& piece : pieces) {
-    if (!IsWhiteOnWhite(piece.look)) continue;
-    int64_t dark = 0, all = 0;
-    for (auto y = static_cast<int64_t>(std::max(piece.top, 0.));
-         width > 0 && y <= piece.top + piece.height && (y + 1) * width <= std::ssize(parts[3]);
-         ++y) {
-      for (auto x = static_cast<int64_t>(std::max(piece.left, 0.));
-           x < width && x <= piece.left + piece.width; ++x, ++all) {
-        dark += static_cast<uint8_t>(parts[3][y * width + x]) < 0xF0;
-      }
-    }
-    if (width == 0 || 2 * dark > all) piece.look.background = kUnknownFill;
-  }
-}
-
-void AddPieces(const std::vector<Piece>& pieces, TextBuilder& text) {
-  const Piece* last = nullptr;
-  for (const Piece& piece : pieces) {
-    if (last != nullptr) {
-      const double drop = std::abs(piece.top + piece.height - last->top - last->height);
-      const double height = std::max(piece.height, last->height);
-      if (drop > 2.6 * height) text.EndParagraph();
-      if (drop > height / 2 || piece.left > last->left + last->width + 1.5) text.Space();
-    }
-    text.Add(piece.text, piece.look);
-    last = &piece;
-  }
-}
-
-// Lines at the top or bottom that, but for their digits, are on most pages.
-void DropRunningHeads(std::vector<Lines>& pages) {
-  const auto edges = [](Lines& lines) {
-    std::map<std::string, std::string*> found;
-    for (const bool top : {true, false}) {
-      for (size_t i = 0, taken = 0; i < lines.size() && taken < 2; ++i) {
-        std::string& line = lines[top ? i : lines.size() - 1 - i];
-        if (line.empty()) continue;
-        std::string key = line;
-        std::erase_if(key, absl::ascii_isdigit);
-        if (lines.size() > 4) found[key] = &line;
-        ++taken;
-      }
-    }
-    return found;
-  };
-  std::map<std::string, size_t> counts;
-  for (Lines& page : pages) {
-    for (const auto& [key, line] : edges(page)) ++counts[key];
-  }
-  for (Lines& page : pages) {
-    for (const auto& [key, line] : edges(page)) {
-      if (counts[key] >= 3 && 3 * counts[key] > pages.size()) line->clear();
+// The numbers of the pages that are pictures with next to no text.
+absl::StatusOr<std::vector<size_t>> ScannedPages(const Converter& pdf,
+                                                 const std::vector<PdfPage>& pages) {
+  std::vector<size_t> scanned;
+  if (std::ranges::all_of(pages, [](auto& page) { return TextBytes(page) > kStampBytes; }))
+    return scanned;
+  NK_ASSIGN_OR_RETURN(const Converter::Output list,
+                      pdf.Run({"pdfimages", "-list", Converter::kInput}));
+  std::vector<double> areas(pages.size());
+  std::string_view rest = list.text;
+  for (size_t end; (end = rest.find('\n')) != rest.npos; rest.remove_prefix(end + 1)) {
+    // An image that is not an object of its own has one word in place of two numbers.
+    std::string row(rest.substr(0, end));
+    if (const size_t at = row.find("[inline]"); at != row.npos) row.replace(at, 8, "0 0");
+    size_t page = 0;
+    double width = 0, height = 0, across = 0, down = 0;
+    if (std::sscanf(row.c_str(), "%zu %*s %*s %lf %lf %*s %*s %*s %*s %*s %*s %*s %lf %lf", &page,
+                    &width, &height, &across, &down) == 5 &&
+        page - 1 < pages.size()) {
+      // Pixels an inch are rounded, and may be 0.
+      areas[page - 1] += 72 * width / std::max(across, 0.1) * 72 * height / std::max(down, 0.1);
     }
   }
+  for (size_t i = 0; i < pages.size(); ++i) {
+    const size_t bytes = TextBytes(pages[i]);
+    const double least = (bytes == 0 ? 0.05 : 0.4) * pages[i].width * pages[i].height;
+    if (bytes <= kStampBytes && areas[i] > least) scanned.push_back(i + 1);
+  }
+  return scanned;
 }
 
-// A paragraph ends with a line that is short, or that ends a sentence before a gap.
-void AddLines(const Lines& lines, TextBuilder& text) {
-  size_t longest = 0;
-  for (const std::string& line : lines)
-    longest = std::max(longest, std::min<size_t>(line.size(), 90));
-  for (size_t i = 0; i < lines.size(); ++i) {
-    const std::string& line = lines[i];
-    if (line.empty()) continue;
-    text.Add(line);
-    const bool gap = i + 1 == lines.size() || lines[i + 1].empty();
-    const bool stop =
-        line.ends_with("”") || std::string_view(".!?:\"").find(line.back()) != line.npos;
-    const bool ends = stop ? gap || 4 * line.size() < 3 * longest : 3 * line.size() < longest;
-    ends ? text.EndParagraph() : text.Space();
+// Whether so much is unassigned, private or control characters that the fonts lack their letters.
+bool IsGarbled(const PdfPage& page) {
+  size_t all = 0, bad = 0;
+  for (const PdfLine& line : page.lines) {
+    for (size_t at = 0; at < line.text.size(); ++all) {
+      UChar32 c;
+      U8_NEXT(reinterpret_cast<const uint8_t*>(line.text.data()), at, line.text.size(), c);
+      bad += c < 0 || c == 0xFFFD ||
+             (U_GET_GC_MASK(c) & (U_GC_CC_MASK | U_GC_CO_MASK | U_GC_CN_MASK)) != 0;
+    }
   }
+  return bad > 20 && 4 * bad > all;
 }
 
-// Pages, from 0, with a picture.
-absl::StatusOr<std::set<size_t>> PagesWithImages(std::string_view pdf) {
-  NK_ASSIGN_OR_RETURN(const std::string list,
-                      RunConverter({"pdfimages", "-list", kConverterInput}, pdf));
-  std::set<size_t> pages;
-  for (const absl::string_view line : absl::StrSplit(list, '\n')) {
-    if (const auto page = ParseNumber({line.data(), line.size()}); page >= 1)
-      pages.insert(*page - 1);
-  }
-  return pages;
+// Such as "pages 2, 5".
+std::string PageList(const std::vector<size_t>& numbers) {
+  constexpr size_t kListed = 10;
+  return fmt::format(
+      "page{} {}{}", numbers.size() == 1 ? "" : "s",
+      fmt::join(numbers.begin(), numbers.begin() + std::min(kListed, numbers.size()), ", "),
+      numbers.size() > kListed ? fmt::format(" and {} more", numbers.size() - kListed) : "");
 }
 
 }  // namespace
 
-absl::Status ReadPdf(std::string_view bytes, TextBuilder& text, absl::Status& loss) {
-  NK_ASSIGN_OR_RETURN(const std::string output,
-                      RunConverter({"pdftotext", "-enc", "UTF-8", kConverterInput, "-"}, bytes));
-  std::string decoded;
-  const std::string_view plain = Decode(output, "UTF-8", decoded);
-  std::vector<Lines> pages;
-  std::vector<size_t> bare;
-  for (const absl::string_view page : absl::StrSplit(
-           absl::string_view(plain.data(), plain.size() - plain.ends_with('\f')), '\f')) {
-    if (Trim({page.data(), page.size()}).size() < kFewCharacters) bare.push_back(pages.size());
-    pages.push_back(absl::StrSplit(page, '\n'));
-    // Word for Mac spells each space as a tab, a carriage return and two kinds of space.
-    for (std::string& line : pages.back()) {
-      absl::StrReplaceAll({{"\t\r", " "}, {"\u00A0", " "}}, &line);
-      absl::RemoveExtraAsciiWhitespace(&line);
-    }
+absl::Status ReadPdf(std::string_view bytes, TextBuilder& out) {
+  NK_ASSIGN_OR_RETURN(const Converter pdf, Converter::For(bytes, "poppler-utils"));
+  NK_ASSIGN_OR_RETURN(Converter::Output words,
+                      pdf.Run({"pdftotext", "-tsv", "-enc", "UTF-8", Converter::kInput, "-"}));
+  if (words.errors.find("Incorrect password") != std::string::npos) return PasswordProtected();
+  std::vector<PdfPage> pages = ParsePdfWords(std::exchange(words.text, {}));
+  if (!words.succeeded || pages.empty()) {
+    return BadInput("the PDF is damaged or cut off. Ask for it again.");
   }
-  if (!bare.empty()) {
-    NK_ASSIGN_OR_RETURN(const std::set<size_t> pictured, PagesWithImages(bytes));
-    if (!Trim(plain).empty())
-      std::erase_if(bare, [&](size_t page) { return !pictured.contains(page); });
-  }
-  if (bare.size() == pages.size()) {
+  const auto blank = [](const PdfPage& page) { return page.lines.empty(); };
+  if (!std::ranges::all_of(pages, blank)) NK_RETURN_IF_ERROR(FindHiddenText(pdf, pages));
+  RemoveRunningHeads(pages);
+
+  NK_ASSIGN_OR_RETURN(const std::vector<size_t> scanned, ScannedPages(pdf, pages));
+  const size_t stamped =
+      std::ranges::count_if(scanned, [&](size_t number) { return !blank(pages[number - 1]); });
+  if (stamped + std::ranges::count_if(pages, blank) == pages.size()) {
     return BadInput(
         "no text found on {} page{}; it looks like a scan. Run OCR on it, or ask for the original.",
         pages.size(), pages.size() == 1 ? "" : "s");
   }
-  if (!bare.empty()) {
-    loss = BadInput(
-        "only a picture on {} of {} pages, from page {}. Run OCR on it, or ask for the original.",
-        bare.size(), pages.size(), bare[0] + 1);
+  if (!scanned.empty()) {
+    out.Lose(
+        BadInput("no text found on {} of {}; that part looks like a scan. Run OCR on it, or ask "
+                 "for the original.",
+                 PageList(scanned), pages.size()));
   }
-  DropRunningHeads(pages);
-
-  Pieces pieces;
-  std::string xml =
-      RunConverter({"pdftohtml", "-xml", "-stdout", "-i", "-q", "-zoom", "1", kConverterInput},
-                   bytes)
-          .value_or("");
-  std::erase_if(xml, [](unsigned char c) { return c < ' ' && c != '\n'; });
-  if (!ParseXml(Decode(xml, "UTF-8", decoded), pieces).ok()) pieces.pages.clear();
-  pieces.pages.resize(pages.size());
-  for (size_t page = 0, drawn = 0; page < pages.size(); ++page) {
-    if (page > 0) text.NewPage();
-    std::vector<Piece>& on_page = pieces.pages[page];
-    if (std::ranges::any_of(on_page, IsHidden))
-      FindBackgrounds(bytes, page, drawn++ < kMaxRenderedPages, on_page);
-    std::ranges::any_of(on_page, IsHidden) ? AddPieces(on_page, text) : AddLines(pages[page], text);
-    text.Space();
+  std::vector<size_t> garbled;
+  for (size_t i = 0; i < pages.size(); ++i) {
+    if (!IsGarbled(pages[i])) continue;
+    garbled.push_back(i + 1);
+    pages[i].lines.clear();
   }
-  text.EndParagraph();
+  if (!garbled.empty()) {
+    out.Lose(
+        BadInput("the fonts on {} do not say which letters they show. Run OCR on it, or ask for "
+                 "the original.",
+                 PageList(garbled)));
+  }
+  WritePdfPages(std::move(pages), out);
   return absl::OkStatus();
 }
 

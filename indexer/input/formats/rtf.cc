@@ -1,207 +1,268 @@
+// unrtf is not used: it drops letters after \u, and gives deleted and hidden text as any other.
+#include <absl/container/flat_hash_map.h>
 #include <absl/strings/ascii.h>
 
 #include <algorithm>
 #include <charconv>
+#include <vector>
 
-#include "core/base/bytes.h"
 #include "indexer/input/encoding.h"
-#include "indexer/input/formats/formats.h"
-#include "indexer/input/formats/xml.h"
+#include "indexer/input/formats/readers.h"
 #include "indexer/input/limits.h"
 
 namespace nearkin {
 namespace {
 
-// Groups that hold no part of the text.
+// Groups that hold no text of the body.
 constexpr std::string_view kSkipped[] = {
-    "stylesheet", "info",    "pict",       "object",    "fldinst", "header",  "headerl",
-    "headerr",    "headerf", "footer",     "footerl",   "footerr", "footerf", "listtext",
-    "pntext",     "shprslt", "nonshppict", "listtable", "xe",      "tc"};
-
-constexpr std::pair<std::string_view, std::string_view> kSymbols[] = {
-    {"tab", "\t"},    {"emdash", "—"},    {"endash", "–"},    {"lquote", "‘"},
-    {"rquote", "’"},  {"ldblquote", "“"}, {"rdblquote", "”"}, {"bullet", "•"},
-    {"emspace", " "}, {"enspace", " "},   {"~", "\u00A0"},    {"_", "-"}};
-
-// A font's character set, and its Windows code page.
-constexpr std::pair<int, int> kCodePages[] = {
-    {128, 932},  {129, 949},  {134, 936},  {136, 950},  {161, 1253}, {162, 1254}, {163, 1258},
-    {177, 1255}, {178, 1256}, {186, 1257}, {204, 1251}, {222, 874},  {238, 1250}};
+    "annotation", "fldinst",    "footer",     "footerf", "footerl", "footerr",
+    "header",     "headerf",    "headerl",    "headerr", "info",    "listtable",
+    "listtext",   "nonshppict", "objdata",    "pict",    "pntext",  "revtbl",
+    "shprslt",    "sp",         "stylesheet", "tc",      "xe"};
+constexpr std::pair<std::string_view, std::string_view> kCharacters[] = {
+    {"tab", " "},    {"emspace", " "},   {"enspace", " "},  {"qmspace", " "}, {"~", " "},
+    {"_", "-"},      {"emdash", "—"},    {"endash", "–"},   {"bullet", "•"},  {"lquote", "‘"},
+    {"rquote", "’"}, {"ldblquote", "“"}, {"rdblquote", "”"}};
+// The code page of each \fcharset.
+constexpr std::pair<int, int> kCodePages[] = {{0, 1252},   {77, 10000}, {128, 932},  {129, 949},
+                                              {134, 936},  {136, 950},  {161, 1253}, {162, 1254},
+                                              {163, 1258}, {177, 1255}, {178, 1256}, {186, 1257},
+                                              {204, 1251}, {222, 874},  {238, 1250}};
 
 class RtfReader {
  public:
-  RtfReader(std::string_view bytes, TextBuilder& text) : rest_(bytes), text_(text) {}
+  RtfReader(std::string_view bytes, TextBuilder& out) : rest_(bytes), out_(out) {}
 
   absl::Status Read() {
-    while (!rest_.empty()) {
-      const char c = Take();
-      if (c == '{') {
-        Flush();
-        groups_.push_back(groups_.back());
-        if (groups_.size() > kMaxMarkupDepth) return TooDeep();
-      } else if (c == '}') {
-        Flush();
-        fallback_ = 0;
-        if (groups_.size() <= 2) break;
-        groups_.pop_back();
-      } else if (c == '\\' && !rest_.empty()) {
-        ReadControl();
-      } else if (c != '\r' && c != '\n') {
-        AddByte(c);
-      }
-      if (rest_.empty()) return BadInput("the RTF file is cut off. Copy it again.");
+    NK_RETURN_IF_ERROR(ReadGroup());
+    if (!groups_.empty()) out_.Lose(BadInput("it is cut off. Ask for it again."));
+    // A note inside a note stays where it is, so no byte is read more than twice.
+    in_notes_ = true;
+    for (const Note& note : notes_) {
+      out_.EndParagraph();
+      rest_ = note.start;
+      group_ = note.group;
+      groups_ = {group_};
+      NK_RETURN_IF_ERROR(ReadGroup());
     }
-    text_.EndParagraph();
-    for (const auto& [note, look] : notes_) Write(note, look);
-    text_.EndParagraph();
     return absl::OkStatus();
   }
 
  private:
-  enum class Place { kBody, kNote, kColours, kFonts, kSkipped };
+  enum class Place { kBody, kSkipped, kFonts, kColours };
   struct Group {
     Place place = Place::kBody;
     Look look;
-    bool deleted = false;
+    int highlight = 0, shading = 0, paragraph_shading = 0;  // Numbers of colours.
     int font = 0;
-    int fallback_length = 1;
+    int stand_ins = 1;  // Characters after \u, for readers that lack Unicode.
+    bool deleted = false, in_table = false;
+  };
+  struct Note {
+    std::string_view start;
+    Group group;
   };
 
+  // Up to the brace that closes the outermost group.
+  absl::Status ReadGroup() {
+    while (!rest_.empty()) {
+      const char c = Take();
+      if (c == '{') {
+        Flush();
+        if (groups_.size() == kMaxMarkupDepth) return TooDeep();
+        groups_.push_back(group_);
+      } else if (c == '}' && !groups_.empty()) {
+        Flush();
+        group_ = groups_.back();
+        groups_.pop_back();
+        to_skip_ = 0;
+        if (groups_.empty()) break;
+      } else if (c == '\\') {
+        Control();
+      } else if (c != '\r' && c != '\n') {
+        Byte(c);
+      }
+    }
+    Flush();
+    return absl::OkStatus();
+  }
+
   char Take() {
+    const char c = rest_.front();
     rest_.remove_prefix(1);
-    return rest_.data()[-1];
+    return c;
   }
 
-  void AddByte(char c) {
-    if (fallback_ > 0) {
-      --fallback_;
-    } else if (groups_.back().place == Place::kColours) {
-      if (c == ';') colours_.push_back(std::exchange(colour_, std::nullopt));
-    } else if (groups_.back().place <= Place::kNote) {
-      if (!units_.empty()) Flush();
-      bytes_ += c;
-    }
-  }
-
-  void Add(std::string_view text) {
-    const Group& group = groups_.back();
-    if (group.deleted || text.empty()) return;
-    if (group.place == Place::kNote) notes_.emplace_back(text, group.look);
-    if (group.place == Place::kBody) Write(text, group.look);
-  }
-
-  void Write(std::string_view text, const Look& look) {
-    if (text == "\n") return text_.EndParagraph();
-    text_.Add(text, look);
-  }
-
-  void Flush() {
-    std::string decoded;
-    if (!units_.empty()) Add(Decode(AsBytes(units_), "UTF-16LE", decoded));
-    if (std::ranges::all_of(bytes_, absl::ascii_isascii)) {
-      Add(bytes_);
-    } else {
-      const auto font = font_pages_.find(groups_.back().font);
-      const int page = font == font_pages_.end() ? code_page_ : font->second;
-      Add(Decode(bytes_, fmt::format("windows-{}", page), decoded));
-    }
-    units_.clear();
-    bytes_.clear();
-  }
-
-  void ReadControl() {
+  void Control() {
+    if (rest_.empty()) return;
     const size_t letters = std::ranges::find_if_not(rest_, absl::ascii_isalpha) - rest_.begin();
     const std::string_view word = rest_.substr(0, std::max<size_t>(letters, 1));
     rest_.remove_prefix(word.size());
+    if (word == "\\" || word == "{" || word == "}") return Byte(word[0]);
+    if (word == "'") {
+      uint8_t byte = ' ';
+      rest_ = {std::from_chars(rest_.begin(), rest_.substr(0, 2).end(), byte, 16).ptr, rest_.end()};
+      return Byte(static_cast<char>(byte));
+    }
     int number = 1;
     if (letters > 0) {
-      const char* end = std::from_chars(rest_.data(), rest_.data() + rest_.size(), number).ptr;
-      rest_.remove_prefix(end - rest_.data());
+      rest_ = {std::from_chars(rest_.begin(), rest_.end(), number).ptr, rest_.end()};
       if (rest_.starts_with(' ')) Take();
     }
-    if (word == "'" && rest_.size() >= 2) {
-      std::from_chars(rest_.data(), rest_.data() + 2, number, 16);
-      rest_.remove_prefix(2);
-      AddByte(static_cast<char>(number));
-    } else if (word == "\\" || word == "{" || word == "}") {
-      AddByte(word[0]);
-    } else if (word == "u") {
-      if (!bytes_.empty()) Flush();
-      units_ += static_cast<char16_t>(number);
-      fallback_ = groups_.back().fallback_length;
-    } else if (word == "bin") {
-      rest_.remove_prefix(std::min<size_t>(std::max(number, 0), rest_.size()));
-    } else if (groups_.back().place != Place::kSkipped) {
-      if (word != "uc") Flush();
-      Obey(word, number, groups_.back());
-    }
+    if (word == "bin")
+      return rest_.remove_prefix(std::min<size_t>(std::max(number, 0), rest_.size()));
+    if (group_.place == Place::kSkipped) return;
+    if (word == "u") return Unit(number);
+    Flush();
+    if (!Destination(word) && !Character(word)) Setting(word, number);
   }
 
-  void Obey(std::string_view word, int number, Group& group) {
-    const auto colour = [&] {
-      return static_cast<size_t>(number) < colours_.size() ? colours_[number] : std::nullopt;
-    };
-    for (const auto& [name, symbol] : kSymbols) {
-      if (word == name) Add(symbol);
+  bool Destination(std::string_view word) {
+    if (word == "*") {
+      // It marks a group that a reader may pass over. These have text.
+      if (rest_.starts_with("\\shpinst") || rest_.starts_with("\\footnote")) return true;
+      group_.place = Place::kSkipped;
+    } else if (word == "footnote" || word == "shptxt") {
+      if (in_notes_) return true;
+      if (word == "shptxt") group_.look.background = Colour();
+      if (notes_.size() == kMostNotes) return true;
+      notes_.push_back({rest_, group_});
+      group_.place = Place::kSkipped;
+    } else if (word == "fonttbl" || word == "colortbl") {
+      group_.place = word == "fonttbl" ? Place::kFonts : Place::kColours;
+    } else if (std::ranges::binary_search(kSkipped, word)) {
+      group_.place = Place::kSkipped;
+    } else {
+      return false;
     }
-    if (word == "par" || word == "line" || word == "cell" || word == "sect" || word == "page" ||
-        word == "\n" || word == "\r") {
-      Add("\n");
-      if (word == "page") text_.NewPage();
+    return true;
+  }
+
+  bool Character(std::string_view word) {
+    if (group_.deleted || group_.place != Place::kBody) return false;
+    if (word == "line") {
+      out_.EndLine();
+    } else if (word == "par" || word == "cell" || word == "nestcell" || word == "page" ||
+               word == "sect" || word == "\n" || word == "\r") {
+      out_.EndParagraph();
+    } else {
+      const auto known = std::ranges::find(kCharacters, word, [](auto pair) { return pair.first; });
+      if (known == std::end(kCharacters)) return false;
+      Emit(known->second);
     }
-    if (word == "*" && rest_.starts_with("\\footnote")) return;
-    if (word == "*" || std::ranges::count(kSkipped, word) > 0) group.place = Place::kSkipped;
-    if (word == "footnote") {
-      group.place = Place::kNote;
-      Add("\n");
-    }
-    if (word == "colortbl") group.place = Place::kColours;
-    if (word == "fonttbl") group.place = Place::kFonts;
-    if (word == "red" || word == "green" || word == "blue") {
+    return true;
+  }
+
+  void Setting(std::string_view word, int number) {
+    Group& group = group_;
+    if (word == "f") group.font = number;
+    if (word == "uc") group.stand_ins = number;
+    if (word == "v") group.look.hidden = number != 0;
+    if (word == "deleted") group.deleted = number != 0;
+    if (word == "fs" && number > 0) group.look.points = number / 2.0F;
+    if (word == "cf") group.look.ink = ColourOf(number);
+    if (word == "highlight") group.highlight = number;
+    if (word == "cb" || word == "chcbpat") group.shading = number;
+    if (word == "cbpat") group.paragraph_shading = number;
+    if (word == "intbl") group.in_table = true;
+    if (word == "clcbpat")
+      shaded_cells_ |= ColourOf(number) && !LookAlike(ColourOf(number), kWhite);
+    if (word == "viewbksp" && number != 0) shaded_page_ = true;
+    if (word == "pard") {
+      group.paragraph_shading = 0;
+      group.in_table = false;
+    } else if (word == "plain") {
+      group.look = {.background = group.look.background};
+      group.highlight = group.shading = 0;
+      group.font = default_font_;
+      group.deleted = false;
+    } else if (word == "deff") {
+      group.font = default_font_ = number;
+    } else if (word == "ansicpg" || word == "mac") {
+      code_page_ = word == "mac" ? 10000 : number;
+    } else if (word == "fcharset") {
+      for (const auto& [set, page] : kCodePages) {
+        if (set == number) font_pages_[group.font] = page;
+      }
+    } else if (word == "red" || word == "green" || word == "blue") {
       colour_ = colour_.value_or(0) | (number & 0xFF) << (word == "red"     ? 16
                                                           : word == "green" ? 8
                                                                             : 0);
     }
-    if (word == "ansicpg" && DeclaredEncoding("", fmt::format("windows-{}", number)).ok()) {
-      code_page_ = number;
-    }
-    if (word == "f") group.font = number;
-    for (const auto& [charset, page] : kCodePages) {
-      if (charset == number && word == "fcharset") font_pages_[group.font] = page;
-    }
-    if (word == "uc") group.fallback_length = number;
-    if (word == "deleted") group.deleted = number != 0;
-    if (word == "v") group.look.absent = number != 0;
-    if (word == "fs") group.look.points = number / 2.0;
-    if (word == "cf") group.look.colour = colour();
-    if (word == "highlight" || word == "cb" || word == "chcbpat" || word == "cbpat") {
-      group.look.Apply({.background = colour()});
-    }
-    if (word == "pard") group.look.background.reset();
-    if (word == "intbl") group.look.background = kUnknownFill;
-    if (word == "plain") {
-      group.look = {.background = group.look.background};
-      group.deleted = false;
-    }
   }
 
+  Colour ColourOf(size_t number) const {
+    return number < colours_.size() ? colours_[number] : Colour();
+  }
+
+  void Byte(char byte) {
+    if (group_.place == Place::kColours && byte == ';' && colours_.size() < kMostColours)
+      colours_.push_back(std::exchange(colour_, {}));
+    if (group_.place != Place::kBody) return;
+    if (to_skip_ > 0) {
+      --to_skip_;
+      return;
+    }
+    if (!units_.empty()) Flush();
+    bytes_ += byte;
+  }
+
+  void Unit(int unit) {
+    if (!bytes_.empty()) Flush();
+    if (unit == 0x2028) unit = ' ';  // TextEdit's line break.
+    units_ += {static_cast<char>(unit >> 8), static_cast<char>(unit)};
+    to_skip_ = group_.stand_ins;
+  }
+
+  void Flush() {
+    std::string decoded;
+    if (!units_.empty()) Emit(Decode(std::exchange(units_, {}), "UTF-16BE", decoded));
+    if (bytes_.empty()) return;
+    const auto font = font_pages_.find(group_.font);
+    std::string encoding = "UTF-8";
+    if (!std::ranges::all_of(bytes_, absl::ascii_isascii)) {
+      encoding = fmt::format("windows-{}", font == font_pages_.end() ? code_page_ : font->second);
+      if (!DeclaredEncoding("", encoding).ok()) encoding.clear();
+    }
+    Emit(Decode(bytes_, encoding, decoded));
+    bytes_.clear();
+  }
+
+  void Emit(std::string_view text) {
+    if (group_.deleted || group_.place != Place::kBody) return;
+    Look look = group_.look;
+    if (shaded_page_ || (group_.in_table && shaded_cells_)) look.background = Colour();
+    for (const int number : {group_.paragraph_shading, group_.shading, group_.highlight}) {
+      if (number > 0 && ColourOf(number)) look.background = ColourOf(number);
+    }
+    out_.Add(text, look.visibility());
+  }
+
+  static constexpr size_t kMostNotes = 100'000;  // Any more stay where they are.
+
+  static constexpr size_t kMostColours = 1 << 16;
+
   std::string_view rest_;
-  TextBuilder& text_;
-  std::vector<Group> groups_{1};
-  std::string bytes_;     // Text not yet added, in the font's code page,
-  std::u16string units_;  // or in UTF-16.
-  int fallback_ = 0;      // Bytes to skip: they repeat a \u character for old readers.
+  TextBuilder& out_;
+  Group group_;
+  std::vector<Group> groups_;  // As they were outside each open brace.
+  std::vector<Note> notes_;
+  bool in_notes_ = false;
+  // Text that waits to be decoded, since one character may take several bytes or UTF-16 units.
+  std::string bytes_, units_;
+  int to_skip_ = 0;
   int code_page_ = 1252;
-  std::map<int, int> font_pages_;
-  std::vector<std::optional<Colour>> colours_;
-  std::optional<Colour> colour_;
-  std::vector<std::pair<std::string, Look>> notes_;
+  int default_font_ = 0;
+  absl::flat_hash_map<int, int> font_pages_;
+  std::vector<Colour> colours_;
+  Colour colour_;
+  bool shaded_cells_ = false, shaded_page_ = false;
 };
 
 }  // namespace
 
-absl::Status ReadRtf(std::string_view bytes, TextBuilder& text) {
-  return RtfReader(bytes, text).Read();
+absl::Status ReadRtf(std::string_view bytes, TextBuilder& out) {
+  return RtfReader(bytes, out).Read();
 }
 
 }  // namespace nearkin

@@ -1,96 +1,118 @@
 #include "indexer/input/formats/text_builder.h"
 
-#include <algorithm>
-#include <charconv>
+#include <absl/strings/ascii.h>
 
-#include "indexer/input/names.h"
+#include <algorithm>
+
+#include "indexer/input/encoding.h"
+#include "indexer/input/limits.h"
 
 namespace nearkin {
 namespace {
 
-constexpr double kTinyPoints = 2;
+constexpr size_t kMostHiddenPlaces = 1'000'000;  // Any more are added to the last.
 
-bool IsNearlyWhite(Colour colour) {
-  return std::min({colour >> 16, (colour >> 8) & 0xFF, colour & 0xFF}) >= 0xF0;
+// Editors keep spaces and empty paragraphs open with no-break spaces, so those count too.
+size_t SpaceBytes(std::string_view text) {
+  return static_cast<uint8_t>(text.front()) <= ' ' ? 1 : text.starts_with("\u00A0") ? 2 : 0;
 }
 
-bool IsSpace(char c) { return c == ' ' || c == '\t' || c == '\n'; }
+// Takes the next word, which may be empty, off `text`, but not the space after it.
+std::string_view TakeWord(std::string_view& text) {
+  const char* const begin = text.begin();
+  while (!text.empty() && SpaceBytes(text) == 0) text.remove_prefix(1);
+  return {begin, text.begin()};
+}
+
+bool IsBlank(std::string_view text) {
+  while (!text.empty() && SpaceBytes(text) > 0) text.remove_prefix(SpaceBytes(text));
+  return text.empty();
+}
 
 }  // namespace
 
-std::optional<double> ParseNumber(std::string_view text) {
-  text = Trim(text);
-  double number = 0;
-  const auto result =
-      std::from_chars(text.data(), text.data() + text.size(), number, std::chars_format::fixed);
-  return result.ec == std::errc() && std::abs(number) < 1e9 ? std::optional(number) : std::nullopt;
+void TextBuilder::Widen(Gap gap) {
+  gap_ = std::max(gap_, gap);
+  gap_after_hidden_ |= gap > Gap::kBlank;
 }
 
-std::optional<Colour> ParseColour(std::string_view text) {
-  text = Trim(text);
-  if (EqualIgnoringCase(text, "white")) return 0xFFFFFF;
-  if (EqualIgnoringCase(text, "black")) return 0;
-  Colour colour = 0;
-  if (text.starts_with("rgb")) {
-    for (int part = 0; part < 3; ++part) {
-      text = Trim(text.substr(text.find_first_of("(, ") + 1));
-      colour =
-          colour << 8 | static_cast<Colour>(std::clamp(ParseNumber(text).value_or(0), 0., 255.));
-    }
-    return colour;
+void TextBuilder::Add(std::string_view text, Visibility visibility) {
+  std::string repaired;
+  text = Decode(text, "UTF-8", repaired);
+  if (visibility != Visibility::kSeen && !IsBlank(text)) return AddHidden(text, visibility);
+  while (!text.empty()) {
+    if (const std::string_view word = TakeWord(text); !word.empty()) AddWord(word);
+    if (text.empty()) return;
+    Space();
+    text.remove_prefix(SpaceBytes(text));
   }
-  if (text.starts_with('#')) text.remove_prefix(1);
-  const char* end = text.data() + text.size();
-  if (std::from_chars(text.data(), end, colour, 16).ptr != end) return std::nullopt;
-  if (text.size() == 3)
-    return 0x11 * ((colour & 0xF00) << 8 | (colour & 0xF0) << 4 | (colour & 0xF));
-  return text.size() == 6 ? std::optional(colour) : std::nullopt;
 }
 
-Look& Look::Apply(const Look& inner) {
-  if (inner.absent) absent = inner.absent;
-  if (inner.colour) colour = inner.colour;
-  if (inner.background) background = inner.background;
-  if (inner.points) points = inner.points;
-  return *this;
-}
-
-bool IsTiny(const Look& look) { return look.points && *look.points <= kTinyPoints; }
-
-bool IsWhiteOnWhite(const Look& look) {
-  return IsNearlyWhite(look.colour.value_or(0)) &&
-         IsNearlyWhite(look.background.value_or(0xFFFFFF));
-}
-
-void TextBuilder::Add(std::string_view text, const Look& look) {
-  if (text.empty()) return;
-  const bool absent = look.absent.value_or(false);
-  if (absent || IsTiny(look) || IsWhiteOnWhite(look)) {
-    gap_ |= !absent || std::ranges::any_of(text, IsSpace);
-    if (!in_hidden_ && Trim(text).empty()) return;
-    if (!std::exchange(in_hidden_, true)) {
-      out_.layout.hidden.push_back({.at = static_cast<uint32_t>(out_.storage.size())});
-    }
-    out_.layout.hidden.back().text += text;
-    return;
+void TextBuilder::AddLines(std::string_view text, Visibility visibility) {
+  for (size_t end; (end = text.find('\n')) != text.npos; text.remove_prefix(end + 1)) {
+    Add(text.substr(0, end), visibility);
+    EndLine();
   }
-  if (gap_ && !IsSpace(text.front())) Space();
-  gap_ = in_hidden_ = false;
-  out_.storage += text;
+  Add(text, visibility);
 }
 
-void TextBuilder::Space() {
-  if (!out_.storage.empty() && !IsSpace(out_.storage.back())) out_.storage += ' ';
+void TextBuilder::AddWord(std::string_view word) {
+  if (gap_ == Gap::kBlank && absl::ascii_ispunct(word.front())) gap_ = Gap::kNone;
+  if (!text_.empty() && gap_ != Gap::kNone) {
+    text_ += gap_ == Gap::kParagraph ? "\n\n" : gap_ == Gap::kLine ? "\n" : " ";
+  }
+  gap_ = Gap::kNone;
+  for (; pages_ended_ > 0; --pages_ended_) layout_.page_starts.push_back(text_.size());
+  text_ += word;
 }
 
-void TextBuilder::EndParagraph() {
-  in_hidden_ = false;
-  std::string& text = out_.storage;
-  if (text.empty() || text.back() == '\n') return;
-  if (text.back() == ' ' && text.size() > 1 && !IsSpace(text[text.size() - 2])) text.pop_back();
-  text += '\n';
+void TextBuilder::AddHidden(std::string_view text, Visibility visibility) {
+  const bool elsewhere = layout_.hidden.empty() || layout_.hidden.back().at != text_.size();
+  if (elsewhere && layout_.hidden.size() < kMostHiddenPlaces) {
+    layout_.hidden.push_back({static_cast<uint32_t>(text_.size())});
+  } else if (elsewhere || gap_after_hidden_) {
+    layout_.hidden.back().text += ' ';
+  }
+  layout_.hidden.back().text += text;
+  hidden_bytes_ += text.size();
+  gap_after_hidden_ = false;
+  TakeWord(text);
+  if (visibility == Visibility::kBlank || !text.empty()) Widen(Gap::kBlank);
 }
 
-void TextBuilder::NewPage() { out_.layout.page_starts.push_back(out_.storage.size()); }
+absl::Status TextBuilder::Finish(Extraction& out) && {
+  if (text_.empty()) {
+    NK_RETURN_IF_ERROR(loss_);
+    if (!layout_.hidden.empty()) {
+      return BadInput("all of its text is hidden, white or tiny. Ask for a copy that shows it.");
+    }
+    return BadInput(
+        "no text found. If its words are in pictures, run OCR on it, or ask for the original.");
+  }
+  text_ += '\n';
+  out.text = out.storage = std::move(text_);
+  out.layout = std::move(layout_);
+  out.loss = loss_;
+  out.formatted = true;
+  return absl::OkStatus();
+}
+
+absl::Status TooDeep() {
+  return OverLimit("its markup is nested deeper than the limit of {}. Save it as plain text.",
+                   kMaxMarkupDepth);
+}
+
+absl::Status MarkupTooLarge() {
+  return OverLimit("its markup is over the limit of {} MiB. Split it, or save it as plain text.",
+                   kMaxMarkupBytes >> 20);
+}
+
+absl::Status PasswordProtected() {
+  return BadInput("it is protected by a password. Ask for it without one.");
+}
+
+absl::Status NotADocument(std::string_view what) {
+  return BadInput("this is {}, which cannot be read. Export it as DOCX, PDF or text.", what);
+}
 
 }  // namespace nearkin

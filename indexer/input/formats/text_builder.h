@@ -1,54 +1,59 @@
-// Collects a formatted document's text, and sets apart what a reader would not see.
+// Gathers a formatted document's text and layout, so that every format gives them in one shape:
+// single spaces between words, a line end for a line break, and a blank line between paragraphs.
 #pragma once
 
-#include <cstdint>
-#include <optional>
+#include <string>
 #include <string_view>
 
+#include "core/base/status.h"
 #include "indexer/input/formats/extract.h"
+#include "indexer/input/formats/look.h"
 
 namespace nearkin {
 
-using Colour = uint32_t;  // 0xRRGGBB
-
-// "#rrggbb", "rrggbb", "#rgb", "rgb(r, g, b)", "white" or "black".
-std::optional<Colour> ParseColour(std::string_view text);
-// The number at the start of `text`.
-std::optional<double> ParseNumber(std::string_view text);
-
-// How text looks. What is not set is inherited.
-struct Look {
-  // Takes what `inner` sets.
-  Look& Apply(const Look& inner);
-
-  std::optional<bool> absent;  // Marked as hidden: it takes no room on the page.
-  std::optional<Colour> colour;
-  std::optional<Colour> background;
-  std::optional<double> points;
-};
-
-// Stands for a fill whose colour is not known, against which nothing is taken for hidden.
-inline constexpr Colour kUnknownFill = 0x808080;
-
-bool IsTiny(const Look& look);
-bool IsWhiteOnWhite(const Look& look);
-
 class TextBuilder {
  public:
-  explicit TextBuilder(Extraction& out) : out_(out) { out.formatted = true; }
-  TextBuilder(const TextBuilder&) = delete;
-  ~TextBuilder() { out_.text = out_.storage; }
+  // Any white space in `text` is a space. Bytes that are not UTF-8 become U+FFFD.
+  void Add(std::string_view text, Visibility visibility = Visibility::kSeen);
+  // The same, but its line ends are kept.
+  void AddLines(std::string_view text, Visibility visibility = Visibility::kSeen);
+  void Space() { Widen(Gap::kSpace); }
+  // Twice in a row, it ends the paragraph.
+  void EndLine() { Widen(gap_ == Gap::kLine ? Gap::kParagraph : Gap::kLine); }
+  void EndParagraph() { Widen(Gap::kParagraph); }
+  // What is added next is on a new page.
+  void EndPage() { ++pages_ended_; }
+  // Says that part of the document could not be read.
+  void Lose(const absl::Status& cause) { loss_.Update(cause); }
 
-  void Add(std::string_view text, const Look& look = {});
-  // One space, unless there is white space already.
-  void Space();
-  void EndParagraph();
-  void NewPage();
+  // Grows with whatever is added, seen or not.
+  size_t size() const { return text_.size() + hidden_bytes_; }
+
+  // Fails if there is no text: such a document must not pass for an empty one.
+  absl::Status Finish(Extraction& out) &&;
 
  private:
-  Extraction& out_;
-  bool in_hidden_ = false;
-  bool gap_ = false;  // Hidden text left a gap that parts the words around it.
+  // What comes before the next text. kBlank is a space only between two words.
+  enum class Gap { kNone, kBlank, kSpace, kLine, kParagraph };
+
+  void Widen(Gap gap);
+  void AddWord(std::string_view word);
+  void AddHidden(std::string_view text, Visibility visibility);
+
+  std::string text_;
+  Layout layout_;
+  absl::Status loss_;
+  Gap gap_ = Gap::kNone;
+  bool gap_after_hidden_ = false;
+  size_t pages_ended_ = 0;
+  size_t hidden_bytes_ = 0;
 };
+
+// Refusals that several formats share.
+absl::Status TooDeep();
+absl::Status MarkupTooLarge();
+absl::Status PasswordProtected();
+// `what` is such as "a spreadsheet".
+absl::Status NotADocument(std::string_view what);
 
 }  // namespace nearkin

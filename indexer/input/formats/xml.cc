@@ -1,72 +1,43 @@
 #include "indexer/input/formats/xml.h"
 
-#include <expat.h>
+#include <algorithm>
 
-#include <memory>
-
+#include "indexer/input/formats/text_builder.h"
 #include "indexer/input/limits.h"
 
 namespace nearkin {
 namespace {
 
-std::string_view LocalName(std::string_view name) { return name.substr(name.find(':') + 1); }
+// A node of pugixml, which each '<' may cost twice: for an element and for the text before it.
+constexpr size_t kNodeBytes = 64;
 
-struct Parse {
-  XML_Parser parser;
-  XmlHandler& handler;
-  size_t depth = 0;
-  size_t skipped = 0;  // Open elements that the handler does not want.
+std::string_view WithoutPrefix(std::string_view name) { return name.substr(name.find(':') + 1); }
+
+struct DepthCheck : pugi::xml_tree_walker {
+  bool for_each(pugi::xml_node&) override { return depth() <= static_cast<int>(kMaxMarkupDepth); }
 };
 
 }  // namespace
 
-std::string_view XmlAttributes::operator[](std::string_view name) const {
-  for (const char** pair = pairs_; *pair != nullptr; pair += 2) {
-    if (LocalName(pair[0]) == name) return pair[1];
+absl::Status ParseXml(std::string& bytes, pugi::xml_document& tree) {
+  if (std::ranges::count(bytes, '<') * 2 * kNodeBytes > kMaxTreeBytes) {
+    return OverLimit("its markup is too dense to parse within the limits. Save it as plain text.");
   }
-  return "";
+  const pugi::xml_parse_result result = tree.load_buffer_inplace(
+      bytes.data(), bytes.size(), pugi::parse_default | pugi::parse_ws_pcdata);
+  if (DepthCheck check; !tree.traverse(check)) return TooDeep();
+  if (result) return absl::OkStatus();
+  return BadInput("it is damaged (XML: {}). Save it again.", result.description());
 }
 
-absl::Status TooDeep() {
-  return OverLimit("its markup is nested deeper than the limit of {}. Save it as plain text.",
-                   kMaxMarkupDepth);
+std::string_view Name(pugi::xml_node node) { return WithoutPrefix(node.name()); }
+
+pugi::xml_node Child(pugi::xml_node node, std::string_view name) {
+  return node.find_child([&](pugi::xml_node child) { return Name(child) == name; });
 }
 
-absl::Status ParseXml(std::string_view xml, XmlHandler& handler) {
-  const std::unique_ptr<XML_ParserStruct, decltype(&XML_ParserFree)> parser(
-      XML_ParserCreate(nullptr), XML_ParserFree);
-  Parse state{parser.get(), handler};
-  XML_SetUserData(parser.get(), &state);
-  XML_SetElementHandler(
-      parser.get(),
-      [](void* data, const char* name, const char** pairs) {
-        Parse& parse = *static_cast<Parse*>(data);
-        if (++parse.depth > kMaxMarkupDepth) XML_StopParser(parse.parser, /*resumable=*/false);
-        if (parse.skipped > 0 || !parse.handler.Open(LocalName(name), XmlAttributes(pairs))) {
-          ++parse.skipped;
-        }
-      },
-      [](void* data, const char* name) {
-        Parse& parse = *static_cast<Parse*>(data);
-        --parse.depth;
-        if (parse.skipped == 0) return parse.handler.Close(LocalName(name));
-        --parse.skipped;
-      });
-  XML_SetCharacterDataHandler(parser.get(), [](void* data, const char* text, int size) {
-    Parse& parse = *static_cast<Parse*>(data);
-    if (parse.skipped == 0) parse.handler.Text({text, static_cast<size_t>(size)});
-  });
-  // No document format declares entities, and they can expand a hundredfold.
-  XML_SetEntityDeclHandler(parser.get(), [](void* data, auto...) {
-    XML_SetCharacterDataHandler(static_cast<Parse*>(data)->parser, nullptr);
-    XML_StopParser(static_cast<Parse*>(data)->parser, /*resumable=*/false);
-  });
-  if (XML_Parse(parser.get(), xml.data(), static_cast<int>(xml.size()), true) == XML_STATUS_OK) {
-    return absl::OkStatus();
-  }
-  if (state.depth >= kMaxMarkupDepth) return TooDeep();
-  return BadInput("the document is damaged ({}). Open it and save it again.",
-                  XML_ErrorString(XML_GetErrorCode(parser.get())));
+std::string_view Attribute(pugi::xml_node node, std::string_view name) {
+  return node.find_attribute([&](auto one) { return WithoutPrefix(one.name()) == name; }).value();
 }
 
 }  // namespace nearkin

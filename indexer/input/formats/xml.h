@@ -1,36 +1,21 @@
-// Streams XML through expat. Names lose their prefixes, so any namespace will do.
+// XML through pugixml. Names are matched without their prefixes, which differ between programs.
 #pragma once
 
+#include <pugixml.hpp>
+#include <string>
 #include <string_view>
 
 #include "core/base/status.h"
 
 namespace nearkin {
 
-class XmlAttributes {
- public:
-  explicit XmlAttributes(const char** pairs) : pairs_(pairs) {}
+// Parses in place, so `bytes` must outlive `tree`. A tree that is given is shallow enough to be
+// walked by recursion.
+absl::Status ParseXml(std::string& bytes, pugi::xml_document& tree);
 
-  // Empty if there is none.
-  std::string_view operator[](std::string_view name) const;
-
- private:
-  const char** pairs_;
-};
-
-class XmlHandler {
- public:
-  virtual ~XmlHandler() = default;
-
-  // False skips what is in the element, and its Close().
-  virtual bool Open(std::string_view name, const XmlAttributes& attributes) = 0;
-  virtual void Close(std::string_view) {}
-  virtual void Text(std::string_view) {}
-};
-
-absl::Status ParseXml(std::string_view xml, XmlHandler& handler);
-
-// The refusal of markup past kMaxMarkupDepth.
-absl::Status TooDeep();
+std::string_view Name(pugi::xml_node node);
+// These give a null node or "" if there is none, and take a null node too.
+pugi::xml_node Child(pugi::xml_node node, std::string_view name);
+std::string_view Attribute(pugi::xml_node node, std::string_view name);
 
 }  // namespace nearkin

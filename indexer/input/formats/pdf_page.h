@@ -1,0 +1,53 @@
+// A PDF's pages as lines of text, and the steps that make prose of them.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/base/status.h"
+#include "indexer/input/formats/converter.h"
+#include "indexer/input/formats/text_builder.h"
+
+namespace nearkin {
+
+// In points from the top left corner.
+struct PdfBox {
+  float left = 0, top = 0, right = 0, bottom = 0;
+
+  float height() const { return bottom - top; }
+};
+
+struct PdfLine {
+  struct Hidden {
+    size_t at;  // In `text`.
+    std::string text;
+    Visibility visibility;
+  };
+
+  PdfBox box;
+  std::string text;
+  std::vector<Hidden> hidden;
+};
+
+struct PdfPage {
+  float width = 0, height = 0;
+  std::vector<PdfLine> lines;  // In reading order.
+};
+
+// From the output of `pdftotext -tsv`.
+std::vector<PdfPage> ParsePdfWords(std::string_view table);
+
+// Reads again each page that has white or tiny text, with that text set apart.
+absl::Status FindHiddenText(const Converter& pdf, std::vector<PdfPage>& pages);
+
+// Removes page numbers, and lines that recur at the top or the bottom of pages.
+void RemoveRunningHeads(std::vector<PdfPage>& pages);
+
+// Mends ligatures and words that a line end divides, and finds the paragraphs.
+void WritePdfPages(std::vector<PdfPage> pages, TextBuilder& out);
+
+// A line that is given from left to right, in the order in which it is read.
+std::string InLogicalOrder(std::string line);
+
+}  // namespace nearkin

@@ -1,0 +1,98 @@
+// Every format's reader. The first byte chooses the format, or the part of a package.
+#include <archive.h>
+#include <archive_entry.h>
+
+#include <algorithm>
+#include <map>
+#include <string>
+
+#include "indexer/input/encoding.h"
+#include "indexer/input/formats/extract.h"
+#include "indexer/input/formats/pdf_page.h"
+#include "tests/fuzz/fuzz.h"
+
+namespace nearkin {
+namespace {
+
+// Checksums would stop nearly every changed zip, so the zip is made around the changed parts.
+std::string Zip(const std::map<std::string, std::string>& parts) {
+  size_t size = 4096;
+  for (const auto& [name, bytes] : parts) size += bytes.size();
+  std::string zip(size, '\0');
+  archive* const writer = archive_write_new();
+  archive_write_set_format_zip(writer);
+  archive_write_zip_set_compression_store(writer);
+  archive_write_open_memory(writer, zip.data(), zip.size(), &size);
+  for (const auto& [name, bytes] : parts) {
+    archive_entry* const entry = archive_entry_new();
+    archive_entry_set_pathname(entry, name.c_str());
+    archive_entry_set_filetype(entry, AE_IFREG);
+    archive_write_header(writer, entry);
+    archive_write_data(writer, bytes.data(), bytes.size());
+    archive_entry_free(entry);
+  }
+  archive_write_free(writer);
+  return zip.substr(0, size);
+}
+
+absl::Status ExtractAs(unsigned format, const std::string& bytes, std::string& file,
+                       Extraction& out) {
+  // A package's two parts are divided by a form feed.
+  const size_t cut = std::min(bytes.find('\f'), bytes.size());
+  const std::string first = bytes.substr(0, cut);
+  const std::string second = bytes.substr(std::min(cut + 1, bytes.size()));
+  const char* name = "a";
+  file = bytes;
+  switch (format % 8) {
+    case 0:
+      name = "a.html";
+      break;
+    case 1:
+      name = "a.md";
+      break;
+    case 2:
+      file = "{\\rtf1" + bytes;
+      break;
+    case 3:
+      file = Zip({{"word/document.xml", first}, {"word/styles.xml", second}});
+      break;
+    case 4:
+      file = Zip({{"content.xml", first}, {"styles.xml", second}});
+      break;
+    case 5:
+      file = Zip(
+          {{"META-INF/container.xml", "<c><rootfiles><rootfile full-path='o/p'/></rootfiles></c>"},
+           {"o/p", first},
+           {"o/a", second}});
+      break;
+    case 6: {  // What pdftotext gives; poppler itself is not ours to fuzz.
+      std::vector<PdfPage> pages = ParsePdfWords(bytes);
+      RemoveRunningHeads(pages);
+      TextBuilder builder;
+      WritePdfPages(std::move(pages), builder);
+      return std::move(builder).Finish(out);
+    }
+  }
+  return Extract(name, file, "", out);
+}
+
+const FuzzTarget kDocuments("documents", [](std::string_view bytes) {
+  const unsigned format = TakeByte(bytes);
+  std::string file;
+  Extraction out;
+  const absl::Status status = ExtractAs(format, std::string(bytes), file, out);
+  Require(IsUtf8(Message(status)), "a message is UTF-8");
+  if (!status.ok()) return;
+  Require(IsUtf8(out.text), "the text is UTF-8");
+  const Layout& layout = out.layout;
+  Require(std::ranges::is_sorted(layout.page_starts), "pages are in order");
+  Require(layout.page_starts.empty() || layout.page_starts.back() <= out.text.size(),
+          "pages are in the text");
+  for (const Layout::Hidden& hidden : layout.hidden) {
+    Require(hidden.at <= out.text.size() && IsUtf8(hidden.text),
+            "hidden text has a place and is UTF-8");
+  }
+});
+
+}  // namespace
+}  // namespace nearkin
