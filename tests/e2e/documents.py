@@ -68,6 +68,8 @@ def doc(text, flags=0):
     head = struct.pack(
         "<2H2xH2xH12x2I20xI", 0xA5DC, 101, 0x409, flags, 1024, 1024 + len(stored), len(stored)
     )
+    # An empty style sheet, without which antiword reads memory that it never set.
+    head = head.ljust(0x60, b"\0") + struct.pack("<2I", 900, 32)
     return ole("WordDocument", head.ljust(1024, b"\0") + stored)
 
 
