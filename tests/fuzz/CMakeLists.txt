@@ -1,4 +1,4 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cc)
 add_executable(nearkin_fuzz ${sources})
-target_link_libraries(nearkin_fuzz PRIVATE nearkin_indexer PkgConfig::Archive)
+target_link_libraries(nearkin_fuzz PRIVATE nearkin_query PkgConfig::Archive)
 target_link_options(nearkin_fuzz PRIVATE -fsanitize=fuzzer)
