@@ -179,7 +179,7 @@ class Cluster:
     def close(self) -> None:
         with contextlib.closing(self._client):
             if self._client.status == "running":
-                self._client.run(_make_forget(), self._run["id"], wait=False, on_error="ignore")
+                self._client.run(_make_forget(), self._run["id"], on_error="ignore")
 
 
 def _connect_seconds() -> Any:

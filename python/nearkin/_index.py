@@ -2,6 +2,8 @@
 
 import operator
 import os
+import time
+import warnings
 from collections.abc import Iterable
 from typing import Any, NamedTuple, Self, Unpack
 
@@ -16,6 +18,8 @@ from nearkin._options import (
     run,
     spell,
 )
+
+LONG_STREAK = 200
 
 
 class Match(NamedTuple):
@@ -45,13 +49,28 @@ class Index:
         """Opens the index, or creates it. Options that contradict a stored index raise."""
         self.path = os.path.abspath(path)
         self._native = _native.Index(os.fsencode(self.path), create, spell(options))
+        self._last_add = 0.0
+        self._streak = 0
 
     def add(self, id: Id, text: str, *, label: str = "", replace: bool = False) -> bool:
         """Adds one document in a commit of its own; in a loop, `batch` is far quicker.
 
         Returns False if it was there already. An id with another text raises, unless `replace`.
         """
-        return self._native.add(utf8(label), _id(id), utf8(text), replace, False)
+        began = time.monotonic()
+        added = self._native.add(utf8(label), _id(id), utf8(text), replace, False)
+        ended = time.monotonic()
+        # A streak is a loop that spends most of its time waiting for commits.
+        self._streak = self._streak + 1 if began - self._last_add < ended - began else 0
+        self._last_add = ended
+        if self._streak == LONG_STREAK:
+            warnings.warn(
+                "each Index.add waits for the disk. In a loop, `with index.batch() as batch` and"
+                " batch.add, or add_many, are far quicker.",
+                RuntimeWarning,
+                stacklevel=2,
+            )
+        return added
 
     def add_many(
         self,

@@ -107,6 +107,8 @@ def test_a_worker_of_another_version_is_refused_and_the_run_resumes(cluster, nea
     finally:
         cluster.run(exec, f"import nearkin; nearkin.__version__ = '{nk.__version__}'", {})
     assert nk.dedup(source, **options) == nk.dedup(source, nearkin.folder / "local")
+    held = cluster.run(eval, "len(__import__('nearkin._cluster')._cluster._attached)", {})
+    assert set(held.values()) == {0}
 
 
 def test_a_path_that_a_worker_cannot_see_is_named(cluster, nearkin, monkeypatch):

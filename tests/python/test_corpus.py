@@ -1,6 +1,7 @@
 import importlib.metadata
 import math
 import os
+import re
 import signal
 import threading
 import time
@@ -158,6 +159,14 @@ def test_check_gives_what_the_command_prints(nearkin):
         found = nk.check(DATA / "class", sources=DATA / "sources", report=report)
     assert found == nearkin.json("check", DATA / "class", "--sources", DATA / "sources", code=1)
     assert report.exists()
+
+
+def test_the_examples_in_the_manual_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    page = (DATA.parent / "docs/python.md").read_text()
+    examples = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    assert len(examples) == 2
+    exec("".join(examples), {})
 
 
 def test_check_takes_texts_by_name(prose):

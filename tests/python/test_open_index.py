@@ -83,6 +83,13 @@ def test_a_batch_behaves_as_a_dictionary_does(index, texts, jaccard):
         assert {name: other.get(name) for name in other.ids()} == model
 
 
+def test_a_long_loop_of_single_commits_is_told_of_batches(index, texts, monkeypatch):
+    monkeypatch.setattr("nearkin._index.LONG_STREAK", 2)
+    with pytest.warns(RuntimeWarning, match="index.batch"):
+        for i in range(6):
+            index.add(i, texts[i])
+
+
 def test_a_batch_outlasts_a_busy_index_and_an_exception(index, texts):
     lock = os.open(index.path, os.O_RDONLY)
     with pytest.raises(KeyError), index.batch() as batch:
