@@ -37,7 +37,7 @@ absl::StatusOr<std::unique_ptr<DedupWorker>> DedupWorker::Attach(const Arguments
   std::unique_ptr<DedupWorker> worker(new DedupWorker());
   NK_ASSIGN_OR_RETURN(worker->job_, AttachToDedup(options, std::move(inputs), alone));
   worker->fingerprint_ = worker->job_->Fingerprint();
-  worker->task_memory_ = worker->job_->TaskMemory(threads);
+  worker->threads_ = threads;
   return worker;
 }
 
@@ -51,10 +51,12 @@ absl::Status DedupWorker::Run(std::string_view stage, size_t task) const {
   NK_ASSIGN_OR_RETURN(const std::string under_way, ReadFile(job_->paths().plan()));
   if (under_way != fingerprint_) return Busy("another run has taken over the output folder.");
   for (int i = 0; i <= static_cast<int>(Stage::kWrite); ++i) {
-    if (Name(Stage(i)) != stage || task >= job_->TaskCount(Stage(i))) continue;
+    const auto known = static_cast<Stage>(i);
+    if (Name(known) != stage || task >= job_->TaskCount(known)) continue;
     Workers alone(1);
     Observer quiet;
-    return job_->RunTask(Stage(i), task, {alone, quiet, task_memory_});
+    const size_t memory = job_->TaskMemory(std::min(threads_, job_->TaskCount(known)));
+    return job_->RunTask(known, task, {alone, quiet, memory});
   }
   return BadRequest("the run has no task {} {}.", stage, task);
 }

@@ -29,7 +29,7 @@ class DedupWorker {
 
   std::unique_ptr<Job> job_;
   std::string fingerprint_;
-  size_t task_memory_ = 0;
+  size_t threads_ = 1;
 };
 
 }  // namespace nearkin
