@@ -1,6 +1,6 @@
 nearkin_layer(cli)
 target_link_libraries(nearkin_cli PUBLIC nearkin_query PRIVATE ICU::uc)
-set_source_files_properties(program.cc PROPERTIES COMPILE_DEFINITIONS
+set_source_files_properties(check.cc program.cc PROPERTIES COMPILE_DEFINITIONS
                             NEARKIN_VERSION="${PROJECT_VERSION}")
 
 add_executable(nearkin main.cc)

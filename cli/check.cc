@@ -43,10 +43,11 @@ class CheckCommand : public Command {
       NK_ASSIGN_OR_RETURN(inputs, ListInputs(options_.authors.inputs));
     }
     NK_RETURN_IF_ERROR(PrepareCheckFiles(files_, options_, inputs));
-    NK_ASSIGN_OR_RETURN(const CheckResult result,
+    NK_ASSIGN_OR_RETURN(CheckResult result,
                         Check(inputs, context.input, options_, context.workers, context.console));
     context.console.EndProgress();
     for (const std::string& note : result.notes) context.console.Note(note);
+    result.settings.push_back({"Program", "nearkin " NEARKIN_VERSION});
     NK_RETURN_IF_ERROR(WriteCheckFiles(files_, result, context.workers));
     return context.json ? PrintJson(result, context.console)
                         : context.console.Print(DescribeCheck(result));
