@@ -6,6 +6,8 @@
 #include "core/base/json_writer.h"
 #include "core/text/characters.h"
 #include "core/text/utf8.h"
+#include "indexer/input/names.h"
+#include "query/check/authors/entry_name.h"
 #include "query/profile/topics.h"
 #include "query/report/check_selection.h"
 #include "query/report/page.h"
@@ -87,7 +89,7 @@ void WriteSubmission(JsonWriter& json, const Submission& submission,
 void WriteText(JsonWriter& json, const CheckedText& text, const std::vector<Span>& matched) {
   json.BeginObject().Field("origin", Name(text.origin)).Field("id", text.id);
   json.Field("author", text.author).Field("label", text.label).Field("sha256", text.sha256);
-  json.Field("bytes", text.text.size());
+  json.Field("file", text.author.empty() ? BaseName(text.id) : OriginalName(text.id));
   WriteList(json, "pages", text.page_starts);
   WriteList(json, "paragraphs", ParagraphStarts(text.text));
   const std::string_view all = text.text;

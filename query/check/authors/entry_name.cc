@@ -125,4 +125,14 @@ std::optional<EntryName> ParseEntryName(std::string_view path) {
   return parsed ? parsed : Outermost(path, {Canvas});
 }
 
+std::string_view OriginalName(std::string_view path) {
+  const Parsed parsed = ParseEntryName(path);
+  if (!parsed || parsed->rest.find('/') != path.npos) return path.substr(path.rfind('/') + 1);
+  std::string_view name = parsed->rest;
+  if (parsed->lms == Lms::kBlackboard && name == ".txt") return "typed text";
+  if (Take(name, "_assignsubmission_")) TakeWhile(name, absl::ascii_isalpha);
+  if (!Take(name, "_")) Take(name, " - ");
+  return name;
+}
+
 }  // namespace nearkin

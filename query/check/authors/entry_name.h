@@ -22,4 +22,7 @@ struct EntryName {
 // the caller must see whether the rest of the download bears it out.
 std::optional<EntryName> ParseEntryName(std::string_view path);
 
+// The file's name as the student gave it, without what a system added.
+std::string_view OriginalName(std::string_view path);
+
 }  // namespace nearkin

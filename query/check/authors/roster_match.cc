@@ -163,11 +163,13 @@ void ApplyRoster(std::span<const RosterEntry> roster, std::span<const SubmittedF
   const Finder finder(roster);
   std::vector<Students> writers = Claims(roster, files);
   std::vector<std::vector<size_t>> guessed(roster.size());
+  Students with_files;
   std::vector<std::string_view> nobodys;
   std::vector<std::string_view> doubtful;
   for (size_t i = 0; i < files.size(); ++i) {
     if (!writers[i].empty() || found.files[i].role == Attribution::Role::kPaperwork) continue;
     const Students students = finder.Find(found.files[i].author, Below(files[i].path, inputs));
+    with_files.insert(students.begin(), students.end());
     if (students.size() == 1) guessed[*students.begin()].push_back(i);
     if (students.size() != 1) (students.empty() ? nobodys : doubtful).push_back(files[i].path);
   }
@@ -187,7 +189,6 @@ void ApplyRoster(std::span<const RosterEntry> roster, std::span<const SubmittedF
   }
 
   std::vector<Author> authors = AuthorsOf(roster);
-  Students with_files;
   for (size_t i = 0; i < files.size(); ++i) {
     for (const size_t student : writers[i]) Absorb(authors[student], found.files[i].author);
     with_files.insert(writers[i].begin(), writers[i].end());

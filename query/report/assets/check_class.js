@@ -102,9 +102,9 @@ function classTable() {
 
 function distribution(scores) {
   const bars = ["0", "<10", ...[1, 2, 3, 4, 5, 6, 7, 8, 9].map((tenth) => `${10 * tenth}+`)].map((label) => [label, 0]);
-  for (const score of scores) bars[score === 0 ? 0 : 1 + Math.min(9, Math.floor(score * 10))][1]++;
+  for (const score of scores) bars[score === 0 ? 0 : 1 + Math.min(9, Math.floor(Math.round(score * 100) / 10))][1]++;
   const told = bars.filter(([, n]) => n).map(([label, n]) => `${label}%: ${plural(n, "essay")}`).join("; ");
-  return section("Scores", el("p", { class: "muted" }, "Essays by percentage matched."), barChart(told, bars, 380, GROUPS.length > 2 ? 380 : 190));
+  return section("Scores", el("p", { class: "muted" }, "Essays by percentage matched."), barChart(told, bars, 380, GROUPS.length > 2 ? 330 : 190));
 }
 
 function topicsSection({ topics, points }) {

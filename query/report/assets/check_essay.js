@@ -98,7 +98,8 @@ function sourceList(essay) {
     el("li", {}, badge(source),
       el("div", {},
         el("a", { href: linkTo(pairLink(essay, source)) }, named(source.text)),
-        el("div", { class: "muted small" }, `${originOf(source.text)} · ${plural(shownPassages(source).length, "passage")}`)),
+        el("div", { class: "muted small" }, el("bdi", {}, (source.text.sources && fileOf(source.text)) || originOf(source.text)),
+          ` · ${plural(shownPassages(source).length, "passage")}`)),
       source.words ? el("b", {}, share(source.score)) : el("span", { class: "muted small" }, "not counted"));
   const off = essay.sources.length - sources.length;
   return [

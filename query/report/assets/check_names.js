@@ -6,7 +6,6 @@ let caseOf = null;
 // Characters that would reorder or hide part of a name are shown by their codes.
 const visible = (string) =>
   string.replace(/[\p{Cc}\u202a-\u202e\u2066-\u2069]/gu, (c) => `\\u${c.charCodeAt(0).toString(16).padStart(4, "0")}`);
-const baseName = (text) => text.id.slice(text.id.lastIndexOf("/") + 1);
 
 // Numbers follow the files' hashes, since the order of a download is that of the class list.
 for (const [origin, noun] of Object.entries({ submission: "Essay", source: "Source", index: "Archived text" })) {
@@ -15,11 +14,11 @@ for (const [origin, noun] of Object.entries({ submission: "Essay", source: "Sour
     .forEach((text, i) => (text.alias = `${noun} ${i + 1}`));
 }
 // A file is known by as much of the end of its path as tells it from others of that author's name.
-for (let parts = 1, left = TEXTS; left.length; parts++) {
+for (let parts = 0, left = TEXTS; left.length; parts++) {
   const key = (text) => `${text.author}/${text.shortPath}`;
   const uses = new Map();
   for (const text of left) {
-    text.shortPath = text.id.split("/").slice(-parts).join("/");
+    text.shortPath = parts ? text.id.split("/").slice(-parts).join("/") : text.file;
     uses.set(key(text), (uses.get(key(text)) ?? 0) + 1);
   }
   left = left.filter((text) => uses.get(key(text)) > 1 && text.shortPath !== text.id);
@@ -35,7 +34,7 @@ function isHidden(text) {
 const nameOf = (text) => (isHidden(text) ? text.alias : visible(text.author || text.shortPath));
 const pathOf = (text) => (isHidden(text) ? "" : visible(text.id));
 // What tells one author's files apart; nothing if the file is the name already.
-const fileOf = (text) => (isHidden(text) || !text.author ? "" : visible(caseOf ? baseName(text) : text.shortPath));
+const fileOf = (text) => (isHidden(text) || !text.author ? "" : visible(caseOf ? masked(text.file, text) : text.shortPath));
 function originOf(text) {
   if (text.origin !== "index") return text.origin === "source" ? "source file" : "in this class";
   return text.label && !isHidden(text) ? `archive: ${visible(text.label)}` : "archive";
@@ -48,7 +47,14 @@ function reasonOf(essay) {
 
 const plainKeys = (string) => wordsOf(string).map((word) => withoutAccents(word.key));
 const withoutAccents = (key) => key.normalize("NFD").replace(/[\u0300-\u036f]/g, "");
-const nameKeys = (text) => plainKeys(text.author || (text.origin === "source" ? "" : baseName(text).replace(/\.\w+$/, "")));
+function nameKeys(text) {
+  const keys = plainKeys(text.author || (text.origin === "source" ? "" : text.file.replace(/\.\w+$/, "")));
+  if (keys.length !== 1 || !text.author) return keys;
+  // Canvas runs a name together. The top of the essay may show where it divides.
+  const top = plainKeys(text.pieces[0]?.[1].slice(0, 200) ?? "");
+  const at = top.findIndex((key, i) => top[i + 1] + key === keys[0]);
+  return at < 0 ? keys : top.slice(at, at + 2);
+}
 // Each two neighbouring words of a name, run together in both orders, as Canvas writes them.
 function namePairs(text) {
   const keys = nameKeys(text);

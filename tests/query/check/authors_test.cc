@@ -1,5 +1,6 @@
 #include "query/check/authors/authors.h"
 
+#include "query/check/authors/entry_name.h"
 #include "tests/support/testing.h"
 
 namespace nearkin {
@@ -161,6 +162,14 @@ TEST(Authors, AFolderPerStudentIsFoundBelowAWrapper) {
                     {.folder_per_student = true, .inputs = {"c.zip", "late/"}});
   EXPECT_EQ(found.names, (Names{"Ann", "Ann", "Bo", "", "Cy", "Cy"}));
   EXPECT_EQ(found.parties, (Parties{0, 0, 2, 3, 4, 4}));
+}
+
+TEST(Authors, AFilesOriginalNameIsRecovered) {
+  for (const char* path :
+       {"A B_1_assignsubmission_file_/x/my_1.pdf", "A B_1_assignsubmission_file_my_1.pdf",
+        "ba_LATE_1_22_my_1.pdf", "E_ab_attempt_2025-01-02-10-00-00_my_1.pdf",
+        "5-70 - A B - May 1, 2025 901 AM - my_1.pdf", "c/my_1.pdf"})
+    EXPECT_EQ(OriginalName(path), "my_1.pdf");
 }
 
 TEST(Roster, FindsNamesInFileNamesHoweverTheyAreWritten) {
