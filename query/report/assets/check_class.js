@@ -24,7 +24,7 @@ const notesOn = (essay) => [
 ].filter(Boolean);
 const tag = ([text, warning]) => el("span", { class: warning ? "tag warning" : "tag" }, text);
 const meter = (fraction) => el("span", { class: "meter" }, el("span", { style: `width: ${100 * fraction}%` }));
-const orDash = (n) => (n > 0 ? count(Math.ceil(n)) : "–");
+const orDash = (n) => (n >= 0.5 ? count(Math.round(n)) : "–");
 
 const COLUMNS = [
   { heading: "Student", key: nameOf,

@@ -38,7 +38,7 @@ function groupPicture(group) {
     return svg("a", { href: source ? pairLink(essay, source) : essayLink(a), "aria-label": label, tabindex: few ? null : -1 },
       svg("title", {}, label),
       svg("line", { ...ends, class: "reach" }),
-      svg("line", { ...ends, class: "link", "stroke-width": Math.min(7, Math.max(1, Math.sqrt(words) / (few ? 2.5 : 7))) }),
+      svg("line", { ...ends, class: "link", "stroke-width": Math.min(7, 40 / size, Math.max(1, Math.sqrt(words) / (few ? 2.5 : 7))) }),
       size <= 3 && svg("text", { class: "words", x: (from.x + to.x) / 2, y: (from.y + to.y) / 2 + 4 }, plural(words, "word")));
   };
   const dot = ([member, { x, y, dx, dy }]) => {

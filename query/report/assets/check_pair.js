@@ -82,7 +82,7 @@ function pairView(essay, source) {
       [share(source.score), ["of ", named(essay), "'s words"]],
       back && [share(back.score), ["of ", named(other), "'s words"]],
       [count(source.words), "matched words"],
-      [count(Math.ceil(source.evidence)), "evidence"],
+      [count(Math.round(source.evidence)), "evidence"],
       [source.jaccard.toFixed(2), "Jaccard"],
       [source.cosine.toFixed(2), "cosine"],
     ].filter(Boolean)),
