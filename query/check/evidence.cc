@@ -26,9 +26,12 @@ constexpr float kByChance = 3;
 // The share of their weight that words have as evidence wherever they stand.
 constexpr float kScatteredShare = 0.1F;
 
-// A passage counts however many share it if it has a stretch of this weight. So do all of a pair's
-// passages, if their stretches have twice that, or this share of the essay.
-constexpr float kLongWeight = 75;
+// A passage counts however many share it if it has a stretch of this length and weight, which
+// allows each copier some edits. So do all of a pair's passages, if their stretches have the next
+// weight, or this share of the essay.
+constexpr uint32_t kLongWords = 80;
+constexpr float kLongWeight = 55;
+constexpr float kLongPairWeight = 150;
 constexpr float kLongShare = 0.8F;
 // It also counts if no more than this share of its shared triples are common or quoted.
 constexpr float kMostCommonShare = 0.1F;
@@ -114,18 +117,18 @@ class Scales {
          SharedWords shared)
       : essay_(essay), commonness_(commonness), passage_(passage), shared_(std::move(shared)) {
     // A student who repeats a line shares no more than the source has.
-    const auto most = static_cast<float>(passage.b_words.size());
+    const uint32_t most = passage.b_words.size();
     for (const CloseStretch& stretch :
          FindStretches(passage.a_words, [&](uint32_t word) { return Plain(word); })) {
-      longest_ = std::min(most, std::max(longest_, stretch.weight));
-      total_ = std::min(most, total_ + stretch.weight);
+      long_ |= std::min(most, stretch.words.size()) >= kLongWords && stretch.weight >= kLongWeight;
+      total_ = std::min(static_cast<float>(most), total_ + stretch.weight);
     }
   }
 
   float total() const { return total_; }
 
   void AddTo(Finding& finding, bool long_pair) const {
-    const bool is_long = long_pair || longest_ >= kLongWeight;
+    const bool is_long = long_pair || long_;
     const Span words = passage_.a_words;
     const std::vector<CloseStretch> stretches =
         FindStretches(words, [&](uint32_t word) { return Rare(word, is_long); });
@@ -180,8 +183,8 @@ class Scales {
   const Commonness& commonness_;
   const Passage& passage_;
   SharedWords shared_;
-  float longest_ = 0;  // Of its stretches, however common.
-  float total_ = 0;
+  bool long_ = false;
+  float total_ = 0;  // The weight of its stretches, however common.
 };
 
 }  // namespace
@@ -212,7 +215,7 @@ Finding Weigh(const Essay& essay, const Commonness& commonness, const Wording& s
     total += scales.back().total();
   }
   const bool long_pair =
-      total >= std::min(2 * kLongWeight, kLongShare * static_cast<float>(essay.wording.size()));
+      total >= std::min(kLongPairWeight, kLongShare * static_cast<float>(essay.wording.size()));
   Finding finding;
   for (const Scales& one : scales) one.AddTo(finding, long_pair);
   return finding;

@@ -78,6 +78,17 @@ def test_a_set_text_sinks_while_a_pair_and_a_ring_stand_out(nearkin, prose):
     assert min(evidence["ring0"], evidence["pair0"]) > 15 > 1 > evidence["honest0"]
 
 
+def test_a_ring_is_counted_though_each_copier_changes_some_words(nearkin, prose):
+    words = prose(120).split()
+    essays = {
+        i: " ".join(prose(1) if at % 14 == i else word for at, word in enumerate(words))
+        + f"\n\n{prose(120)}"
+        for i in range(14)
+    }
+    for row in check(nearkin, essays).values():
+        assert (row["score"], row["group"]) == (pytest.approx(0.5, abs=0.01), 1)
+
+
 def test_many_identical_answers_count_and_make_one_group_without_every_pair(nearkin, prose):
     nearkin.write("class.jsonl", dict.fromkeys(map(str, range(300)), prose(30)))
     rows = nearkin.json("check", "class.jsonl")
