@@ -142,7 +142,7 @@ absl::StatusOr<std::vector<std::vector<uint32_t>>> ChooseCandidates(
   }
   for (std::vector<uint32_t>& list : by_text) {
     std::ranges::sort(list);
-    list.erase(std::ranges::unique(list).begin(), list.end());
+    list.erase(std::unique(list.begin(), list.end()), list.end());
   }
   return by_text;
 }

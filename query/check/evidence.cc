@@ -36,7 +36,7 @@ constexpr float kLongShare = 0.8F;
 // It also counts if no more than this share of its shared triples are common or quoted.
 constexpr float kMostCommonShare = 0.1F;
 // In any other passage only the stretches of rare wording count that have this weight.
-constexpr float kRareWeight = 8;
+constexpr float kRareWeight = 9;
 
 // How a word of a passage is shared.
 struct SharedWord {

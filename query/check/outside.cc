@@ -33,7 +33,7 @@ class Scanner {
     if (held_[kFiveWords].empty() && held_[kLoose].empty()) return nullptr;
     for (std::vector<uint32_t>& phrases : held_) {
       std::ranges::sort(phrases);
-      phrases.erase(std::ranges::unique(phrases).begin(), phrases.end());
+      phrases.erase(std::unique(phrases.begin(), phrases.end()), phrases.end());
     }
     return &found.emplace_back(OutsideText{.phrases = held_});
   }
