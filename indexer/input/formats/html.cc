@@ -22,9 +22,8 @@ enum class Role { kInline, kUnshown, kBlock, kCell, kBreak };
 Role RoleOf(std::string_view tag) {
   // Both are sorted.
   constexpr std::string_view kUnshown[] = {
-      "annotation", "audio",    "datalist", "desc",  "head", "iframe",
-      "noembed",    "noframes", "noscript", "rp",    "rt",   "script",
-      "select",     "style",    "template", "title", "video"};
+      "audio", "datalist", "desc",   "head",   "iframe", "noembed",  "noframes", "noscript",
+      "rp",    "rt",       "script", "select", "style",  "template", "title",    "video"};
   constexpr std::string_view kBlocks[] = {
       "address", "article", "aside",    "blockquote", "caption",    "center", "dd",     "details",
       "div",     "dl",      "dt",       "fieldset",   "figcaption", "figure", "footer", "form",
@@ -112,19 +111,35 @@ class Page {
   StyleSheet styles_;
 };
 
-// XHTML may close <title/> or <script/> in the tag itself. Read as HTML, the rest of the page would
-// be inside it.
-std::string WithoutEmptyRawElements(std::string_view html) {
-  constexpr std::string_view kRaw[] = {"<title", "<script", "<style", "<textarea", "<iframe"};
-  std::string rest;
-  for (size_t end; (end = html.find("/>")) != html.npos; html.remove_prefix(end + 2)) {
-    const size_t begin = html.find_last_of("<>", end);
-    const bool raw = begin != html.npos && std::ranges::any_of(kRaw, [&](std::string_view tag) {
-                       return html.substr(begin).starts_with(tag);
-                     });
-    rest += html.substr(0, raw ? begin : end + 2);
+// gumbo aborts on some mixtures of SVG or MathML with tables, so both become plain inline elements.
+// They and XHTML close an empty element in its tag, which HTML would leave open: in the case of
+// <title/>, around the rest of the page. Such tags become comments.
+std::string AsPlainHtml(std::string_view html) {
+  constexpr GumboTag kRaw[] = {GUMBO_TAG_TITLE, GUMBO_TAG_SCRIPT, GUMBO_TAG_STYLE,
+                               GUMBO_TAG_TEXTAREA, GUMBO_TAG_IFRAME};
+  std::string plain;
+  plain.reserve(html.size());
+  for (size_t at; (at = html.find('<')) != html.npos;) {
+    const size_t name_at = at + 1 + html.substr(at).starts_with("</");
+    const std::string_view rest = html.substr(name_at);
+    const std::string_view name = {rest.begin(),
+                                   std::ranges::find_if_not(rest, absl::ascii_isalnum)};
+    const GumboTag tag = gumbo_tagn_enum(name.data(), name.size());
+    const bool foreign = tag == GUMBO_TAG_SVG || tag == GUMBO_TAG_MATH;
+    size_t end = name.size();
+    if (!name.empty() &&
+        (foreign || tag == GUMBO_TAG_UNKNOWN || std::ranges::count(kRaw, tag) > 0)) {
+      end = rest.find_first_of("<>");
+    }
+    if (end < rest.size() && rest[end] == '>' && rest.substr(0, end).ends_with('/')) {
+      plain.append(html.substr(0, at)).append("<!>");
+      html = rest.substr(end + 1);
+    } else {
+      plain.append(html.substr(0, name_at)).append(foreign ? "bdi" : name);
+      html = rest.substr(name.size());
+    }
   }
-  return rest += html;
+  return plain += html;
 }
 
 }  // namespace
@@ -149,7 +164,7 @@ std::string NamedEncoding(std::string_view html) {
 
 absl::Status ReadHtml(std::string_view html, TextBuilder& out) {
   if (html.size() > kMaxMarkupBytes) return MarkupTooLarge();
-  const std::string source = WithoutEmptyRawElements(html);
+  const std::string source = AsPlainHtml(html);
   GumboOptions options = kGumboDefaultOptions;
   options.allocator = [](void*, size_t bytes) { return ParserBudget::Allocate(bytes); };
   options.deallocator = [](void*, void* block) { ParserBudget::Free(block); };
