@@ -24,7 +24,7 @@ void Replace(PdfLine& line, std::string_view from, std::string_view to, Wanted w
     for (; hidden != line.hidden.end() && hidden->at <= at; ++hidden) hidden->at = line.text.size();
     if (at == old.size()) return;
     const bool found = old.compare(at, from.size(), from) == 0 && wanted(old, at, at + from.size());
-    line.text += found ? to : std::string_view(old).substr(at, 1);
+    line.text += found ? to : std::string_view{&old[at], 1};
     at += found ? from.size() : 1;
   }
 }
