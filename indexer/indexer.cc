@@ -119,7 +119,7 @@ absl::Status Indexer::Flush(int slot) {
   from.keys.clear();
   from.entries.clear();
   // Or every slot would in time hold enough for the largest document.
-  if (from.longest > 4 * KeyMaker::kSliceBytes)
+  if (from.longest > KeyMaker::kLongBytes)
     slots_[slot] = std::make_unique<Slot>(snapshot().parameters());
   return absl::OkStatus();
 }

@@ -19,6 +19,8 @@ class KeyMaker {
  public:
   // Analysis takes over ten times a text's size, so a longer text is taken in overlapping slices.
   static constexpr size_t kSliceBytes = 1 << 20;
+  // After a text this long, a maker holds so much memory that it is better made anew.
+  static constexpr size_t kLongBytes = 4 << 20;
 
   explicit KeyMaker(const IndexParameters& parameters);
 

@@ -1,5 +1,6 @@
 #include "indexer/rebuild.h"
 
+#include "core/base/bounded_pipeline.h"
 #include "core/base/bytes.h"
 #include "indexer/indexer.h"
 #include "storage/copy.h"
@@ -9,20 +10,24 @@ namespace nearkin {
 namespace {
 
 absl::Status AddSalvaged(Salvage& salvage, Indexer& indexer, Workers& workers, Observer& observer) {
-  constexpr size_t kRunBytes = 256 << 10;
+  constexpr size_t kRunBytes = 512 << 10;
   std::vector<std::string> runs(workers.slots());
   std::vector<RecordCodec> codecs(workers.slots());
   observer.Begin("rebuilding", salvage.manifest().text_bytes, Observer::Unit::kBytes);
-  return workers.Pipeline(
+  uint64_t text_bytes = 0;  // Of the run last filled.
+  return BoundedPipeline(
+      workers,
       [&](int slot) {
         runs[slot].clear();
-        while (runs[slot].size() < kRunBytes) {
+        for (text_bytes = 0; runs[slot].size() + text_bytes < kRunBytes;) {
           const std::optional<std::string_view> record = salvage.Next();
           if (!record) break;
           PutString(runs[slot], *record);
+          text_bytes += StoredRecord::Parse(*record).value_or(StoredRecord()).text_bytes;
         }
         return !runs[slot].empty();
       },
+      [&](int) { return text_bytes; },
       [&](int slot) {
         for (ByteReader reader(runs[slot]); !reader.done();) {
           const std::optional<StoredRecord> record = StoredRecord::Parse(reader.String());
@@ -33,7 +38,11 @@ absl::Status AddSalvaged(Salvage& salvage, Indexer& indexer, Workers& workers, O
         }
         return absl::OkStatus();
       },
-      [&](int slot) { return indexer.Flush(slot); });
+      [&](int slot) { return indexer.Flush(slot); },
+      [&] {
+        runs = std::vector<std::string>(workers.slots());
+        codecs = std::vector<RecordCodec>(workers.slots());
+      });
 }
 
 absl::StatusOr<Manifest> BuildAnew(Salvage& salvage, const IndexRequest& changes,

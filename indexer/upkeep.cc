@@ -2,6 +2,8 @@
 
 #include <absl/container/flat_hash_set.h>
 
+#include <algorithm>
+
 #include "core/base/hash.h"
 #include "core/base/sort.h"
 #include "indexer/key_maker.h"
@@ -92,7 +94,7 @@ absl::Status Verify(const Snapshot& index, Workers& workers, Observer& observer)
   NK_RETURN_IF_ERROR(index.CheckAnalyzer());
   NK_RETURN_IF_ERROR(index.VerifyChecksums());
   struct Slot {
-    KeyMaker key_maker;
+    std::optional<KeyMaker> key_maker;
     SummaryReader summaries;
     std::vector<uint64_t> keys;
     PerTable<uint64_t> digests{};
@@ -104,12 +106,16 @@ absl::Status Verify(const Snapshot& index, Workers& workers, Observer& observer)
   const auto derive = [&](DocumentNumber number, const StoredRecord& record, std::string_view text,
                           int position) {
     Slot& slot = slots[position];
-    const DocumentKeys made = slot.key_maker.Make(record.label, record.id, text);
+    const DocumentKeys made = slot.key_maker->Make(record.label, record.id, text);
     for (const Table table : kTables) {
-      slot.keys.clear();
-      for (const uint64_t key : made.keys[table]) slot.keys.push_back(StoredKey(key));
+      slot.keys.resize(made.keys[table].size());
+      std::ranges::transform(made.keys[table], slot.keys.begin(), StoredKey);
       slot.keys.resize(SortDistinct(slot.keys));
       for (const uint64_t key : slot.keys) slot.digests[table] += Digest(key, number);
+    }
+    if (text.size() > KeyMaker::kLongBytes) {
+      slot.key_maker.emplace(index.parameters());
+      slot.keys = std::vector<uint64_t>();
     }
     NK_ASSIGN_OR_RETURN(const Summary stored, slot.summaries.Get(number));
     return stored == made.summary ? absl::OkStatus() : Disagrees(index);

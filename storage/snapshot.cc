@@ -4,6 +4,7 @@
 
 #include <filesystem>
 
+#include "core/base/bounded_pipeline.h"
 #include "storage/keys.h"
 
 namespace nearkin {
@@ -159,7 +160,8 @@ absl::Status Snapshot::ForEachDocument(
   };
   std::vector<Run> runs(workers.slots());
   RecordStream stream(*this);
-  return workers.Pipeline(
+  return BoundedPipeline(
+      workers,
       [&](int slot) -> absl::StatusOr<bool> {
         Run& run = runs[slot];
         run.records.clear();
@@ -173,6 +175,7 @@ absl::Status Snapshot::ForEachDocument(
         }
         return !run.records.empty();
       },
+      [&](int slot) { return runs[slot].text_bytes; },
       [&](int slot) {
         for (ByteReader reader(runs[slot].records); !reader.done();) {
           const auto number = static_cast<DocumentNumber>(reader.Varint());
@@ -185,7 +188,8 @@ absl::Status Snapshot::ForEachDocument(
       [&](int slot) {
         observer.Advance(runs[slot].text_bytes);
         return flush(slot);
-      });
+      },
+      [&] { runs = std::vector<Run>(workers.slots()); });
 }
 
 absl::Status Snapshot::CheckCount(uint64_t found) const {

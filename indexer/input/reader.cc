@@ -2,44 +2,25 @@
 
 #include <algorithm>
 
+#include "core/base/bounded_pipeline.h"
+
 namespace nearkin {
-namespace {
-
-// A block of usual size counts for nothing. Once larger ones add up to kMostLargeBytes, no block is
-// begun until all are done and their memory is given back, so it does not grow with the threads.
-constexpr uint64_t kLargeBlockBytes = 4 << 20;
-constexpr uint64_t kMostLargeBytes = 32 << 20;
-
-uint64_t LargeBytes(const Block& block) {
-  const uint64_t bytes = std::max(block.held_bytes(), block.stored_bytes());
-  return bytes > kLargeBlockBytes ? bytes : 0;
-}
-
-}  // namespace
 
 absl::Status ReadBlocks(std::span<const Input> inputs, const InputOptions& options,
                         Workers& workers, Observer& observer,
                         absl::FunctionRef<absl::Status(Block&, int)> work,
                         absl::FunctionRef<absl::Status(Block&, int)> consume) {
   BlockReader reader(inputs, options);
-  for (bool more = true; more;) {
-    std::vector<Block> blocks(workers.slots());
-    uint64_t large = 0;
-    NK_RETURN_IF_ERROR(workers.Pipeline(
-        [&](int slot) -> absl::StatusOr<bool> {
-          large -= LargeBytes(blocks[slot]);
-          if (large >= kMostLargeBytes) return false;
-          NK_ASSIGN_OR_RETURN(more, reader.Next(blocks[slot]));
-          large += LargeBytes(blocks[slot]);
-          return more;
-        },
-        [&](int slot) { return work(blocks[slot], slot); },
-        [&](int slot) {
-          observer.Advance(blocks[slot].stored_bytes());
-          return consume(blocks[slot], slot);
-        }));
-  }
-  return absl::OkStatus();
+  std::vector<Block> blocks(workers.slots());
+  return BoundedPipeline(
+      workers, [&](int slot) { return reader.Next(blocks[slot]); },
+      [&](int slot) { return std::max(blocks[slot].held_bytes(), blocks[slot].stored_bytes()); },
+      [&](int slot) { return work(blocks[slot], slot); },
+      [&](int slot) {
+        observer.Advance(blocks[slot].stored_bytes());
+        return consume(blocks[slot], slot);
+      },
+      [&] { blocks = std::vector<Block>(workers.slots()); });
 }
 
 absl::Status ReadDocuments(std::string_view stage, std::span<const Input> inputs,

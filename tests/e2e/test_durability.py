@@ -91,13 +91,10 @@ def test_a_file_that_cannot_grow_fails_a_command_and_harms_nothing(nearkin, pros
 @pytest.mark.memory
 def test_long_documents_in_a_row_take_the_memory_of_one(nearkin):
     text = random.Random(1).randbytes(15 << 20).hex(" ", 3)
-    names = [nearkin.write(f"{number}.txt", text) for number in range(4)]
+    names = [nearkin.write(f"{number}.txt", text) for number in range(3)]
 
-    def peak(*files):
-        command = [nearkin.path, "index", f"index-{len(files)}", *files]
-        process = subprocess.Popen(command, cwd=nearkin.folder, stdout=subprocess.DEVNULL)
+    for command in ["index", "index", *names], ["verify", "index"], ["retune", "index"]:
+        process = subprocess.Popen([nearkin.path, *command], cwd=nearkin.folder)
         _, status, usage = os.wait4(process.pid, 0)
         assert status == 0
-        return usage.ru_maxrss * 1024
-
-    assert peak(*names) < 12 * len(text)
+        assert usage.ru_maxrss * 1024 < 12 * len(text)
