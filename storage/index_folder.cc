@@ -46,7 +46,10 @@ absl::StatusOr<Manifest> IndexFolder::ReadMarker() const {
         "one needs a new or empty folder.",
         path);
   }
-  const std::string_view bytes = *file;
+  return DecodeMarker(*file);
+}
+
+absl::StatusOr<Manifest> IndexFolder::DecodeMarker(std::string_view bytes) const {
   const size_t line_end = bytes.find('\n');
   const size_t checked = bytes.size() - sizeof(uint64_t);
   std::optional<Manifest> manifest;

@@ -30,6 +30,7 @@ struct IndexFolder {
   bool IsVacant() const;
   // Fails unless this is an index of a format that this version reads.
   absl::StatusOr<Manifest> ReadMarker() const;
+  absl::StatusOr<Manifest> DecodeMarker(std::string_view bytes) const;
   absl::Status WriteMarker(const Manifest& manifest) const;
   // The right to write, held until the file is closed. Fails at once if someone else has it.
   absl::StatusOr<File> Lock() const;
