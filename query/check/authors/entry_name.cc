@@ -42,18 +42,19 @@ Parsed Moodle(std::string_view entry) {
 // Assignment_user_attempt_YYYY-MM-DD-HH-MM-SS(_original|.txt). Other languages translate "attempt".
 Parsed Blackboard(std::string_view entry) {
   constexpr std::string_view kTime = "_0000-00-00-00-00-00";
-  const auto time = std::ranges::search(entry, kTime, [](char c, char wanted) {
-    return wanted == '0' ? absl::ascii_isdigit(c) : c == wanted;
-  });
-  if (time.empty()) return {};
-  std::string_view before(entry.begin(), time.begin());
+  const auto time = std::search(
+      entry.begin(), entry.end(), kTime.begin(), kTime.end(),
+      [](char c, char wanted) { return wanted == '0' ? absl::ascii_isdigit(c) : c == wanted; });
+  if (time == entry.end()) return {};
+  std::string_view before(entry.begin(), time);
   if (std::ranges::count(before, '_') < 2) return {};
   constexpr std::string_view kAttempt[] = {"attempt",   "Versuch",   "intento", "tentative",
                                            "tentativa", "tentativo", "poging",  "forsøk",
                                            "forsøg",    "försök"};
   const size_t word = before.rfind('_');
   if (std::ranges::count(kAttempt, before.substr(word + 1)) == 0) return {};
-  return EntryName{Lms::kBlackboard, {}, before.substr(0, word), {}, {}, {time.end(), entry.end()}};
+  return EntryName{
+      Lms::kBlackboard, {}, before.substr(0, word), {}, {}, {time + kTime.size(), entry.end()}};
 }
 
 // ID-ID - Name - date[ - original]

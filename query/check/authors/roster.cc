@@ -77,7 +77,7 @@ RosterEntry EntryOf(const TableRow& row, const Columns& columns) {
     entry.name = given + family;
   }
   for (const std::string& cell : Cells(row, columns, Column::kId)) {
-    std::string id = FoldCode(std::string_view(cell).substr(0, cell.find('@')));
+    std::string id = FoldCode(cell.substr(0, cell.find('@')));
     if (id.empty()) continue;
     entry.ids.push_back(std::move(id));
     if (entry.name.empty()) entry.name = cell;

@@ -86,7 +86,7 @@ class Finder {
       }
       for (size_t turn = 0; turn < words.size(); ++turn) {
         by_name_[Joined(words)].insert(student);
-        std::ranges::rotate(words, words.begin() + 1);
+        std::rotate(words.begin(), words.begin() + 1, words.end());
       }
     }
   }
