@@ -49,7 +49,7 @@ std::vector<LinkedGroup::Link> LinksToShow(const LinkedGroup& group) {
 }
 
 std::vector<Span> Excerpts(std::string_view text, std::vector<Span> passages) {
-  std::ranges::sort(passages);
+  std::ranges::sort(passages, {}, &Span::begin);
   std::vector<Span> excerpts;
   for (const Span passage : passages) {
     const auto boundary = [&](size_t at) {
