@@ -62,13 +62,14 @@ def time_books(scratch: Path, archive: list[str]) -> None:
     all_words = (word for text in archive for word in text.split())
     words = list(itertools.islice(all_words, 2 * BOOK_WORDS))
     first, second = words[: len(words) // 2], words[len(words) // 2 :]
+    repeated = first[:40] * (len(first) // 40)
     books = {
         "different": (first, second),
         "every sixth word changed": (
             first,
             ["x" if i % 6 == 0 else w for i, w in enumerate(first)],
         ),
-        "one paragraph repeated": (first[:40] * (len(first) // 40),) * 2,
+        "one paragraph repeated": (repeated, ["Preface", *repeated]),
     }
     paths = scratch / "a.txt", scratch / "b.txt"
     for name, pair in books.items():
