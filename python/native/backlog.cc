@@ -53,7 +53,7 @@ std::vector<Match> Backlog::Search(std::string_view text, const SearchPlan& plan
       candidates.insert(candidates.end(), found->second.begin(), found->second.end());
   }
   std::ranges::sort(candidates);
-  candidates.erase(std::ranges::unique(candidates).begin(), candidates.end());
+  candidates.erase(std::unique(candidates.begin(), candidates.end()), candidates.end());
 
   std::vector<Match> matches;
   for (const uint32_t i : candidates) {

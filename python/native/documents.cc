@@ -118,8 +118,9 @@ void Documents::TakeStream(py::handle open, const InputOptions& options) {
   const RowStream next = ValueOrRaise(OpenArrow(open, std::string(kDocumentsName), options));
   const auto take = [&]() -> absl::StatusOr<bool> {
     NK_ASSIGN_OR_RETURN(std::optional<RowBatch> batch, next());
-    if (batch) NK_RETURN_IF_ERROR(stored_.Add(*std::move(batch)));
-    return batch.has_value();
+    if (!batch) return false;
+    NK_RETURN_IF_ERROR(stored_.Add(*std::move(batch)));
+    return true;
   };
   while (ValueOrRaise(WithoutGil(take))) CheckSignals();
 }

@@ -1,6 +1,7 @@
 """Runs dedup's tasks on a Dask cluster. Only their numbers pass through it, never documents."""
 
 import contextlib
+import logging
 import os
 import queue
 import threading
@@ -177,9 +178,17 @@ class Cluster:
         )
 
     def close(self) -> None:
-        with contextlib.closing(self._client):
-            if self._client.status == "running":
+        if self._client.status == "running":
+            with contextlib.closing(self._client):
                 self._client.run(_make_forget(), self._run["id"], on_error="ignore")
+            return
+        # Closing cancels Dask's attempt to reconnect, of which it would log a long traceback.
+        log = logging.getLogger("distributed.client")
+        was_disabled, log.disabled = log.disabled, True
+        try:
+            self._client.close()
+        finally:
+            log.disabled = was_disabled
 
 
 def _connect_seconds() -> Any:

@@ -47,7 +47,7 @@ class Index:
 
     def __init__(self, path: Path, *, create: bool = True, **options: Unpack[IndexOptions]) -> None:
         """Opens the index, or creates it. Options that contradict a stored index raise."""
-        self.path = os.path.abspath(path)
+        self.path = os.path.join(os.getcwd(), path)
         self._native = _native.Index(os.fsencode(self.path), create, spell(options))
         self._last_add = 0.0
         self._streak = 0
