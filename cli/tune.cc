@@ -2,6 +2,7 @@
 
 #include "cli/commands.h"
 #include "cli/formatting.h"
+#include "cli/interrupt.h"
 #include "cli/option_groups.h"
 #include "cli/outputs.h"
 #include "indexer/input/reader.h"
@@ -133,6 +134,7 @@ class TuneCommand : public Command {
     TuneResult result = {.tuning = tuning, .audited = audit_};
     std::string text = DrawCurve(tuning) + FormatTuning(tuning);
     if (!paths_.empty()) {
+      const OrderlyInterrupt interrupt(context.workers);
       NK_ASSIGN_OR_RETURN(
           const Forecast forecast,
           MakeForecast(tuning, options_, inputs, context.input, context.workers, context.console));

@@ -54,7 +54,7 @@ def querying(peer: str, texts: list[str], threads: int, scratch: str) -> Callabl
         import nearkin
 
         ours = nearkin.Index(f"{scratch}/index", threads=threads)
-        ours.add(texts)
+        ours.add_many(texts)
         if threads > 1:
             return lambda: [[int(m.id) for m in found] for found in ours.query_many(queries, top=0)]
         return lambda: [[int(m.id) for m in ours.query(text, top=0)] for text in queries]

@@ -2,10 +2,9 @@
 //   varint count, and for each cell a varint of its size + 1 (0 for a null) and its bytes
 #include "python/native/stored_rows.h"
 
-#include <filesystem>
-
 #include "core/base/buffer.h"
 #include "core/base/bytes.h"
+#include "storage/temporary.h"
 
 namespace nearkin {
 namespace {
@@ -26,10 +25,7 @@ absl::Status StoredRows::Add(RowBatch batch) {
 
 absl::Status StoredRows::Spill(const RowBatch& batch) {
   if (!file_.is_open()) {
-    std::error_code error;
-    const std::string folder = std::filesystem::temp_directory_path(error);
-    if (error) return SystemError("TMPDIR", "make a working file", error.value());
-    NK_ASSIGN_OR_RETURN(file_, File::CreateTemporary(folder));
+    NK_ASSIGN_OR_RETURN(file_, MakeTemporaryFile());
   }
   encoded_.clear();
   for (const auto column : kColumns) {

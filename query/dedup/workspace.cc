@@ -7,6 +7,8 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "storage/temporary.h"
+
 namespace nearkin {
 namespace {
 
@@ -33,11 +35,7 @@ absl::Status ClearResult(const std::string& output) {
 
 absl::StatusOr<Workspace> Workspace::Temporary() {
   Workspace space;
-  std::error_code error;
-  space.paths_.root = std::filesystem::temp_directory_path(error) / "nearkin-XXXXXX";
-  if (error || mkdtemp(space.paths_.root.data()) == nullptr) {
-    return SystemError("TMPDIR", "make a working folder", error ? error.value() : errno);
-  }
+  NK_ASSIGN_OR_RETURN(space.paths_.root, MakeTemporaryFolder());
   NK_ASSIGN_OR_RETURN(space.lock_, File::OpenToRead(space.paths_.root));
   return space;
 }

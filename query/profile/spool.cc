@@ -1,18 +1,13 @@
 #include "query/profile/spool.h"
 
-#include <filesystem>
-
 #include "core/base/bytes.h"
+#include "storage/temporary.h"
 
 namespace nearkin {
 
 absl::StatusOr<Spool> Spool::Create(std::string folder) {
-  if (folder.empty()) {
-    std::error_code error;
-    folder = std::filesystem::temp_directory_path(error);
-    if (error) return SystemError("TMPDIR", "use", error.value());
-  }
-  NK_ASSIGN_OR_RETURN(File file, File::CreateTemporary(folder));
+  NK_ASSIGN_OR_RETURN(File file,
+                      folder.empty() ? MakeTemporaryFile() : File::CreateTemporary(folder));
   return Spool(std::move(file));
 }
 

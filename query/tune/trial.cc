@@ -3,12 +3,11 @@
 #include <absl/cleanup/cleanup.h>
 
 #include <algorithm>
-#include <cstdlib>
-#include <filesystem>
 
 #include "indexer/indexer.h"
 #include "query/search/searcher.h"
 #include "query/tune/stopwatch.h"
+#include "storage/temporary.h"
 
 namespace nearkin {
 namespace {
@@ -89,11 +88,8 @@ void Score(const Answer& answer, Neighbourhoods::OfProbe truth, Audit& audit) {
 absl::StatusOr<Trial> RunTrial(const Tuning& tuning, const TextOptions& text, const Sample& sample,
                                std::span<const size_t> probes, const Neighbourhoods& truth,
                                Workers& workers, Observer& observer) {
-  std::error_code error;
-  IndexFolder folder = {std::filesystem::temp_directory_path(error) / "nearkin-tune-XXXXXX"};
-  if (error || mkdtemp(folder.path.data()) == nullptr) {
-    return SystemError("TMPDIR", "make a trial index", error ? error.value() : errno);
-  }
+  IndexFolder folder;
+  NK_ASSIGN_OR_RETURN(folder.path, MakeTemporaryFolder());
   const absl::Cleanup remove = [&] { RemoveAll(folder.path).IgnoreError(); };
   Trial trial;
   NK_RETURN_IF_ERROR(BuildIndex(folder, tuning, text, sample, workers, observer, trial));
