@@ -8,6 +8,7 @@
 #include <numeric>
 
 #include "cli/formatting.h"
+#include "query/check/authors/entry_name.h"
 
 namespace nearkin {
 namespace {
@@ -20,9 +21,15 @@ std::vector<std::string> ShortNames(const CheckResult& result) {
   for (const CheckedText& text : result.texts) {
     std::string name = text.author.empty() ? text.id : text.author;
     if (!text.author.empty() && uses[text.author] > 1) {
-      name += fmt::format(" ({})", text.id.substr(text.id.rfind('/') + 1));
+      name += fmt::format(" ({})", OriginalName(text.id));
     }
     names.push_back(text.label.empty() ? name : fmt::format("{} [{}]", name, text.label));
+  }
+  // Namesakes may also have given their files one name.
+  std::map<std::string, int> repeats;
+  for (const std::string& name : names) ++repeats[name];
+  for (size_t i = 0; i < names.size(); ++i) {
+    if (repeats[names[i]] > 1 && result.texts[i].label.empty()) names[i] = result.texts[i].id;
   }
   return names;
 }
