@@ -242,6 +242,7 @@ def test_an_unreadable_document_is_named_and_the_rest_go_on(nearkin, name):
     assert f"{name}: " in messages and cause in messages
 
 
+@pytest.mark.memory
 @pytest.mark.parametrize("name", PAST_A_LIMIT)
 def test_markup_past_a_limit_is_refused_within_a_gibibyte(nearkin, name):
     def cap():
