@@ -70,6 +70,7 @@ def test_a_name_in_code_page_437_is_decoded(nearkin):
     assert list(texts(nearkin, nearkin.write("a.zip", archive))[0]) == ["a.zip/Müller.txt"]
 
 
+@pytest.mark.memory
 def test_what_cannot_be_read_is_named_and_the_rest_goes_on(nearkin, prose):
     deep = b"text"
     for level in range(10):

@@ -101,6 +101,7 @@ def test_link_loops_and_names_that_are_not_utf8(nearkin):
     assert "in/self" in errors
 
 
+@pytest.mark.memory
 def test_a_line_past_the_limit_is_set_aside_whole(nearkin):
     def cap():
         resource.setrlimit(resource.RLIMIT_DATA, (1 << 30, 1 << 30))
