@@ -2,8 +2,10 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <cstdlib>
 
 #include "cli/program.h"
+#include "core/base/cpu.h"
 
 int main(int argc, char** argv) {
   // A reader holds every file of an index open, and a large index has more than the usual 1,024.
@@ -13,6 +15,7 @@ int main(int argc, char** argv) {
   }
   // A closed pipe then ends the command quietly, with its working files removed.
   std::signal(SIGPIPE, SIG_IGN);
+  if (std::getenv("NEARKIN_NO_AVX512") != nullptr) nearkin::AvoidAvx512();
   nearkin::Console console(STDOUT_FILENO, STDERR_FILENO);
   return nearkin::RunProgram({argv + 1, argv + argc}, console);
 }

@@ -48,6 +48,9 @@ A usage error or a failure.
 NO_COLOR
 Turns colour off.
 .TP
+NEARKIN_NO_AVX512
+Keeps to AVX2, for measuring.
+.TP
 TMPDIR
 Where pairs and dry runs keep their working files.
 )";

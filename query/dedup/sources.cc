@@ -18,7 +18,7 @@ namespace fs = std::filesystem;
 
 absl::Status CopyPipe(const Input& input, const std::string& copy, Workers& workers,
                       Observer& observer) {
-  NK_ASSIGN_OR_RETURN(File from, input.path == "-" ? File(dup(STDIN_FILENO), "standard input")
+  NK_ASSIGN_OR_RETURN(File from, input.path == "-" ? File{dup(STDIN_FILENO), "standard input"}
                                                    : File::OpenToRead(input.path));
   NK_ASSIGN_OR_RETURN(File to, File::Create(copy));
   observer.Begin("copying the input", 0, Observer::Unit::kBytes);

@@ -87,7 +87,7 @@ fill(MAIN, {}, [
     section("Largest groups", table([
       ["Duplicates", (g) => count(g.removed), true],
       ["Kept", (g) => g.kept.id],
-      ["It begins", (g) => el("span", { class: "muted", dir: "auto" }, [...g.kept.text].slice(0, 90).join(""))],
+      ["It begins", (g) => el("span", { class: "muted", dir: "auto" }, [...g.kept.text].slice(0, 70).join(""), g.kept.text.length > 70 && "…")],
     ], DATA.groups)),
   ],
   section("By shard", shards()),
