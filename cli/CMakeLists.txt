@@ -5,6 +5,15 @@ set_source_files_properties(check.cc program.cc PROPERTIES COMPILE_DEFINITIONS
 
 add_executable(nearkin main.cc)
 target_link_libraries(nearkin PRIVATE nearkin_cli)
+if(NOT NEARKIN_SANITIZE)
+  # Loading RocksDB and Abseil's two dozen libraries would be a third of a small job. Their
+  # static forms come first here, so the linker finds no use for the shared ones.
+  list(GET RocksDB_LINK_LIBRARIES 0 rocksdb)
+  cmake_path(GET rocksdb PARENT_PATH folder)
+  file(GLOB archives ${folder}/librocksdb.a ${folder}/libabsl_*.a)
+  target_link_libraries(nearkin PRIVATE nearkin_query nearkin_indexer nearkin_storage nearkin_core
+                        -Wl,--start-group ${archives} -Wl,--end-group snappy z bz2 lz4)
+endif()
 set_target_properties(nearkin PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # The manual and the completions come from the same declarations as --help.

@@ -1,9 +1,5 @@
 nearkin_layer(query)
-target_link_libraries(nearkin_query PUBLIC nearkin_indexer PRIVATE ICU::uc)
-
-find_library(STEMMER stemmer REQUIRED)
-pkg_check_modules(Nettle REQUIRED IMPORTED_TARGET nettle)
-target_link_libraries(nearkin_query PRIVATE ${STEMMER} PkgConfig::Nettle)
+target_link_libraries(nearkin_query PUBLIC nearkin_indexer PRIVATE ICU::uc PkgConfig::Nettle ${Stemmer_LIBRARY})
 
 set(folder ${CMAKE_CURRENT_SOURCE_DIR}/report/assets)
 file(GLOB assets CONFIGURE_DEPENDS ${folder}/*)
