@@ -106,6 +106,18 @@ std::pair<uint64_t, uint64_t> PageView::Find(uint64_t key) const {
   return {begin + below, begin + below + equal};
 }
 
+void PageView::Prefetch(uint64_t key) const {
+  const uint64_t bucket = LowBits(key >> key_bits_, bucket_bits_);
+  __builtin_prefetch(packed_ + bucket * position_bits_ / 8);
+  // Keys are uniform, so a bucket is seldom more than a cache line from its share of the page.
+  const uint64_t position = bucket * count_ >> bucket_bits_;
+  for (const uint64_t bit :
+       {keys_at() + position * key_bits_, documents_at() + position * document_bits_}) {
+    __builtin_prefetch(packed_ + std::max<uint64_t>(bit / 8, 24) - 24);
+    __builtin_prefetch(packed_ + std::min(bit / 8 + 40, bytes()));
+  }
+}
+
 uint32_t PageView::document(uint64_t position) const {
   return Bits(documents_at() + position * document_bits_, document_bits_);
 }

@@ -61,6 +61,8 @@ class PageView {
 
   // The positions [first, second) of a key's postings.
   std::pair<uint64_t, uint64_t> Find(uint64_t key) const;
+  // Asks for the memory that Find() and document() are likely to read.
+  void Prefetch(uint64_t key) const;
   uint32_t document(uint64_t position) const;
   void Decode(Buffer<Posting>& out) const;
 

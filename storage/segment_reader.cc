@@ -69,22 +69,32 @@ absl::StatusOr<std::string_view> SegmentReader::Load(uint8_t part, uint32_t page
   return scratch;
 }
 
+// A lookup is a chain of cache misses. Taking one step for all the keys lets their misses overlap.
+void SegmentReader::Prefetch(const PageShape& shape, Slot* slots, std::span<const uint64_t> keys) {
+  const auto slot_of = [&](uint64_t key) { return &slots[shape.PageOf(StoredKey(key))]; };
+  const auto bytes_of = [](Slot* slot) {
+    return std::atomic_ref(slot->bytes).load(std::memory_order_acquire);
+  };
+  for (const uint64_t key : keys) __builtin_prefetch(bytes_of(slot_of(key)));
+  for (const uint64_t key : keys) {
+    const char* const bytes = bytes_of(slot_of(key));
+    if (bytes == nullptr) continue;
+    const size_t size = std::atomic_ref(slot_of(key)->size).load(std::memory_order_relaxed);
+    if (const auto page = PageView::Open(shape, {bytes, size})) page->Prefetch(StoredKey(key));
+  }
+}
+
 absl::Status SegmentReader::Lookup(Table table, std::span<const uint64_t> keys, size_t most,
                                    std::vector<Hit>& hits) const {
   if (segment_.postings[table] == 0) return absl::OkStatus();
   const PageShape shape = ShapeOf(segment_, table);
   const auto part = static_cast<uint8_t>(table);
   Slot* const slots = slots_[part].get();
-  constexpr size_t kAhead = 6;
+  constexpr size_t kAtOnce = 32;
   std::string scratch;
   for (size_t i = 0; i < keys.size(); ++i) {
-    if (i + 2 * kAhead < keys.size()) {
-      __builtin_prefetch(&slots[shape.PageOf(StoredKey(keys[i + 2 * kAhead]))]);
-    }
-    if (i + kAhead < keys.size()) {
-      Slot& next = slots[shape.PageOf(StoredKey(keys[i + kAhead]))];
-      __builtin_prefetch(std::atomic_ref(next.bytes).load(std::memory_order_relaxed));
-    }
+    if (i % kAtOnce == 0)
+      Prefetch(shape, slots, keys.subspan(i, std::min(kAtOnce, keys.size() - i)));
     const uint32_t number = shape.PageOf(StoredKey(keys[i]));
     NK_ASSIGN_OR_RETURN(const std::string_view bytes, Load(part, number, slots[number], scratch));
     const std::optional<PageView> page = PageView::Open(shape, bytes);

@@ -64,6 +64,7 @@ class SegmentReader {
   // From calloc, so that an unused part of a large table costs nothing.
   using Slots = std::unique_ptr<Slot[], decltype(&std::free)>;
 
+  static void Prefetch(const PageShape& shape, Slot* slots, std::span<const uint64_t> keys);
   absl::StatusOr<std::string_view> Load(uint8_t part, uint32_t page, Slot& slot,
                                         std::string& scratch) const;
 

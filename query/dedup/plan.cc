@@ -105,6 +105,8 @@ absl::StatusOr<Plan> Plan::Make(DedupOptions options, std::vector<Input> referen
   const uint64_t piece_bytes =
       std::max(std::clamp(total / 32, 4 * kMiB, 128 * kMiB), total / kMostPieces);
   for (size_t i = 0; i < shapes.size(); ++i) AddPieces(plan, i, shapes[i], i < frozen, piece_bytes);
+  // A partition is sized for the usual twenty bands; SimHash can have hundreds.
+  total *= std::max(1, plan.bands.t / 20);
   plan.partitions = std::bit_ceil(std::clamp<uint64_t>(
       std::max(std::min<uint64_t>(total / (8 * kMiB), 64), total / (32 * kMiB)), 1,
       kMostPartitions));
