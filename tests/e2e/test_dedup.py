@@ -218,7 +218,8 @@ def test_annotation_adds_fields_and_changes_no_other_byte(nearkin, prose):
     )
     files, group = result(nearkin), ',"nearkin_group":"=é,\\"","nearkin_duplicate":'
     assert files["kept/a.jsonl"].decode() == (
-        f'\ufeff{{"id": "=é,\\"", "text": "{one}"{group}false}} \r\n\r\n{{"text":"{one}"{group}true}}'
+        f'\ufeff{{"id": "=é,\\"", "text": "{one}"{group}false}} \r\n\r\n'
+        f'{{"text":"{one}"{group}true}}'
     )
     assert files["kept/b.csv"].decode("utf-16").splitlines() == [
         "Title",

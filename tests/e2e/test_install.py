@@ -32,7 +32,8 @@ def test_every_command_has_an_example_a_manual_entry_and_completions(nearkin, pr
         assert f".SS \\&{command}" in manual
 
     def complete(*words):
-        script = 'source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1))\n_nearkin "$1" "${@: -1}" "${@: -2:1}"; echo "${COMPREPLY[*]}"'
+        script = """source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1))
+            _nearkin "$1" "${@: -1}" "${@: -2:1}"; echo "${COMPREPLY[*]}" """
         return output(
             "bash",
             "-c",
