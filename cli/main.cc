@@ -1,3 +1,4 @@
+#include <malloc.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -15,6 +16,9 @@ int main(int argc, char** argv) {
   }
   // A closed pipe then ends the command quietly, with its working files removed.
   std::signal(SIGPIPE, SIG_IGN);
+  // Each task makes and frees its buffers, which by default go back to the kernel every time.
+  mallopt(M_MMAP_THRESHOLD, 4 << 20);
+  mallopt(M_TRIM_THRESHOLD, 8 << 20);
   if (std::getenv("NEARKIN_NO_AVX512") != nullptr) nearkin::AvoidAvx512();
   nearkin::Console console(STDOUT_FILENO, STDERR_FILENO);
   return nearkin::RunProgram({argv + 1, argv + argc}, console);

@@ -1,5 +1,6 @@
 #include "core/text/folder.h"
 
+#include <absl/container/flat_hash_map.h>
 #include <unicode/brkiter.h>
 #include <unicode/bytestream.h>
 #include <unicode/normalizer2.h>
@@ -12,8 +13,10 @@
 #include <stdexcept>
 
 #include "core/base/bytes.h"
+#include "core/base/hash.h"
 #include "core/text/characters.h"
 #include "core/text/kernels.h"
+#include "core/text/span.h"
 
 namespace nearkin {
 namespace {
@@ -22,6 +25,7 @@ namespace {
 constexpr size_t kMostGrowth = 3;
 // ICU sorts the marks on one base in quadratic time. No language puts this many bytes on one.
 constexpr size_t kLongestCluster = 1024;
+constexpr size_t kKnownRunBytes = 4 << 20;
 constexpr uint64_t kHighBits = 0x8080808080808080;
 
 [[gnu::always_inline]] inline int32_t NextCodePoint(std::string_view text, size_t& at) {
@@ -58,6 +62,9 @@ struct Folder::Icu {
   std::u16string run;
   std::vector<size_t> run_origins;
   std::vector<Entry> run_entries;
+  // ICU's dictionaries are slow, and names and set phrases come again and again.
+  absl::flat_hash_map<uint64_t, Span> known_runs;  // By hash; places in known_folded.
+  std::string known_folded;
 };
 
 Folder::Folder(bool symbols)
@@ -251,20 +258,41 @@ size_t Folder::FoldByDictionary(std::string_view text, size_t at) {
   }
   origins.push_back(end);
 
+  const uint64_t hash = HashBytes(AsBytes(run));
+  std::string& known = icu_->known_folded;
+  if (const auto found = icu_->known_runs.find(hash);
+      found != icu_->known_runs.end() && !track_origins_) {
+    Emit(std::string_view(known).substr(found->second.begin, found->second.size()), at);
+    return end;
+  }
+  const size_t start = size_;
+  FoldRun(text);
+  if (known.size() > kKnownRunBytes) {
+    icu_->known_runs.clear();
+    known.clear();
+  }
+  const auto place = static_cast<uint32_t>(known.size());
+  icu_->known_runs[hash] = {
+      place, static_cast<uint32_t>(known.append(&folded_[start], size_ - start).size())};
+  return end;
+}
+
+void Folder::FoldRun(std::string_view text) {
+  const std::u16string& run = icu_->run;
+  const std::vector<size_t>& origins = icu_->run_origins;
   icu::BreakIterator& breaker = icu_->Breaker();
   UErrorCode error = U_ZERO_ERROR;
   UText view = UTEXT_INITIALIZER;
   breaker.setText(utext_openUChars(&view, run.data(), std::ssize(run), &error), error);
   utext_close(&view);
   ThrowIfFailed(error);
-  Emit({&kWordBreak, 1}, at);
+  Emit({&kWordBreak, 1}, origins[0]);
   for (int32_t begin = 0, next = breaker.next(); next > 0; begin = next, next = breaker.next()) {
-    if (track_origins_ || !FoldEntries(std::span(entries).subspan(begin, next - begin))) {
+    if (track_origins_ || !FoldEntries(std::span(icu_->run_entries).subspan(begin, next - begin))) {
       FoldRange(text.substr(0, origins[next]), origins[begin], /*split_by_dictionary=*/false);
     }
     Emit({&kWordBreak, 1}, origins[next]);
   }
-  return end;
 }
 
 bool Folder::FoldEntries(std::span<const Entry> entries) {
@@ -281,7 +309,7 @@ bool Folder::FoldEntries(std::span<const Entry> entries) {
   return plain;
 }
 
-void Folder::Emit(std::string_view bytes, size_t origin) {
+inline void Folder::Emit(std::string_view bytes, size_t origin) {
   folded_.resize(folded_.size() + bytes.size());
   bytes.copy(&folded_[size_], bytes.size());
   if (track_origins_) {

@@ -68,6 +68,8 @@ class Folder {
   // These two return where they stopped.
   size_t FoldWithIcu(std::string_view text, size_t at, size_t at_least, bool split_by_dictionary);
   size_t FoldByDictionary(std::string_view text, size_t at);
+  // Splits and folds the run that FoldByDictionary() has collected.
+  void FoldRun(std::string_view text);
   // Folds a word by its entries alone, or returns false having done nothing.
   bool FoldEntries(std::span<const Entry> entries);
   // Adds bytes that the room made for table entries may not cover.

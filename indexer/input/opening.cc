@@ -1,5 +1,6 @@
 #include "indexer/input/opening.h"
 
+#include "core/text/utf8.h"
 #include "indexer/input/archive_reader.h"
 #include "indexer/input/formats/extract.h"
 #include "indexer/input/json_record.h"
@@ -73,7 +74,11 @@ class Opener {
   // The start of the text, until the next call.
   std::string_view Head(size_t bytes) {
     const Encoding& encoding = records().encoding;
-    return Decode(source().Peek(bytes).substr(encoding.mark), encoding.name, decoded_);
+    std::string_view head = source().Peek(bytes).substr(encoding.mark);
+    // Cut inside a character, UTF-8 would look like something else.
+    if (encoding.utf8() && head.size() >= bytes && !source().exhausted())
+      head = Truncate(head, head.size() - 1);
+    return Decode(head, encoding.name, decoded_);
   }
 
   // By the first line alone, which is all that a pipe may have to show.

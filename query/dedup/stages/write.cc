@@ -1,7 +1,7 @@
+#include <fcntl.h>
 #include <unistd.h>
 
 #include "query/dedup/stages/writing.h"
-#include "storage/range_writer.h"
 
 namespace nearkin {
 namespace {
@@ -24,15 +24,23 @@ absl::StatusOr<std::pair<uint64_t, uint64_t>> OutputRange(const Job& job, size_t
 absl::Status WriteRecords(const Writing& writing) {
   NK_ASSIGN_OR_RETURN(const std::string path, writing.Target(kKeptFolder));
   NK_ASSIGN_OR_RETURN(const auto range, OutputRange(writing.job, writing.index));
-  const bool sized = writing.piece.shape.compression == Compression::kNone;
+  const auto [begin, size] = range;
   // Other tasks write other ranges of it, and a task that runs again writes the same bytes.
-  NK_ASSIGN_OR_RETURN(RangeWriter file,
-                      RangeWriter::Open(path, range.first, sized ? range.second : 0));
+  NK_ASSIGN_OR_RETURN(const File file, File::Open(path, O_WRONLY | O_CREAT));
+  // Writing takes the file's lock, for less long if the space is there. If there is no room, the
+  // write will say so.
+  if (writing.piece.shape.compression == Compression::kNone) {
+    static_cast<void>(fallocate(file.descriptor(), FALLOC_FL_KEEP_SIZE, begin, size));
+  }
+  uint64_t offset = begin;
   NK_RETURN_IF_ERROR(CutBlocks(writing, [&](Block&, const Cut& cut) {
-    NK_RETURN_IF_ERROR(file.Write(cut.kept));
+    NK_RETURN_IF_ERROR(file.WriteAt(std::exchange(offset, offset + cut.kept.size()), cut.kept));
     return writing.out.Add(kSetAsideKey, View(cut.set_aside));
   }));
-  return file.Finish();
+  // The disk can begin now, so that the sync at the end has less to wait for.
+  if (offset > begin)
+    sync_file_range(file.descriptor(), begin, offset - begin, SYNC_FILE_RANGE_WRITE);
+  return absl::OkStatus();
 }
 
 absl::Status CopyDocuments(const Writing& writing) {
