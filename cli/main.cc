@@ -3,10 +3,17 @@
 #include <unistd.h>
 
 #include <csignal>
+#include <cstdint>
 #include <cstdlib>
 
 #include "cli/program.h"
 #include "core/base/cpu.h"
+
+// libhwy spends 3 ms of every start in this, to calibrate a benchmark timer that nearkin never
+// uses. The program's own definition takes its place.
+namespace hwy::platform {
+[[gnu::visibility("default")]] uint64_t TimerResolution() { return 1; }
+}  // namespace hwy::platform
 
 int main(int argc, char** argv) {
   // A reader holds every file of an index open, and a large index has more than the usual 1,024.

@@ -44,7 +44,7 @@ std::string Job::Fingerprint() const {
   const DedupOptions& options = plan_.options;
   const JoinOptions& join = options.join;
   std::string all = fmt::format(
-      "{} {} {} {} {} {} {} {} {} {} {} {} {} {} {} {} {} {} {} {} {}", AnalyzerCanary(),
+      "{} {} {} {} {} {} {} {} {} {} {} {} {} {} {} {} {} {} {} {} {}", UnicodeVersion(),
       screen_->fingerprint(), join.text.shingle, join.text.chars, join.text.symbols,
       Name(join.measure.metric), Name(join.measure.weights), join.threshold, join.recall,
       Name(plan_.family), plan_.bands.r, plan_.bands.t, join.seed, join.identical, join.exhaustive,
