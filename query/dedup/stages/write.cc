@@ -1,6 +1,8 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <cerrno>
+
 #include "query/dedup/stages/writing.h"
 
 namespace nearkin {
@@ -21,6 +23,20 @@ absl::StatusOr<std::pair<uint64_t, uint64_t>> OutputRange(const Job& job, size_t
   return std::pair(offset, kept(piece));
 }
 
+// Lets the disk begin, so that the sync at the end has less to wait for. The output of a large
+// corpus then leaves the page cache, where it would push out the input that is still to be read.
+absl::Status WriteBack(const File& file, uint64_t offset, uint64_t size) {
+  constexpr uint64_t kLargeRange = 48 << 20;
+  const bool large = size >= kLargeRange;
+  const unsigned how = SYNC_FILE_RANGE_WRITE | (large ? SYNC_FILE_RANGE_WAIT_AFTER : 0);
+  // A failed write is reported once, to whoever waits for it first.
+  if (size > 0 && sync_file_range(file.descriptor(), offset, size, how) != 0 && errno != ENOSYS) {
+    return SystemError(file.path(), "write", errno);
+  }
+  if (large) posix_fadvise(file.descriptor(), offset, size, POSIX_FADV_DONTNEED);
+  return absl::OkStatus();
+}
+
 absl::Status WriteRecords(const Writing& writing) {
   NK_ASSIGN_OR_RETURN(const std::string path, writing.Target(kKeptFolder));
   NK_ASSIGN_OR_RETURN(const auto range, OutputRange(writing.job, writing.index));
@@ -37,10 +53,7 @@ absl::Status WriteRecords(const Writing& writing) {
     NK_RETURN_IF_ERROR(file.WriteAt(std::exchange(offset, offset + cut.kept.size()), cut.kept));
     return writing.out.Add(kSetAsideKey, View(cut.set_aside));
   }));
-  // The disk can begin now, so that the sync at the end has less to wait for.
-  if (offset > begin)
-    sync_file_range(file.descriptor(), begin, offset - begin, SYNC_FILE_RANGE_WRITE);
-  return absl::OkStatus();
+  return WriteBack(file, begin, offset - begin);
 }
 
 absl::Status CopyDocuments(const Writing& writing) {
