@@ -18,6 +18,7 @@ std::string AsJson(const Answer& answer, bool explain, JsonWriter& json) {
     json.EndObject();
   }
   json.EndArray();
+  if (!answer.error.empty()) json.Field("error", answer.error);
   if (explain) {
     json.Key("explain").BeginObject().Field("route", Name(answer.route));
     json.Field("lookups", answer.lookups).Field("candidates", answer.candidates);
@@ -27,6 +28,7 @@ std::string AsJson(const Answer& answer, bool explain, JsonWriter& json) {
 }
 
 std::string AsText(const Answer& answer, bool explain) {
+  if (!answer.error.empty()) return Printable(answer.id) + "\n  unread\n";
   std::vector<std::vector<std::string>> rows;
   for (const Match& match : answer.matches) {
     rows.push_back({"", fmt::format("{:.4f}", match.similarity), match.id, match.label});

@@ -29,7 +29,7 @@ write_basic_package_version_file(nearkinConfigVersion.cmake COMPATIBILITY SameMi
 install(FILES cmake/nearkinConfig.cmake cmake/Dependencies.cmake
               ${PROJECT_BINARY_DIR}/nearkinConfigVersion.cmake DESTINATION ${config})
 
-file(STRINGS scripts/packages.txt libraries REGEX "^(lib.*-dev|pkg-config)$")
+file(STRINGS scripts/packages.txt libraries REGEX "^(lib.*-dev|nettle-dev|pkg-config)$")
 list(JOIN libraries ", " libraries)
 set(CPACK_GENERATOR DEB)
 set(CPACK_COMPONENTS_ALL program library)

@@ -26,7 +26,8 @@ absl::Status ReadBlocks(std::span<const Input> inputs, const InputOptions& optio
 absl::Status ReadDocuments(std::string_view stage, std::span<const Input> inputs,
                            const InputOptions& options, Workers& workers, Observer& observer,
                            absl::FunctionRef<absl::Status(const Document&, int)> work,
-                           absl::FunctionRef<absl::Status(int)> flush) {
+                           absl::FunctionRef<absl::Status(int)> flush,
+                           const std::function<void(const Document&, int)>& unread) {
   uint64_t total = 0;
   for (const Input& input : inputs) total += input.size;
   observer.Begin(stage, total, Observer::Unit::kBytes);
@@ -38,6 +39,7 @@ absl::Status ReadDocuments(std::string_view stage, std::span<const Input> inputs
           const Document& document = block.Parse(i);
           if (!document.problem.ok()) problems[slot].push_back(document.problem);
           if (document.readable()) NK_RETURN_IF_ERROR(work(document, slot));
+          if (!document.readable() && !document.problem.ok() && unread) unread(document, slot);
         }
         return absl::OkStatus();
       },

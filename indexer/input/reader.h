@@ -109,9 +109,11 @@ absl::Status ReadBlocks(std::span<const Input> inputs, const InputOptions& optio
 
 // The same for most callers: begins `stage`, gives each readable document to `work`, and tells
 // `observer` of problems in input order. `flush` follows each block's documents, in input order.
+// `unread`, if given, stands in for `work` on the other documents.
 absl::Status ReadDocuments(std::string_view stage, std::span<const Input> inputs,
                            const InputOptions& options, Workers& workers, Observer& observer,
                            absl::FunctionRef<absl::Status(const Document&, int slot)> work,
-                           absl::FunctionRef<absl::Status(int slot)> flush);
+                           absl::FunctionRef<absl::Status(int slot)> flush,
+                           const std::function<void(const Document&, int slot)>& unread = {});
 
 }  // namespace nearkin

@@ -19,6 +19,7 @@ struct Match {
 struct Answer {
   std::string id;              // The query's.
   std::vector<Match> matches;  // Best first; equals in the order that they were added.
+  std::string error;           // Why the query could not be read, if it could not.
 
   Route route = Route::kScan;
   uint64_t lookups = 0;

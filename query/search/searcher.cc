@@ -32,6 +32,10 @@ absl::Status Searcher::Ask(std::string_view id, std::string_view text) {
   return absl::OkStatus();
 }
 
+void Searcher::Refuse(std::string_view id, const absl::Status& why) {
+  answers_.push_back({.id = std::string(id), .error = std::string(Message(why))});
+}
+
 absl::StatusOr<std::deque<Answer>> Searcher::Finish(Workers& workers) {
   std::deque<Answer> answers = std::exchange(answers_, {});
   const std::vector<ScanQuery> waiting = std::exchange(waiting_, {});
@@ -130,6 +134,10 @@ absl::Status SearchInputs(const Snapshot& index, const SearchPlan& plan,
       [&](int slot) {
         NK_ASSIGN_OR_RETURN(std::deque<Answer> answers, searchers[slot].Finish(workers));
         return take(answers);
+      },
+      [&](const Document& query, int slot) {
+        // Whoever writes to standard input may be waiting for an answer.
+        if (query.file == "-") searchers[slot].Refuse(query.id, query.problem);
       });
 }
 

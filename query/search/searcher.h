@@ -25,6 +25,8 @@ class Searcher {
 
   // Takes a query. One that needs a scan waits for Finish(), to share it with the others.
   absl::Status Ask(std::string_view id, std::string_view text);
+  // Gives a query that could not be read its place among the answers.
+  void Refuse(std::string_view id, const absl::Status& why);
   // The answers to the queries since the last call, in order.
   absl::StatusOr<std::deque<Answer>> Finish(Workers& workers);
 

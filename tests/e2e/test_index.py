@@ -87,7 +87,9 @@ def test_standard_input_is_answered_line_by_line(nearkin, texts, threads):
         for name, text in texts.items():
             print(json.dumps({"id": "q", "text": text}), file=process.stdin)
             assert json.loads(process.stdout.readline())["matches"][0]["id"] == name
-    assert process.returncode == 0
+        print('{"cut": ', file=process.stdin)
+        assert "not valid JSON" in json.loads(process.stdout.readline())["error"]
+    assert process.returncode == 1
 
 
 def test_export_backup_and_retune_keep_everything(nearkin, texts):
