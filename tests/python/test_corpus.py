@@ -106,6 +106,8 @@ def test_errors_are_ordinary_exceptions_with_the_commands_messages(nearkin, text
 
 def test_other_threads_run_and_ctrl_c_stops_the_work(tmp_path, monkeypatch):
     monkeypatch.setenv("TMPDIR", str(tmp_path))
+    # A job started in the background inherits the signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
 
     def interrupt():
         while not any(tmp_path.iterdir()):  # The working folder: the engine has begun.
