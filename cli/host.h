@@ -12,7 +12,7 @@
 namespace nearkin {
 
 struct Host {
-  InputOptions input;  // Defaults, such as a Parquet reader.
+  InputOptions input;              // Defaults, such as a Parquet reader.
   std::vector<Input> submissions;  // If there are any, `check` reads these in place of INPUT.
   ParquetCopier copy_parquet;
   // Gives the means to run the tasks of this command line on the cluster at an address.

@@ -44,7 +44,8 @@ absl::StatusOr<IndexParameters> ChooseParameters(const IndexRequest& request,
   chosen.text.symbols = request.symbols.value_or(chosen.text.symbols);
   chosen.measure.weights = request.weights.value_or(chosen.measure.weights);
   const bool counted = chosen.measure.weights == Weights::kCount;
-  chosen.measure.metric = request.metric.value_or(counted ? Metric::kCosine : chosen.measure.metric);
+  chosen.measure.metric =
+      request.metric.value_or(counted ? Metric::kCosine : chosen.measure.metric);
   chosen.threshold = request.threshold.value_or(chosen.threshold);
   chosen.recall = request.recall.value_or(chosen.recall);
   chosen.seed = request.seed.value_or(chosen.seed);
