@@ -50,8 +50,7 @@ class FolderWalk {
     if (errno != 0) AddUnread(relative, "list");
     closedir(folder);
     // An index is often kept beside what it holds.
-    if (!relative.empty() && std::ranges::count(names, BaseName(IndexFolder().marker())) > 0)
-      return;
+    if (!relative.empty() && std::ranges::count(names, IndexFolder::kMarkerName) > 0) return;
     std::ranges::sort(names);
     for (const std::string& name : names) Visit(relative.empty() ? name : relative + "/" + name);
   }
