@@ -2,6 +2,7 @@ nearkin_room(cli USES service LINKS ICU::uc)
 
 add_executable(nearkin main.cc)
 target_link_libraries(nearkin PRIVATE nearkin_cli)
+add_dependencies(nearkin companions)
 list(GET RocksDB_LINK_LIBRARIES 0 rocksdb)
 cmake_path(GET rocksdb PARENT_PATH folder)
 if(EXISTS ${folder}/librocksdb.a AND NOT NEARKIN_SANITIZE)

@@ -27,7 +27,9 @@ install(DIRECTORY ${layers} DESTINATION ${headers}
         FILES_MATCHING PATTERN *.h PATTERN assets EXCLUDE)
 install(EXPORT nearkinTargets NAMESPACE nearkin:: DESTINATION ${config})
 write_basic_package_version_file(nearkinConfigVersion.cmake COMPATIBILITY SameMinorVersion)
-install(FILES cmake/nearkinConfig.cmake cmake/Dependencies.cmake
+configure_package_config_file(cmake/nearkinConfig.cmake.in nearkinConfig.cmake
+                              INSTALL_DESTINATION ${config})
+install(FILES ${PROJECT_BINARY_DIR}/nearkinConfig.cmake cmake/Dependencies.cmake
               ${PROJECT_BINARY_DIR}/nearkinConfigVersion.cmake DESTINATION ${config})
 
 file(STRINGS scripts/packages.txt libraries REGEX "^(lib.*-dev|nettle-dev|pkg-config)$")

@@ -59,3 +59,21 @@ function(nearkin_close_rooms)
   get_property(rooms GLOBAL PROPERTY NEARKIN_ROOMS)
   file(WRITE ${PROJECT_BINARY_DIR}/rooms.txt "${rooms}")
 endfunction()
+
+# nearkin_companion(TARGET)
+#
+# Makes a program or a MODULE library one that FindCompanion() finds by its file's name, and has it
+# built, installed and put into the wheel with nearkin.
+add_custom_target(companions)
+function(nearkin_companion target)
+  set(folder libexec/nearkin)
+  set_target_properties(${target} PROPERTIES PREFIX ""
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder}
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${folder})
+  add_dependencies(companions ${target})
+  if(SKBUILD)
+    install(TARGETS ${target} DESTINATION nearkin/${folder} COMPONENT python)
+  else()
+    install(TARGETS ${target} DESTINATION ${folder} COMPONENT program)
+  endif()
+endfunction()
