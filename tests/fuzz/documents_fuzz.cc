@@ -10,7 +10,7 @@
 #include "indexer/input/formats/compound_file.h"
 #include "indexer/input/formats/extract.h"
 #include "indexer/input/formats/outline.h"
-#include "indexer/input/formats/pdf_page.h"
+#include "indexer/input/formats/pdf/page.h"
 #include "indexer/input/formats/readers.h"
 #include "indexer/input/streams/encoding.h"
 #include "query/essays/check/set_apart.h"

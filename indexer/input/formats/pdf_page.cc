@@ -1,4 +1,4 @@
-#include "indexer/input/formats/pdf_page.h"
+#include "indexer/input/formats/pdf/page.h"
 
 #include <absl/container/flat_hash_map.h>
 #include <absl/strings/ascii.h>
@@ -100,6 +100,21 @@ std::vector<PdfPage> ParsePdfWords(std::string_view table) {
     for (PdfLine& line : page.lines) line.text = InLogicalOrder(std::move(line.text));
   }
   return pages;
+}
+
+std::vector<PdfLine> LinesOfWords(const std::vector<PdfWord>& words) {
+  std::vector<PdfLine> lines;
+  for (const PdfWord& word : words) {
+    if (lines.empty() || lines.back().box.top != word.box.top) {
+      lines.push_back({.box = word.box, .text = word.text, .size = word.box.height()});
+      continue;
+    }
+    PdfLine& line = lines.back();
+    line.text += " " + word.text;
+    line.box.left = std::min(line.box.left, word.box.left);
+    line.box.right = std::max(line.box.right, word.box.right);
+  }
+  return lines;
 }
 
 void RemoveRunningHeads(std::vector<PdfPage>& pages) {

@@ -34,11 +34,34 @@ struct PdfLine {
   bool begins_part = false;  // Even if the line before has the same role.
 };
 
+// How far a page's lines can be trusted to be what it shows.
+struct PdfEvidence {
+  uint32_t glyphs = 0;           // In its lines, spaces aside. The next three are among them.
+  uint32_t unknown = 0;          // No letter is known for these, and U+FFFD stands for each.
+  uint32_t contradicted = 0;     // The font draws other letters than the file says that they are.
+  uint32_t unpainted = 0;        // Invisible, on or under a picture, as OCR leaves them on a scan.
+  uint32_t outlines = 0;         // Filled curves of about a letter's size, which may be text.
+  std::vector<PdfBox> pictures;  // As the page is drawn.
+};
+
 struct PdfPage {
+  // Of the crop box. These and the lines are as the page lies once most of its text is upright.
   float width = 0, height = 0;
-  std::vector<PdfLine> lines;              // In reading order.
+  uint8_t quarter_turns = 0;   // Clockwise, from the page as it is drawn to that.
+  std::vector<PdfLine> lines;  // In reading order.
+  PdfEvidence evidence;
   std::optional<uint32_t> pictured_lines;  // Of text in its pictures, if they were looked at.
 };
+
+// A word that OCR found. All the words of a line have that line's top and bottom, without skew.
+struct PdfWord {
+  PdfBox box;
+  std::string text;  // In the order in which it is read.
+};
+
+// Lays the words out as a page's own glyphs are: columns, line numbers and all. They come line by
+// line, in the order in which each line is read.
+std::vector<PdfLine> LinesOfWords(const std::vector<PdfWord>& words);
 
 // From the output of `pdftotext -tsv`.
 std::vector<PdfPage> ParsePdfWords(std::string_view table);

@@ -7,7 +7,7 @@
 #include <array>
 #include <cmath>
 
-#include "indexer/input/formats/pdf_page.h"
+#include "indexer/input/formats/pdf/page.h"
 
 namespace nearkin {
 namespace {

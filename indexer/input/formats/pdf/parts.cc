@@ -6,7 +6,7 @@
 #include <map>
 #include <span>
 
-#include "indexer/input/formats/pdf_page.h"
+#include "indexer/input/formats/pdf/page.h"
 
 namespace nearkin {
 namespace {
