@@ -49,7 +49,7 @@ std::vector<std::string> Row(const Submission& submission, const std::string& na
       name,
       (submission.status == ReadStatus::kPartial ? "partial, " : "") + Percent(*submission.score),
       fmt::format("{} / {}", FormatCount(words.counted), FormatCount(words.scored())),
-      FormatCount(words.quoted + words.common + words.reading + words.own),
+      FormatCount(words.quoted + words.common + words.reading + words.own + words.dismissed),
       "",
       ""};
   const auto counts = [](const SourceMatch& match) { return match.counted_words > 0; };
@@ -93,6 +93,12 @@ std::string Describe(const CheckResult& result, const Display&) {
   for (const size_t i : order) {
     for (const Disguise& flag : result.submissions[i].flags) {
       notes += Printable(fmt::format("{}: {}", names[i], flag.message)) + "\n";
+    }
+    for (const Dismissal& dismissal : result.submissions[i].dismissals) {
+      const std::string with = dismissal.source ? " shared with " + names[*dismissal.source] : "";
+      notes += Printable(fmt::format("{}: dismissed {} words{}: {}", names[i],
+                                     FormatCount(dismissal.words), with, dismissal.reason)) +
+               "\n";
     }
   }
   if (!notes.empty()) out += "\n" + notes;

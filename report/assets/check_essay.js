@@ -2,13 +2,14 @@
 
 import { count, el, plural, section } from "./base.js";
 import { LEFT_OUT, NOT_COUNTED, STANDINGS, badge, flagName, marked, share } from "./check_marks.js";
+import { placeOf } from "./check_model.js";
 import { fileOf, linkTo, masked, nameOf, named, originOf, pathOf, reasonOf } from "./check_names.js";
 import { caseLink, essayLink, pairLink, showSwitches, shownPassages, shownSources } from "./check_state.js";
 import { listedEssays } from "./check_table.js";
 import { essayText } from "./check_text.js";
 
 /** @import { Content } from "./base.js" */
-/** @import { Essay, Source, Standing } from "./check_model.js" */
+/** @import { Dismissal, Essay, Source, Standing } from "./check_model.js" */
 
 /** @param {Essay} essay */
 export function arithmetic({ words, score, quotations }) {
@@ -55,16 +56,29 @@ export function sourceList(essay, sources = shownSources(essay)) {
   ];
 }
 
+/**
+ * "Dismissed 40 words shared with X, in paragraph 2, by Y, 4 May".
+ * @param {Essay} essay
+ * @param {Dismissal} dismissal
+ */
+function dismissed(essay, { source, label, places, words, reviewer, date }) {
+  const other = essay.sources.find(({ text }) => text.id === source && text.label === (label ?? ""));
+  const where = [...new Set(places.map((place) => placeOf(essay, place)))].join(", ");
+  return [`Dismissed ${plural(words, "word")}`, other && [" shared with ", named(other.text)], where && `, in ${where}`,
+    reviewer && [", by ", el("bdi", {}, reviewer)], date && `, ${date}`];
+}
+
 /** @param {Essay} essay */
 export function warnings(essay) {
-  /** @type {(title: string, message: Content, kind?: string) => HTMLElement} */
-  const notice = (title, message, kind = "") => el("p", { class: `notice ${kind}` }, el("b", {}, `${title}. `), message);
+  /** @type {(title: Content, message: Content, kind?: string) => HTMLElement} */
+  const notice = (title, message, kind = "") => el("p", { class: `notice ${kind}` }, el("b", {}, title, ". "), message);
   const party = essay.sameAuthor;
   const others = party?.members.filter((member) => member !== essay) ?? [];
   return [
     essay.status === "unread" && notice("Not read, so it has no score", reasonOf(essay)),
     essay.status === "partial" && notice("Partly read; the score covers only that part", reasonOf(essay)),
     essay.flags.map((flag) => notice(flagName(flag), masked(flag.message))),
+    essay.dismissals.map((dismissal) => notice(dismissed(essay, dismissal), masked(dismissal.reason), "note")),
     party && notice(`Not compared with ${plural(others.length, "other file")}, because ${party.reason}`, fileLinks(others), "note"),
   ];
 }

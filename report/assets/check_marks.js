@@ -14,6 +14,7 @@ export const STANDINGS = {
   common: "Common wording",
   reading: "Set reading",
   own: "Own earlier work",
+  dismissed: "Dismissed on review",
   template: "Template",
   bibliography: "References",
   cover: "Cover and heading",
@@ -21,7 +22,7 @@ export const STANDINGS = {
 /** @type {Standing[]} Out of both sides of the fraction. */
 export const LEFT_OUT = ["cover", "template", "bibliography"];
 /** @type {Standing[]} */
-export const NOT_COUNTED = ["quoted", "common", "reading", "own"];
+export const NOT_COUNTED = ["quoted", "common", "reading", "own", "dismissed"];
 
 /** @type {Record<string, string>} */
 const FLAGS = {

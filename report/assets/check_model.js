@@ -2,9 +2,19 @@
 // Offsets are in code points.
 
 /** @typedef {[begin: number, end: number]} Span */
-/** @typedef {"counted" | "quoted" | "common" | "reading" | "own" | "template" | "bibliography" | "cover"} Standing */
+/** @typedef {"counted" | "quoted" | "common" | "reading" | "own" | "dismissed" | "template" | "bibliography" | "cover"} Standing */
 /** @typedef {{ begin: number, string: string, names: [begin: number, end: number, name: number][] }} Piece */
 /** @typedef {{ kind: string, message: string, places: Span[], hidden?: string[] }} Flag */
+/**
+ * @typedef {object} Dismissal
+ * @property {string | null} source An id; null for every source.
+ * @property {string | null} label
+ * @property {Span[]} places
+ * @property {number} words
+ * @property {string} reason
+ * @property {string | null} reviewer
+ * @property {string | null} date
+ */
 /**
  * @typedef {object} Passage
  * @property {Span} a
@@ -25,6 +35,7 @@
  * @property {number | null} score
  * @property {Record<Standing | "total" | "scored", number>} words
  * @property {Flag[]} flags
+ * @property {Dismissal[]} dismissals
  * @property {{ a: Span, standing: Standing }[]} stretches
  * @property {{ a: Span, kind: string }[]} parts
  * @property {{ a: Span, block: boolean, cited: boolean }[]} quotations

@@ -3,9 +3,11 @@
 #include <filesystem>
 
 #include "indexer/input/reader.h"
+#include "indexer/input/streams/encoding.h"
 #include "indexer/output/guard.h"
 #include "query/essays/check/check_json.h"
 #include "query/essays/overview/overview.h"
+#include "query/essays/review/review.h"
 #include "report/check_report.h"
 #include "service/field_groups.h"
 #include "service/version.h"
@@ -26,19 +28,24 @@ absl::StatusOr<std::vector<Input>> ListSubmissions(const CheckRequest& request,
       {request.csv, {"table", kCheckCsvHeader.substr(0, kCheckCsvHeader.find(",score")), ".csv"}}};
 
   NK_ASSIGN_OR_RETURN(std::vector<Input> submissions, request.documents.ListAll(context));
+  const auto leave_out = [&](const std::string& path) {
+    std::erase_if(submissions, [&](const Input& input) {
+      std::error_code ignored;
+      return std::filesystem::equivalent(input.path, path, ignored);
+    });
+  };
+  if (!request.review.empty()) leave_out(request.review);
   for (const auto& [path, kind] : outputs) {
     std::vector<Input> read;
     if (IsEarlierOutput(path, kind)) {
-      std::erase_if(submissions, [&written = path](const Input& input) {
-        std::error_code ignored;
-        return std::filesystem::equivalent(input.path, written, ignored);
-      });
+      leave_out(path);
     } else if (Exists(path)) {
       const CheckOptions& options = request.options;
       std::vector<std::string> paths = request.documents.inputs.paths;
       for (const InputSet* set : {&options.sources, &options.readings, &options.templates})
         paths.insert(paths.end(), set->paths.begin(), set->paths.end());
       if (!options.authors.roster.empty()) paths.push_back(options.authors.roster);
+      if (!request.review.empty()) paths.push_back(request.review);
       NK_ASSIGN_OR_RETURN(read, ListInputs(paths));
     }
     NK_RETURN_IF_ERROR(CheckOutput(path, read, kind));
@@ -79,6 +86,8 @@ void CheckRequest::Declare(Fields& fields) {
       .ValueName("FILE");
   fields.Add("folder_per_student", &options.authors.folder_per_student,
              "Each folder directly inside an input is one student's");
+  fields.Path("review", &review, "A CSV file of passages and sources to dismiss, with reasons")
+      .ValueName("FILE");
   fields.Add("add", &options.add, "Afterwards add the class to the index, under `label`");
   fields.Add("label", &options.label, "The name of this class in the index, such as 2026")
       .ValueName("NAME");
@@ -93,8 +102,17 @@ absl::StatusOr<CheckResult> RunJob(const CheckRequest& request, const JobContext
   CheckOptions options = request.options;
   options.authors.inputs = request.documents.inputs.paths;
   NK_ASSIGN_OR_RETURN(const std::vector<Input> submissions, ListSubmissions(request, context));
+  const Input review = {.path = request.review, .name = EscapeName(request.review)};
+  std::vector<Decision> decisions;
+  if (!request.review.empty()) {
+    NK_ASSIGN_OR_RETURN(decisions, ReadDecisions(review));
+  }
   NK_ASSIGN_OR_RETURN(CheckResult result, Check(submissions, request.documents.OptionsIn(context),
                                                 options, context.workers, context.observer));
+  if (!request.review.empty()) {
+    ApplyReview(decisions, context.observer, result);
+    result.settings.push_back({"Review", review.name, true});
+  }
   if (options.add)
     NK_RETURN_IF_ERROR(AddToIndex(options, context.workers, context.observer, result));
   for (const std::string& note : result.notes) context.observer.Note(note);

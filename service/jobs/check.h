@@ -18,6 +18,7 @@ struct CheckRequest {
 
   DocumentSource documents;
   CheckOptions options;
+  std::string review;  // A table of decisions, for ReadDecisions().
   // Files to write, readable by their owner alone.
   std::string report;
   std::string csv;

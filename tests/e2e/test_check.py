@@ -39,7 +39,7 @@ def test_the_arithmetic_sets_apart_template_bibliography_and_quotations(nearkin,
 
     assert rows["e"]["words"] == {
         "total": 134, "template": 25, "bibliography": 9, "cover": 0, "scored": 100,
-        "quoted": 20, "common": 0, "reading": 0, "own": 0, "counted": 30,
+        "quoted": 20, "common": 0, "reading": 0, "own": 0, "dismissed": 0, "counted": 30,
     }  # fmt: skip
     assert rows["e"]["score"] == 0.3
     assert [(s["standing"], essay[slice(*s["a"])]) for s in rows["e"]["stretches"]] == [

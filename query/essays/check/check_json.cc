@@ -17,19 +17,35 @@ void WriteWords(const WordCounts& words, JsonWriter& json) {
       .Field("scored", words.scored());
   json.Field("quoted", words.quoted).Field("common", words.common);
   json.Field("reading", words.reading).Field("own", words.own);
-  json.Field("counted", words.counted).EndObject();
+  json.Field("dismissed", words.dismissed).Field("counted", words.counted).EndObject();
+}
+
+void WritePlaces(std::span<const Span> places, const CodePointOffsets& offsets, JsonWriter& json) {
+  json.Key("places").BeginArray();
+  for (const Span place : places) WriteSpan(offsets(place), json);
+  json.EndArray();
 }
 
 void WriteFlag(const Disguise& flag, const CodePointOffsets& offsets, JsonWriter& json) {
   json.BeginObject().Field("kind", flag.kind).Field("message", flag.message);
-  json.Key("places").BeginArray();
-  for (const Span place : flag.places) WriteSpan(offsets(place), json);
-  json.EndArray();
+  WritePlaces(flag.places, offsets, json);
   if (!flag.hidden.empty()) {
     json.Key("hidden").BeginArray();
     for (const std::string& text : flag.hidden) json.Value(text);
     json.EndArray();
   }
+  json.EndObject();
+}
+
+void WriteDismissal(const Dismissal& dismissal, const CheckResult& result,
+                    const CodePointOffsets& offsets, JsonWriter& json) {
+  const CheckedText every, &source = dismissal.source ? result.texts[*dismissal.source] : every;
+  WriteOrNull("source", source.id, json.BeginObject());
+  WriteOrNull("label", source.label, json);
+  WritePlaces(dismissal.places, offsets, json);
+  json.Field("words", dismissal.words).Field("reason", dismissal.reason);
+  WriteOrNull("reviewer", dismissal.reviewer, json);
+  WriteOrNull("date", dismissal.date, json);
   json.EndObject();
 }
 
@@ -94,6 +110,9 @@ void CheckJson::Write(size_t index, std::span<const SourceMatch* const> sources,
   WriteStructureFields(submission.structure, offsets_[index], json);
   json.Key("flags").BeginArray();
   for (const Disguise& flag : submission.flags) WriteFlag(flag, offsets_[index], json);
+  json.EndArray().Key("dismissals").BeginArray();
+  for (const Dismissal& dismissal : submission.dismissals)
+    WriteDismissal(dismissal, result_, offsets_[index], json);
   WriteStretches(submission.stretches, "a", offsets_[index], json.EndArray().Key("stretches"));
   json.Key("sources").BeginArray();
   for (const SourceMatch* match : sources) WriteSource(index, *match, json);

@@ -9,6 +9,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "core/text/analyzer.h"
@@ -32,9 +33,10 @@ enum class Standing {
   kCounted,  // Shared, and counted.
   // Shared, but not counted.
   kQuoted,
-  kCommon,   // Stock wording, or too little to tell from chance.
-  kReading,  // From a set text.
-  kOwn,      // From the student's own archived work.
+  kCommon,     // Stock wording, or too little to tell from chance.
+  kReading,    // From a set text.
+  kOwn,        // From the student's own archived work.
+  kDismissed,  // It counted until a reviewer decided otherwise.
   // Left out of both sides of the fraction.
   kTemplate,
   kBibliography,
@@ -50,8 +52,8 @@ constexpr std::string_view Name(Origin origin) {
   return kNames[static_cast<int>(origin)];
 }
 constexpr std::string_view Name(Standing standing) {
-  constexpr std::string_view kNames[] = {"counted", "quoted",   "common",       "reading",
-                                         "own",     "template", "bibliography", "cover"};
+  constexpr std::string_view kNames[] = {"counted",   "quoted",   "common",       "reading", "own",
+                                         "dismissed", "template", "bibliography", "cover"};
   return kNames[static_cast<int>(standing)];
 }
 constexpr std::string_view Name(ReadStatus status) {
@@ -113,6 +115,19 @@ struct SourceMatch {
   double jaccard = 0;   // Exact, on the whole texts' shingles.
   double cosine = 0;
   std::vector<MatchedPassage> passages;  // In the submission's order. Never empty.
+
+  // Sources are listed by this, highest first.
+  std::pair<double, uint32_t> rank() const { return {evidence, counted_words}; }
+};
+
+// What one of a reviewer's decisions did to one submission.
+struct Dismissal {
+  std::optional<uint32_t> source;  // In CheckResult::texts; nothing for every source.
+  std::vector<Span> places;        // Empty for all that the source shares.
+  uint32_t words = 0;              // Those that another source has too still count.
+  std::string reason;
+  std::string reviewer;  // Each may be empty.
+  std::string date;
 };
 
 // The score's arithmetic. Each word is in at most one of the parts.
@@ -125,6 +140,7 @@ struct WordCounts {
   uint32_t common = 0;
   uint32_t reading = 0;
   uint32_t own = 0;
+  uint32_t dismissed = 0;
   uint32_t counted = 0;
 
   // The score is `counted` over this, or 0 if this is 0.
@@ -140,6 +156,7 @@ struct Submission {
   // The parts of `words`, in order and disjoint. What lies between them is unmatched.
   std::vector<Stretch> stretches;
   std::vector<Disguise> flags;
+  std::vector<Dismissal> dismissals;
   Structure structure;
   std::vector<SourceMatch> sources;  // Highest evidence first.
   Author author;                     // What an index keeps of them.

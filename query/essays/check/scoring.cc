@@ -26,9 +26,9 @@ int Precedence(std::optional<Standing> standing) {
 void Tally(const PreparedSubmission& prepared, const Standings& standings, Submission& submission) {
   WordCounts& words = submission.words = {.total = static_cast<uint32_t>(prepared.spans.size())};
   // In the order of Standing.
-  const std::array counts = {&words.counted,      &words.quoted, &words.common,
-                             &words.reading,      &words.own,    &words.in_template,
-                             &words.bibliography, &words.cover};
+  const std::array counts = {&words.counted,     &words.quoted,       &words.common,
+                             &words.reading,     &words.own,          &words.dismissed,
+                             &words.in_template, &words.bibliography, &words.cover};
   std::vector<Stretch>& stretches = submission.stretches = {};
   std::optional<Standing> last;
   for (uint32_t i = 0, kept = 0; i < words.total; ++i) {
@@ -79,9 +79,8 @@ void Score(const ClassFacts& facts, size_t number, std::span<const PairMatch> ma
     const bool clears_set_text = !pair.heeds_class() || least + pair.excess_by_length() >= needed;
     findings.push_back(CountWords(pair, pair.excess() >= least && clears_set_text));
   }
-  std::ranges::stable_sort(findings, std::greater(), [](const Finding& finding) {
-    return std::pair(finding.match.evidence, finding.match.counted_words);
-  });
+  std::ranges::stable_sort(findings, std::greater(),
+                           [](const Finding& finding) { return finding.match.rank(); });
   const double scored = std::max(prepared.wording.size(), 1u);
   Standings standings(prepared.wording.size());
   submission.sources.clear();

@@ -21,6 +21,7 @@ void FindInMessages(const CheckResult& result, const KnownNames& names, ClassOve
   for (size_t i = 0; i < result.submissions.size(); ++i) {
     search(result.texts[i].file);
     search(result.submissions[i].reason);
+    for (const Dismissal& dismissal : result.submissions[i].dismissals) search(dismissal.reason);
     for (const auto& flag : result.submissions[i].flags) {
       search(flag.message);
       std::ranges::for_each(flag.hidden, search);
