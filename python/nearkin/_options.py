@@ -171,6 +171,7 @@ class CheckOptions(TypedDict, total=False):
     own_work: bool
     roster: Path
     folder_per_student: bool
+    review: Path
     add: bool
     label: str
     replace: bool
