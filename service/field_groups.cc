@@ -25,7 +25,7 @@ void DeclareReading(Fields& fields, InputOptions* options) {
                               {"csv", InputFormat::kCsv},
                               {"tsv", InputFormat::kTsv}},
                              "How to read the input, whatever its name says");
-  fields.Add("text_field", &options->text_field, "The field of a record that holds its text")
+  fields.Add("text_field", &options->text_fields[0], "The field of a record that holds its text")
       .ValueName("NAME");
   fields.Add("id_field", &options->id_field, "The field of a record that holds its id")
       .ValueName("NAME");

@@ -27,7 +27,7 @@ absl::StatusOr<std::vector<Input>> DocumentSource::List(const JobContext& contex
 }
 
 absl::StatusOr<std::vector<Input>> DocumentSource::ListAll(const JobContext& context) const {
-  NK_ASSIGN_OR_RETURN(std::vector<Input> listed, ListInputSet(inputs));
+  NK_ASSIGN_OR_RETURN(std::vector<Input> listed, ListInputSet(inputs, choice));
   NK_RETURN_IF_ERROR(CheckIdField(listed, OptionsIn(context)));
   return listed;
 }

@@ -5,6 +5,7 @@
 //   RunJob(request, context) which returns its result, or takes a Sink for results that stream
 //   WriteJson(result, json)  the one JSON form of each result: an object, or several lines
 //   extra_field()            what it reads of a record besides its id and text; optional
+//   prints_records()         whether standard output is for records, and not the result; optional
 //   stops_in_order()         whether a signal should cancel it rather than kill it; optional
 //
 // catalogue.h lists them all.
@@ -19,6 +20,7 @@
 #include "core/base/json_writer.h"
 #include "core/base/observer.h"
 #include "core/base/workers.h"
+#include "indexer/input/streams/file_choice.h"
 #include "indexer/input/streams/input.h"
 #include "service/fields.h"
 #include "service/spelling.h"
@@ -34,6 +36,8 @@ struct JobContext {
   Observer& observer;
   const Host* host = nullptr;
   FieldSpeller spell = nullptr;  // For the messages that are part of a result.
+  // Takes the records of `output=-`. Without it, that is refused.
+  std::function<absl::Status(std::string_view)> print_records = nullptr;
 };
 
 // Takes results in order. What it is given lasts only for the call.
@@ -57,6 +61,7 @@ struct DocumentSource {
   InputOptions OptionsIn(const JobContext& context) const;
 
   InputSet inputs;
+  FileChoice choice;
   InputOptions options;
 };
 

@@ -11,6 +11,7 @@ namespace nearkin {
 
 class FileRun;
 class RecordRun;
+class RowRun;
 
 // Where blocks end depends on the input alone, except on a pipe, where a block is what has arrived.
 class Block {
@@ -36,6 +37,7 @@ class Block {
   std::string_view raw(size_t i) const;
   // Null for a block of another kind.
   const RecordRun* records() const;
+  const RowRun* rows() const;
   const FileRun* files() const;
 
  private:

@@ -50,6 +50,7 @@ bool Block::first_of_input() const { return content_->first_of_input; }
 uint64_t Block::stored_bytes() const { return content_->stored_bytes; }
 std::string_view Block::raw(size_t i) const { return records() ? records()->raw(i) : ""; }
 const RecordRun* Block::records() const { return std::get_if<RecordRun>(&content_->run); }
+const RowRun* Block::rows() const { return std::get_if<RowRun>(&content_->run); }
 const FileRun* Block::files() const { return std::get_if<FileRun>(&content_->run); }
 
 struct BlockReader::State {
@@ -136,8 +137,8 @@ struct BlockReader::State {
     }
     if (!input->rows && (IsStream(*input) || input->bytes))
       return BadInput("Parquet is read only from a file. Name the file.");
-    NK_ASSIGN_OR_RETURN(
-        rows, input->rows ? input->rows(options) : options.open_parquet(input->path, options));
+    NK_ASSIGN_OR_RETURN(rows,
+                        input->rows ? input->rows(options) : options.open_parquet(*input, options));
     last_rows = {};
     return absl::OkStatus();
   }

@@ -182,10 +182,10 @@ class ArrowReader {
 
   absl::Status FindColumns(const InputOptions& options) {
     if (stream_.get_schema(&stream_, &schema_) != 0) return Failure();
-    text_ = IsRecord(schema_) ? FindColumn(schema_, options.text_field) : Column{&schema_};
+    text_ = IsRecord(schema_) ? FindColumn(schema_, options.text_fields[0]) : Column{&schema_};
     if (!text_) {
       return BadRequest("{}: there is no column \"{}\". Give `text_field` one of: {}", name_,
-                        options.text_field, fmt::join(FieldNames(schema_), ", "));
+                        options.text_fields[0], fmt::join(FieldNames(schema_), ", "));
     }
     if (!IsText(ValueFormat(*text_->type))) {
       return BadRequest("{}: the text column does not hold strings. Cast it, or name another.",

@@ -78,7 +78,7 @@ void CheckSignals() {
 absl::StatusOr<RowStream> OpenArrow(py::handle open, const std::string& name,
                                     const InputOptions& options) {
   const py::object capsule =
-      open(py::make_tuple(options.text_field, options.id_field, options.extra_field))
+      open(py::make_tuple(options.text_fields[0], options.id_field, options.extra_field))
           .attr("__arrow_c_stream__")();
   void* stream = PyCapsule_GetPointer(capsule.ptr(), "arrow_array_stream");
   if (stream == nullptr) throw py::error_already_set();

@@ -11,7 +11,8 @@ py::object Import(const char* module, const char* name) {
   return py::module_::import(module).attr(name);
 }
 
-absl::StatusOr<RowStream> OpenParquet(const std::string& path, const InputOptions& options) {
+absl::StatusOr<RowStream> OpenParquet(const Input& input, const InputOptions& options) {
+  const std::string& path = input.path;
   RowStream stream;
   NK_RETURN_IF_ERROR(WithGil([&] {
     NK_ASSIGN_OR_RETURN(

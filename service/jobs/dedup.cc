@@ -161,7 +161,8 @@ absl::StatusOr<std::unique_ptr<Job>> AttachToDedup(std::string_view request_json
       memory = std::max(std::min(memory, worker.memory_limit / 2), kLeastMemory);
   }
   NK_ASSIGN_OR_RETURN(std::vector<Input> inputs,
-                      ListInputsFrom(worker.working_folder, request.documents.inputs.paths));
+                      ListInputsFrom(worker.working_folder, request.documents.inputs.paths,
+                                     request.documents.choice));
   return AttachToDedup(options, std::move(inputs), alone);
 }
 

@@ -10,6 +10,7 @@
 
 #include "core/base/status.h"
 #include "core/text/span.h"
+#include "indexer/input/streams/text_part.h"
 
 namespace nearkin {
 
@@ -49,6 +50,12 @@ struct Layout {
     uint32_t lines_of_text;  // 0 for a photograph or a chart, and if it could not be decoded.
   };
   std::vector<Picture> pictures;
+
+  // The stretches that OCR gave, in order and disjoint.
+  std::vector<Span> recognized;
+  // What pages of a PDF give as their text while they show another. It is not in the document's
+  // text.
+  std::vector<Hidden> false_layers;
 };
 
 // A view into the Block that it came from. Every name and text is valid UTF-8.
@@ -69,11 +76,25 @@ struct Document {
   absl::Status problem;
 
   std::string_view file;  // Its path; inside an archive, "class.zip/folder/essay.docx".
-  uint64_t line = 0;      // The line or row where a record begins, from 1; 0 for a whole file.
-  std::string_view raw;   // The record with its line end, or the whole file, as it was read.
+  // The line or row where a record begins, from 1; in a JSON array or a WARC file, its ordinal. 0
+  // for a whole file.
+  uint64_t line = 0;
+  std::string_view raw;  // The record with its line end, or the whole file, as it was read.
 
   std::optional<std::string_view> extra;  // The value of InputOptions::extra_field, as text.
   const Layout* layout = nullptr;         // Null for records and plain text.
+
+  // In order, if `text` is joined from several strings. Otherwise it may be empty.
+  std::span<const TextPart> parts;
+  // With InputOptions::vector_field: finite numbers, not all zero.
+  std::span<const float> vector;
+  // With InputOptions::other_fields: a JSON object of the record's fields, on one line, less those
+  // that the options name whole. Empty if it has no others.
+  std::string_view fields;
+  // Which named fields the record has: bit 0 for the id, and then one for each text field.
+  uint64_t present = ~uint64_t{0};
+  // Whether passages can be cut out of `text` where it is stored. Not so in HTML or a PDF.
+  bool editable = false;
 
   bool readable() const { return state != State::kUnread; }
 };

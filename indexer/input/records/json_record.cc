@@ -50,7 +50,7 @@ enum FieldIndex { kText, kId, kExtra };
 using Fields = std::array<Field, 3>;
 
 void Reset(Fields& fields, const InputOptions& options) {
-  fields[kText].name = options.text_field;
+  fields[kText].name = options.text_fields[0];
   fields[kId].name = options.id_field;
   fields[kExtra].name = options.extra_field;
   for (Field& field : fields) {
@@ -217,7 +217,8 @@ absl::Status ReadWithRapidJson(std::string& line, const InputOptions& options, F
   }
   if (fields[kText].match == Field::kNone) return NoTextField(options, handler.names());
   if (!fields[kText].value) {
-    return BadInput("its \"{}\" is null or not text. Fix or remove the line.", options.text_field);
+    return BadInput("its \"{}\" is null or not text. Fix or remove the line.",
+                    options.text_fields[0]);
   }
   return absl::OkStatus();
 }

@@ -15,7 +15,7 @@ absl::Status NoTextField(const InputOptions& options, const std::vector<std::str
   }
   if (found.size() > kMaxListedFields) list += " and more";
   return BadRequest("no field is named \"{}\"; found {}. Name the text's field with `text_field`.",
-                    options.text_field, found.empty() ? "none" : list);
+                    options.text_fields[0], found.empty() ? "none" : list);
 }
 
 std::string_view NumberedId(std::string_view file, uint64_t number, std::string& storage) {

@@ -200,9 +200,9 @@ bool IsOneBareCell(std::string_view row, const TableFormat& table, size_t cells)
 
 absl::StatusOr<TableFormat> FindTableFormat(std::string_view head, bool tabs,
                                             const InputOptions& options) {
-  TableFormat table{.dialect = FindDialect(head, tabs, options.text_field)};
+  TableFormat table{.dialect = FindDialect(head, tabs, options.text_fields[0])};
   const Sample sample(head, table.dialect);
-  const std::optional<size_t> row = sample.HeaderRow(options.text_field);
+  const std::optional<size_t> row = sample.HeaderRow(options.text_fields[0]);
   if (!row) {
     const size_t width = sample.Usual().first;
     const auto likely = std::ranges::find(sample.rows, width, &std::vector<std::string>::size);
@@ -210,7 +210,7 @@ absl::StatusOr<TableFormat> FindTableFormat(std::string_view head, bool tabs,
   }
   table.header_row = *row;
   table.header = sample.rows[*row];
-  table.text = *FindColumn(table.header, options.text_field);
+  table.text = *FindColumn(table.header, options.text_fields[0]);
   table.id = FindColumn(table.header, options.id_field);
   table.extra = FindColumn(table.header, options.extra_field);
   if (std::ranges::count(table.header, table.header[table.text]) > 1) {

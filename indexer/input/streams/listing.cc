@@ -28,13 +28,19 @@ Input Describe(std::string path, std::string_view relative, const struct stat& i
 // Follows symbolic links, but enters each folder once.
 class FolderWalk {
  public:
-  FolderWalk(const std::string& root, std::vector<Input>& inputs)
-      : root_(root.substr(0, root.find_last_not_of('/') + 1) + "/"), inputs_(inputs) {}
+  FolderWalk(const std::string& root, const FileChoice& choice, std::vector<Input>& inputs)
+      : root_(root.substr(0, root.find_last_not_of('/') + 1) + "/"),
+        choice_(choice),
+        inputs_(inputs) {}
+
+  bool passed_over() const { return passed_over_; }
 
   void Visit(const std::string& relative) {
     const std::string path = root_ + relative;
     struct stat info {};
-    if (stat(path.c_str(), &info) != 0) return AddUnread(relative, "open");
+    const bool there = stat(path.c_str(), &info) == 0;
+    if (!relative.empty() && !IsChosen(relative, S_ISDIR(info.st_mode))) return;
+    if (!there) return AddUnread(relative, "open");
     if (S_ISREG(info.st_mode)) return inputs_.push_back(Describe(path, relative, info));
     if (!S_ISDIR(info.st_mode)) {
       Input& input = inputs_.emplace_back(Describe(path, relative, info));
@@ -59,6 +65,13 @@ class FolderWalk {
   }
 
  private:
+  bool IsChosen(const std::string& relative, bool folder) {
+    const bool chosen = !choice_.Excludes(relative, folder) &&
+                        (folder || choice_.Includes(relative) || HasArchiveExtension(relative));
+    passed_over_ |= !chosen;
+    return chosen;
+  }
+
   void AddUnread(const std::string& relative, std::string_view action) {
     const int error = errno;
     Input& input = inputs_.emplace_back(Describe(root_ + relative, relative, {}));
@@ -66,7 +79,9 @@ class FolderWalk {
   }
 
   std::string root_;
+  const FileChoice& choice_;
   std::vector<Input>& inputs_;
+  bool passed_over_ = false;
   std::set<std::pair<dev_t, ino_t>> entered_;
 };
 
@@ -79,9 +94,17 @@ void MarkIncidental(std::span<Input> folder) {
 
 }  // namespace
 
-absl::StatusOr<std::vector<Input>> ListInputs(const std::vector<std::string>& paths) {
+absl::Status NothingChosen() {
+  return BadRequest(
+      "`include` and `exclude` leave none of the files. Give patterns such as '*.py' or 'src/**'.");
+}
+
+absl::StatusOr<std::vector<Input>> ListInputs(const std::vector<std::string>& paths,
+                                              const FileChoice& choice) {
   if (std::ranges::count(paths, "-") > 1) return BadRequest("name standard input (-) only once");
   std::vector<Input> inputs;
+  const auto shared = choice.empty() ? nullptr : std::make_shared<const FileChoice>(choice);
+  bool passed_over = false;
   for (const std::string& path : paths) {
     struct stat info {};
     if (path == "-") {
@@ -96,19 +119,26 @@ absl::StatusOr<std::vector<Input>> ListInputs(const std::vector<std::string>& pa
             EscapeName(path));
       }
       const size_t first = inputs.size();
-      FolderWalk(path, inputs).Visit("");
+      FolderWalk walk(path, choice, inputs);
+      walk.Visit("");
+      passed_over |= walk.passed_over();
       MarkIncidental(std::span(inputs).subspan(first));
     } else {
       inputs.push_back(Describe(path, BaseName(path), info));
       inputs.back().pipe = !S_ISREG(info.st_mode);
     }
   }
+  if (inputs.empty() && passed_over) return At(EscapeName(paths[0]), NothingChosen());
+  for (Input& input : inputs) input.choice = shared;
   return inputs;
 }
 
-absl::StatusOr<std::vector<Input>> ListInputSet(const InputSet& set) {
-  NK_ASSIGN_OR_RETURN(std::vector<Input> inputs, ListInputs(set.paths));
-  inputs.insert(inputs.end(), set.in_memory.begin(), set.in_memory.end());
+absl::StatusOr<std::vector<Input>> ListInputSet(const InputSet& set, const FileChoice& choice) {
+  NK_ASSIGN_OR_RETURN(std::vector<Input> inputs, ListInputs(set.paths, choice));
+  for (const Input& input : set.in_memory) {
+    inputs.push_back(input);
+    if (!choice.empty()) inputs.back().choice = std::make_shared<const FileChoice>(choice);
+  }
   return inputs;
 }
 

@@ -5,14 +5,19 @@
 #include <vector>
 
 #include "core/base/status.h"
+#include "indexer/input/streams/file_choice.h"
 #include "indexer/input/streams/input.h"
 
 namespace nearkin {
 
 // The files that `paths` name, with folders walked in sorted order and litter left out. A path that
-// does not exist is an error.
-absl::StatusOr<std::vector<Input>> ListInputs(const std::vector<std::string>& paths);
+// does not exist is an error, and so is a `choice` that leaves nothing of the folders.
+absl::StatusOr<std::vector<Input>> ListInputs(const std::vector<std::string>& paths,
+                                              const FileChoice& choice = {});
 // The same, and then those in memory.
-absl::StatusOr<std::vector<Input>> ListInputSet(const InputSet& set);
+absl::StatusOr<std::vector<Input>> ListInputSet(const InputSet& set, const FileChoice& choice = {});
+
+// The error for that choice.
+absl::Status NothingChosen();
 
 }  // namespace nearkin

@@ -18,6 +18,11 @@ std::string Extension(std::string_view path) {
   return dot == std::string::npos ? "" : name.substr(dot + 1);
 }
 
+bool HasArchiveExtension(std::string_view path) {
+  constexpr std::string_view kExtensions[] = {"zip", "tar", "tgz", "tbz", "tbz2", "txz", "tzst"};
+  return std::ranges::count(kExtensions, Extension(path)) > 0;
+}
+
 bool IsLitter(std::string_view base_name) {
   constexpr std::string_view kPrefixes[] = {"._", "~$", ".~lock.", ".unfinished-"};
   constexpr std::string_view kNames[] = {

@@ -14,6 +14,8 @@ std::string_view BaseName(std::string_view path);
 // In lower case, without its dot, and ignoring a final .gz or .zst.
 std::string Extension(std::string_view path);
 
+bool HasArchiveExtension(std::string_view path);
+
 // Whether an operating system or an editor made this file or folder, and not the user.
 bool IsLitter(std::string_view base_name);
 

@@ -12,7 +12,7 @@ namespace nearkin {
 absl::StatusOr<Benchmarks> Benchmarks::Read(const DedupOptions& options, Observer& observer) {
   InputOptions input = options.join.input;
   input.format = InputFormat::kAuto;
-  if (!options.benchmark_field.empty()) input.text_field = options.benchmark_field;
+  if (!options.benchmark_field.empty()) input.text_fields = {options.benchmark_field};
   Benchmarks all;
   all.width_ = options.benchmark_words;
   Analyzer analyzer(options.join.text);

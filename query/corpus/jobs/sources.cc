@@ -170,13 +170,16 @@ std::string PathFrom(const std::string& folder, const std::string& path) {
 }
 
 absl::StatusOr<std::vector<Input>> ListInputsFrom(const std::string& folder,
-                                                  const std::vector<std::string>& paths) {
-  if (folder.empty()) return ListInputs(paths);
+                                                  const std::vector<std::string>& paths,
+                                                  const FileChoice& choice) {
+  if (folder.empty()) return ListInputs(paths, choice);
   std::vector<Input> inputs;
   for (const std::string& path : paths) {
     const std::string here = PathFrom(folder, path);
-    NK_ASSIGN_OR_RETURN(std::vector<Input> listed, ListInputs({here}));
-    for (Input& input : listed) {
+    absl::StatusOr<std::vector<Input>> listed = ListInputs({here}, choice);
+    if (listed.status() == At(EscapeName(here), NothingChosen())) continue;  // Others have files.
+    NK_RETURN_IF_ERROR(listed.status());
+    for (Input& input : *listed) {
       input.name = EscapeName(std::string_view(input.path).substr(here.size() - path.size()));
       inputs.push_back(std::move(input));
     }
@@ -213,7 +216,11 @@ absl::StatusOr<Sources> PrepareSources(const JobOptions& options, std::vector<In
     if (!attach) NK_RETURN_IF_ERROR(CopyPipe(input, copy, workers, observer));
     NK_ASSIGN_OR_RETURN(const std::vector<Input> listed, ListInputs({copy}));
     // Under the name "-" it is read as standard input is.
-    input = {.path = copy, .name = "-", .size = listed[0].size, .modified = listed[0].modified};
+    input = {.path = copy,
+             .name = "-",
+             .size = listed[0].size,
+             .modified = listed[0].modified,
+             .choice = input.choice};
   }
   return sources;
 }

@@ -6,6 +6,7 @@
 
 #include "core/base/observer.h"
 #include "core/base/workers.h"
+#include "indexer/input/streams/file_choice.h"
 #include "query/corpus/jobs/job_options.h"
 #include "query/corpus/jobs/workspace.h"
 
@@ -19,7 +20,8 @@ absl::Status KeepOnlyKept(std::vector<Input>& inputs, Observer& observer);
 std::string PathFrom(const std::string& folder, const std::string& path);
 // The inputs as that process would list and name them.
 absl::StatusOr<std::vector<Input>> ListInputsFrom(const std::string& folder,
-                                                  const std::vector<std::string>& paths);
+                                                  const std::vector<std::string>& paths,
+                                                  const FileChoice& choice = {});
 
 struct Sources {
   size_t references() const { return reference_ends.empty() ? 0 : reference_ends.back(); }

@@ -32,7 +32,7 @@ TEST(RecordEditor, ReplacesAMemberInPlaceAndAddsTheOthers) {
             R"({"x": {"g": 1}, "g" : "a\"b" , "text": "\"g\": \\","d":true} )"
             "\r\n");
   EXPECT_EQ(SetInAll("a.jsonl", R"({"m": {"t": "old", "n": 1.50}})", {{"m.t", "new\n"}},
-                     {.text_field = "m.t"}),
+                     {.text_fields = {"m.t"}}),
             R"({"m": {"t": "new\n", "n": 1.50}})");
 }
 
