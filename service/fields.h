@@ -31,6 +31,8 @@ struct Field {
   Field& Letter(char short_name) { return Set(letter, short_name); }
   // It says how to do the job, and never changes the result.
   Field& Incidental() { return Set(incidental, true); }
+  // It spends or names something of the machine's, so the server does not offer it. Nor any path.
+  Field& Local() { return Set(local, true); }
 
   std::string_view name;
   std::string_view help;
@@ -43,6 +45,7 @@ struct Field {
   bool repeated = false;
   bool required = false;
   bool incidental = false;
+  bool local = false;
   std::vector<std::string_view> choices;
   std::optional<std::pair<double, double>> range;
   std::string shown_default;
@@ -101,6 +104,11 @@ class Fields {
     rules_.push_back(std::move(rule));
   }
   bool IsGiven(std::string_view name) const { return std::ranges::count(given_, name) > 0; }
+
+  // Takes back what has been declared, before any Set().
+  void Withdraw(const std::function<bool(const Field&)>& unwanted) {
+    std::erase_if(fields_, unwanted);
+  }
 
   const std::deque<Field>& all() const { return fields_; }
   // Fails if there is none of that name.

@@ -28,26 +28,37 @@ absl::Status SetValue(const Field& field, const rapidjson::Value& value, Fields&
   return BadRequest("`{}` must be a {}.", field.name, takes_number ? "number" : "string");
 }
 
+absl::Status SetMember(std::string_view name, const rapidjson::Value& value, Fields& fields) {
+  NK_ASSIGN_OR_RETURN(const Field* field, fields.Find(name));
+  if (value.IsNull()) return absl::OkStatus();
+  if (!value.IsArray() || !field->repeated) return SetValue(*field, value, fields);
+  for (const auto& item : value.GetArray()) NK_RETURN_IF_ERROR(SetValue(*field, item, fields));
+  return absl::OkStatus();
+}
+
+absl::Status Parse(std::string_view what, std::string_view json, rapidjson::Document& document) {
+  document.Parse<rapidjson::kParseIterativeFlag | rapidjson::kParseFullPrecisionFlag>(json.data(),
+                                                                                      json.size());
+  if (!document.HasParseError()) return absl::OkStatus();
+  return BadRequest("{} is not JSON at byte {}: {}", what, document.GetErrorOffset(),
+                    rapidjson::GetParseError_En(document.GetParseError()));
+}
+
 }  // namespace
 
 absl::Status ReadFields(std::string_view json, Fields& fields) {
   rapidjson::Document document;
-  document.Parse<rapidjson::kParseIterativeFlag | rapidjson::kParseFullPrecisionFlag>(json.data(),
-                                                                                      json.size());
-  if (document.HasParseError()) {
-    return BadRequest("the request is not JSON at byte {}: {}", document.GetErrorOffset(),
-                      rapidjson::GetParseError_En(document.GetParseError()));
-  }
+  NK_RETURN_IF_ERROR(Parse("the request", json, document));
   if (!document.IsObject()) return BadRequest("the request must be a JSON object.");
-  for (const auto& [name, value] : document.GetObject()) {
-    NK_ASSIGN_OR_RETURN(const Field* field, fields.Find(TextOf(name)));
-    if (value.IsArray() && field->repeated) {
-      for (const auto& item : value.GetArray()) NK_RETURN_IF_ERROR(SetValue(*field, item, fields));
-    } else if (!value.IsNull()) {
-      NK_RETURN_IF_ERROR(SetValue(*field, value, fields));
-    }
-  }
+  for (const auto& [name, value] : document.GetObject())
+    NK_RETURN_IF_ERROR(SetMember(TextOf(name), value, fields));
   return fields.CheckComplete();
+}
+
+absl::Status ReadField(std::string_view name, std::string_view json, Fields& fields) {
+  rapidjson::Document document;
+  NK_RETURN_IF_ERROR(Parse(fmt::format("`{}`", name), json, document));
+  return SetMember(name, document, fields);
 }
 
 std::string FormatFields(const Fields& fields, const Fields& defaults, Incidentals incidentals) {

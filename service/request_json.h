@@ -15,6 +15,8 @@ namespace nearkin {
 // Null is the same as absent. A member of the wrong type, or of no field, is an error that names
 // it.
 absl::Status ReadFields(std::string_view json, Fields& fields);
+// The same for one member, whose value is `json`.
+absl::Status ReadField(std::string_view name, std::string_view json, Fields& fields);
 
 enum class Incidentals { kInclude, kLeaveOut };
 
