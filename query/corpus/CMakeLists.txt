@@ -1,4 +1,4 @@
-nearkin_room(query/corpus/jobs USES indexer/input storage/scratch)
+nearkin_room(query/corpus/jobs USES indexer/output storage/scratch)
 nearkin_room(query/corpus/dedup USES query/corpus/jobs query/search indexer indexer/output
   LINKS ICU::uc)
 nearkin_room(query/corpus/profile USES indexer/output LINKS ICU::uc)
