@@ -67,6 +67,13 @@ void TextBuilder::MarkNote() {
   if (marks.empty() || marks.back() != here()) marks.push_back(here());
 }
 
+void TextBuilder::AddFalseLayer(std::string_view text) {
+  if (text.empty()) return;
+  std::string repaired;
+  const uint32_t page = layout_.page_starts.empty() ? 0 : layout_.page_starts.back();
+  layout_.false_layers.push_back({page, std::string(Decode(text, "UTF-8", repaired))});
+}
+
 void TextBuilder::AddWord(std::string_view word) {
   if (gap_ == Gap::kBlank && absl::ascii_ispunct(word.front())) gap_ = Gap::kNone;
   if (!text_.empty() && gap_ != Gap::kNone) {
@@ -74,7 +81,10 @@ void TextBuilder::AddWord(std::string_view word) {
   }
   gap_ = Gap::kNone;
   for (; pages_ended_ > 0; --pages_ended_) layout_.page_starts.push_back(text_.size());
+  if (recognized_ && !last_word_recognized_) layout_.recognized.push_back({here(), here()});
   text_ += word;
+  if (recognized_) layout_.recognized.back().end = here();
+  last_word_recognized_ = recognized_;
 }
 
 void TextBuilder::AddHidden(std::string_view text, Visibility visibility) {

@@ -35,6 +35,11 @@ class TextBuilder {
   // left out without a record, unless it cuts into a word.
   void ExpectHidden(bool expected) { hidden_expected_ = expected; }
 
+  // Whether what is added from here on comes from OCR.
+  void SetRecognized(bool recognized) { recognized_ = recognized; }
+  // The text that the page just added gives in place of what it shows. Empty text is ignored.
+  void AddFalseLayer(std::string_view text);
+
   // Where the text ends so far.
   uint32_t here() const { return static_cast<uint32_t>(text_.size()); }
   // Gives a role to what was added since here() was `begin`.
@@ -62,6 +67,8 @@ class TextBuilder {
   Pictures pictures_;
   uint32_t paragraph_begin_ = 0;
   bool hidden_expected_ = false;
+  bool recognized_ = false;
+  bool last_word_recognized_ = false;
   absl::Status loss_;
   Gap gap_ = Gap::kNone;
   bool gap_after_hidden_ = false;

@@ -32,6 +32,7 @@ struct PdfLine {
   float size = 0;  // The height of its letters, superscripts aside.
   std::optional<Layout::Role> role;
   bool begins_part = false;  // Even if the line before has the same role.
+  bool recognized = false;   // It comes from OCR.
 };
 
 // How far a page's lines can be trusted to be what it shows.
@@ -42,6 +43,7 @@ struct PdfEvidence {
   uint32_t unpainted = 0;        // Invisible, on or under a picture, as OCR leaves them on a scan.
   uint32_t outlines = 0;         // Filled curves of about a letter's size, which may be text.
   std::vector<PdfBox> pictures;  // As the page is drawn.
+  std::string claimed;           // If any is contradicted: its text as the file gives it.
 };
 
 struct PdfPage {
@@ -51,6 +53,7 @@ struct PdfPage {
   std::vector<PdfLine> lines;  // In reading order.
   PdfEvidence evidence;
   std::optional<uint32_t> pictured_lines;  // Of text in its pictures, if they were looked at.
+  std::string false_layer;                 // What it gives as its text, if that is a disguise.
 };
 
 // A word that OCR found. All the words of a line have that line's top and bottom, without skew.

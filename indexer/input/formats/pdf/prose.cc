@@ -180,6 +180,7 @@ class Paragraphs {
 
 void Write(const PdfLine& line, TextBuilder& out) {
   const std::string_view text = line.text;
+  out.SetRecognized(line.recognized);
   size_t at = 0;
   for (const PdfLine::Hidden& hidden : line.hidden) {
     const size_t end = std::min(hidden.at, text.size());
@@ -227,6 +228,7 @@ void WritePdfPages(std::vector<PdfPage> pages, TextBuilder& out) {
       }
     }
     if (page.pictured_lines) out.pictures().Add({out.here(), *page.pictured_lines});
+    out.AddFalseLayer(page.false_layer);
     out.EndPage();
   }
 }
