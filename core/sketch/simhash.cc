@@ -4,6 +4,7 @@
 #include <array>
 
 #include "core/base/hash.h"
+#include "core/sketch/gaussian.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "core/sketch/simhash.cc"
@@ -18,7 +19,6 @@ namespace hn = hwy::HWY_NAMESPACE;
 // with the same window cancel as often as they add up.
 constexpr int kTableBits = 14;
 constexpr size_t kWindow = 256;
-constexpr int kLargestGaussian = 1023;
 // So many coordinates can be summed in 16 bits.
 constexpr size_t kNarrowRun = 32;
 
@@ -82,23 +82,11 @@ HWY_AFTER_NAMESPACE();
 namespace nearkin {
 namespace {
 
-using HWY_NAMESPACE::kLargestGaussian;
 using HWY_NAMESPACE::kTableBits;
 using HWY_NAMESPACE::kWindow;
 
 // Fewer Gaussian planes cost no more than rotated ones.
 constexpr size_t kLeastRotatedBits = 1536;
-
-// The sum of 24 uniform bytes: near enough to Gaussian, and the same on every platform.
-int16_t Gaussian(Random& random) {
-  int sum = 0;
-  for (int word = 0; word < 3; ++word) {
-    const uint64_t bytes = random.Next();
-    for (int shift = 0; shift < 64; shift += 8) sum += static_cast<int>(bytes >> shift & 0xFF);
-  }
-  return static_cast<int16_t>(
-      std::clamp((sum - 24 * 255 / 2) * 3 / 4, -kLargestGaussian, kLargestGaussian));
-}
 
 }  // namespace
 
