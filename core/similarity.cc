@@ -102,6 +102,10 @@ void ShingleSet::Assign(std::span<const uint64_t> shingles, Weights weights) {
 }
 
 uint64_t CountShared(std::span<const uint64_t> a, std::span<const uint64_t> b) {
+  // A sentence against a book.
+  if (constexpr size_t kFarLarger = 128; a.size() * kFarLarger < b.size()) {
+    return std::ranges::count_if(a, [&](uint64_t x) { return std::ranges::binary_search(b, x); });
+  }
   size_t i = 0;
   size_t j = 0;
   const uint64_t shared = HWY_DYNAMIC_DISPATCH(CountSharedKernel)(a, b, &i, &j);

@@ -33,6 +33,13 @@ void DeclareReading(Fields& fields, InputOptions* options) {
       .ValueName("NAME");
 }
 
+Field& DeclareVectorField(Fields& fields, std::string* name) {
+  return fields
+      .Add("vector_field", name,
+           "The field that holds a record's embedding, to compare by cosine in place of its text")
+      .ValueName("NAME");
+}
+
 void DeclareIndexFolder(Fields& fields, std::string* path) {
   fields.Path("folder", path, "The index's folder").Argument("INDEX").Required();
 }

@@ -27,6 +27,7 @@ struct OptionalTextOptions {
 void DeclareThreads(Fields& fields, int* threads);
 
 void DeclareReading(Fields& fields, InputOptions* options);
+Field& DeclareVectorField(Fields& fields, std::string* name);
 void DeclareIndexFolder(Fields& fields, std::string* path);
 
 template <typename Options>

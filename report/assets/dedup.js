@@ -8,7 +8,7 @@ import { drawBoilerplate, drawGroup, drawPair } from "./dedup_pairs.js";
 /** @typedef {Counts & { name: string }} Shard */
 /**
  * @typedef {{ metric: string, weights: string, threshold: number, shingle?: number, chars?: number, symbols: boolean, keep: string,
- *   annotate: boolean, hash?: string, r?: number, t?: number, recall?: number, index?: string, decontaminate_words?: number }
+ *   annotate: boolean, vector_field?: string, dimensions?: number, hash?: string, r?: number, t?: number, recall?: number, index?: string, decontaminate_words?: number }
  *   & Partial<Record<"reference" | "decontaminate" | "template", string[]>>} Settings
  */
 /**
@@ -20,6 +20,7 @@ const DATA = embeddedData();
 const { summary, histogram } = DATA;
 const { settings, shards } = summary;
 const identical = settings.metric === "identical";
+const containment = settings.metric === "containment";
 const Verb = settings.annotate ? "Marked" : "Removed";
 const verb = Verb.toLowerCase();
 
@@ -41,23 +42,25 @@ const bar = (part) => el("span", { class: "bar" }, part > 0 && el("span", { styl
 function rule() {
   const others = ["a document that was kept", settings.reference && "one in a reference", settings.index && "one in the index"];
   const other = others.filter(Boolean).join(", or ");
-  return identical
-    ? `A duplicate is identical to ${other}.`
-    : `A duplicate has an exact ${settings.metric} similarity of ${settings.threshold} or more to ${other}.`;
+  if (identical) return `A duplicate is identical to ${other}.`;
+  if (containment) return `A duplicate has a share of ${settings.threshold} or more of its wording in ${other}. A very short one must be that similar to the whole of it.`;
+  if (settings.dimensions) return `A duplicate's vector has an exact cosine of ${settings.threshold} or more with that of ${other}. Texts were not compared.`;
+  return `A duplicate has an exact ${settings.metric} similarity of ${settings.threshold} or more to ${other}.`;
 }
 
 function settingsSection() {
-  const { shingle, chars, symbols, weights, hash, r, t, recall, threshold } = settings;
+  const { shingle, chars, symbols, weights, hash, r, t, recall, threshold, dimensions } = settings;
   /** @param {string[] | undefined} paths */
   const list = (paths) => paths?.map((path, i) => [i > 0 && ", ", el("bdi", {}, path)]);
   /** @type {[string, import("./base.js").Content][]} */
   const rows = [
-    ["Compared", identical ? "Whole texts" : `Runs of ${chars ? plural(chars, "character") : plural(shingle ?? 0, "word")}` +
+    ["Compared", identical ? "Whole texts" : dimensions ? ["The vectors in ", el("bdi", {}, settings.vector_field), `, of ${plural(dimensions, "number")} each.`] :
+      `Runs of ${chars ? plural(chars, "character") : plural(shingle ?? 0, "word")}` +
       `${weights === "count" ? ", with how often each occurs" : ""}. Letter case is ignored.`],
-    ["Symbols", !identical && (symbols ? "Each punctuation mark and symbol is a word (--symbols)." : "Punctuation and symbols are ignored; --symbols counts them.")],
-    ["Bands", !identical && (hash ? `${hash}, r = ${r}, t = ${t}` : "None: every pair was a candidate.")],
-    ["Recall", recall !== undefined && `The bands find ${chance(recall)} of pairs at ${threshold}, and more of closer ones.`],
-    ["Keep order", settings.keep],
+    ["Symbols", !identical && !dimensions && (symbols ? "Each punctuation mark and symbol is a word (--symbols)." : "Punctuation and symbols are ignored; --symbols counts them.")],
+    ["Bands", !identical && (r ? `${hash}, r = ${r}, t = ${t}` : hash ? "None: the sketches of every pair were compared." : "None: no pair was missed.")],
+    ["Recall", recall !== undefined && `The ${r ? "bands" : "sketches"} find ${chance(recall)} of pairs at ${threshold}, and more of closer ones.`],
+    ["Keep order", settings.keep === "auto" ? "The larger first" : settings.keep],
     ["References", list(settings.reference)],
     ["Index", settings.index],
     ["Benchmarks", list(settings.decontaminate)],

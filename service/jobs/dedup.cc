@@ -12,8 +12,19 @@
 namespace nearkin {
 namespace {
 
-void DeclareJoin(Fields& fields, JoinOptions* options) {
-  fields.Add("threshold", &options->threshold, "The least similarity of near-duplicates");
+void DeclareJoin(Fields& fields, JoinOptions* options, InputOptions* input) {
+  fields.Add("threshold", &options->threshold, "The least similarity of near-duplicates")
+      .Default(fmt::format("{}; for vectors {}", kDefaultJoinThreshold, kDefaultVectorThreshold));
+  DeclareVectorField(fields, &input->vector_field);
+  fields.AddRule([options, input](const Fields& all) {
+    if (input->vector_field.empty()) return absl::OkStatus();
+    if (all.IsGiven("metric") && options->measure.metric != Metric::kCosine)
+      return BadRequest("`vector_field` compares by cosine. Leave `metric` out.");
+    for (const std::string_view other : {"shingle", "chars"}) {
+      if (all.IsGiven(other)) return BadRequest("vectors have no shingles. Leave `{}` out.", other);
+    }
+    return absl::OkStatus();
+  });
   DeclareMeasure(fields, &options->measure);
   // Counts choose cosine only where no metric was chosen.
   fields.AddRule([options](const Fields& all) {
@@ -62,7 +73,7 @@ absl::StatusOr<StageRunner> Connect(const DedupRequest& request, const Host* hos
 }  // namespace
 
 void PairsRequest::Declare(Fields& fields) {
-  DeclareJoin(fields, &options);
+  DeclareJoin(fields, &options, &documents.options);
   documents.Declare(fields).Required();
 }
 
@@ -105,7 +116,8 @@ void DedupRequest::Declare(Fields& fields) {
         return absl::OkStatus();
       },
       [this] { return options.keep.Spelling(); },
-      "Which of two stays: first, longest, max:FIELD or min:FIELD");
+      "Which of two stays: first, longest, max:FIELD or min:FIELD; auto is the first, or the one "
+      "that contains the other");
   fields.Path("reference", &options.references, "Documents that always win, and are not written");
   fields.Path("index", &options.index, "An index whose documents always win").ValueName("INDEX");
   fields.Path("decontaminate", &options.benchmarks,
@@ -122,7 +134,7 @@ void DedupRequest::Declare(Fields& fields) {
       .ValueName("ADDRESS")
       .Excludes("dry_run")
       .Incidental();
-  DeclareJoin(fields, &options.join);
+  DeclareJoin(fields, &options.join, &documents.options);
   documents.Declare(fields).Required();
 }
 

@@ -18,6 +18,7 @@ class PlainShingles {
  public:
   explicit PlainShingles(const std::string& text);
 
+  size_t size() const { return counts_.size(); }
   double SimilarityTo(const PlainShingles& other, Measure measure) const;
 
  private:

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <memory>
 
+#include "core/holder_index.h"
+#include "query/corpus/dedup/containment.h"
 #include "storage/scratch/spill_sorter.h"
 
 namespace nearkin {
@@ -17,10 +19,6 @@ constexpr size_t kPart = 128;
 constexpr size_t kMostHeldMatches = 64;
 constexpr double kLeastBitmapThreshold = 0.25;
 
-BitmapIndex::Set AsSet(const HeldMember& held) {
-  return {held.set.hashes(), held.mass, held.set.counted() ? held.mass - held.set.size() : 0};
-}
-
 }  // namespace
 
 ComponentJoin::ComponentJoin(const JoinOptions& options, const TemplateShingles& left_out,
@@ -28,7 +26,7 @@ ComponentJoin::ComponentJoin(const JoinOptions& options, const TemplateShingles&
     : options_(options),
       settings_(std::move(settings)),
       workers_(workers),
-      reader_(options, left_out, settings_.memory / 64, workers) {}
+      reader_(options, left_out, settings_.vectors, settings_.memory / 64, workers) {}
 
 absl::Status ComponentJoin::Run(Source members, Sink sink) {
   std::unique_ptr<SpillSorter> waiting;  // The survivors of the last round.
@@ -65,8 +63,16 @@ BitmapIndex ComponentJoin::MakeBitmaps() const {
   return {options_.measure.metric, settings_.threshold, settings_.memory / 256};
 }
 
+size_t ComponentJoin::IndexBytes(const HeldMember& held, const BitmapIndex& bitmaps) const {
+  if (held.vector) return 2 * sizeof(VectorSketch);
+  if (by_containment()) return HolderIndex::BytesFor(held.mass);
+  if (reader_.holds_differences()) return bitmaps.BytesFor(held.mass);
+  return std::max(bitmaps.BytesFor(held.mass),
+                  PrefixIndex::BytesFor(held.set, options_.measure, settings_.threshold));
+}
+
 absl::StatusOr<bool> ComponentJoin::Fill(Source members) {
-  bitmaps_.reset();
+  filter_.reset();
   prefixes_.reset();
   kept_.clear();
   block_.clear();
@@ -79,25 +85,29 @@ absl::StatusOr<bool> ComponentJoin::Fill(Source members) {
       constexpr size_t kAllocatorBytes = 48;
       const HeldMember& held = block_[i];
       used += sizeof held + kAllocatorBytes + held.encoded.size() + held.set.bytes();
-      if (i < kDirect) continue;
-      used +=
-          reader_.holds_differences()
-              ? bitmaps.BytesFor(held.mass)
-              : std::max(bitmaps.BytesFor(held.mass),
-                         PrefixIndex::BytesFor(held.set, options_.measure, settings_.threshold));
+      if (held.vector) used += sizeof *held.vector + held.vector->exact.bytes();
+      if (i >= kDirect) used += IndexBytes(held, bitmaps);
     }
   }
   return false;
 }
 
 void ComponentJoin::StartIndex(bool closed) {
+  if (settings_.vectors.planes != nullptr) {
+    filter_ = FilterBySketches(settings_.vectors.filter);
+    return;
+  }
+  if (by_containment()) {
+    filter_ = FilterByHolders(settings_.threshold, LeastShinglesToBeContained(options_.text));
+    return;
+  }
   BitmapIndex bitmaps = MakeBitmaps();
   const size_t suited = std::ranges::count_if(block_, [&](const HeldMember& held) {
-    return bitmaps.Suits(held.mass) && AsSet(held).repeats <= held.mass / 3;
+    return bitmaps.Suits(held.mass) && AsBitmapSet(held).repeats <= held.mass / 3;
   });
   if (reader_.holds_differences() ||
       (settings_.threshold >= kLeastBitmapThreshold && suited >= block_.size() * 0.9)) {
-    bitmaps_ = std::move(bitmaps);
+    filter_ = FilterByBitmaps(std::move(bitmaps));
     return;
   }
   size_t shingles = 0;
@@ -120,7 +130,7 @@ absl::Status ComponentJoin::Settle(bool closed, Sink sink) {
       StartIndex(closed);
       if (prefixes_) prefixes_->Select(held.set);
     }
-    if (bitmaps_) bitmaps_->Insert(kept_.size(), AsSet(held));
+    if (filter_) filter_->Insert(kept_.size(), held);
     if (prefixes_) prefixes_->Insert(kept_.size());
     kept_.push_back(&held);
   }
@@ -130,19 +140,19 @@ absl::Status ComponentJoin::Settle(bool closed, Sink sink) {
 absl::Status ComponentJoin::SearchAhead(const std::deque<HeldMember>& members, size_t first,
                                         size_t count) {
   findings_.assign(count, {});
-  if (!bitmaps_) return absl::OkStatus();
+  if (!filter_) return absl::OkStatus();
   return workers_.ForEach((count + kPart - 1) / kPart, [&](size_t part, int) {
     const size_t begin = part * kPart;
-    std::vector<BitmapIndex::Query> queries;
+    std::vector<KeptFilter::Query> queries;
     for (size_t i = begin; i < std::min(count, begin + kPart); ++i) {
       const HeldMember& held = members[first + i];
       findings_[i].searched = kept_.size();
       bool stop = !Seeks(held);
       for (uint32_t kept = 0; kept < kDirect && !stop; ++kept)
         stop = Compare(held, kept, findings_[i]);
-      queries.push_back({AsSet(held), 0, stop ? 0 : findings_[i].searched});
+      queries.push_back({&held, 0, stop ? 0 : findings_[i].searched});
     }
-    bitmaps_->Search(queries, [&](size_t query, uint32_t kept) {
+    filter_->Search(queries, [&](size_t query, uint32_t kept) {
       Findings& findings = findings_[begin + query];
       if (Compare(members[first + begin + query], kept, findings)) queries[query].end = kept;
       if (findings.matches.size() <= kMostHeldMatches) return;
@@ -157,15 +167,16 @@ absl::StatusOr<bool> ComponentJoin::Survives(const HeldMember& held, Findings& f
                                              Sink sink) {
   NK_RETURN_IF_ERROR(workers_.CheckInterrupt());
   const Member member = held.member();
-  if (member.origin.number >= window_.second) return false;
+  // Pairs by containment come largest first, so a later record can still be the other of a pair.
+  if (member.origin.number >= window_.second && !by_containment()) return false;
   const bool seeks = Seeks(held);
   bool stop = !seeks || (settings_.greedy && !findings.matches.empty());
-  const uint32_t direct = bitmaps_ || prefixes_ ? kDirect : kept_.size();
+  const uint32_t direct = filter_ || prefixes_ ? kDirect : kept_.size();
   for (uint32_t kept = findings.searched; kept < direct && !stop; ++kept)
     stop = Compare(held, kept, findings);
-  if (bitmaps_ && !stop) {
-    BitmapIndex::Query query = {AsSet(held), findings.searched};
-    bitmaps_->Search({&query, 1}, [&](size_t, uint32_t kept) {
+  if (filter_ && !stop) {
+    KeptFilter::Query query = {&held, findings.searched};
+    filter_->Search({&query, 1}, [&](size_t, uint32_t kept) {
       if (Compare(held, kept, findings)) query.end = kept;
     });
   }
@@ -191,7 +202,8 @@ bool ComponentJoin::Compare(const HeldMember& held, uint32_t kept, Findings& fin
   const double similarity = reader_.SimilarityOf(held, other, settings_.threshold);
   if (similarity < settings_.threshold) return false;
   if (settings_.greedy) {
-    if (similarity == 1 && held.signs && other.signs && held.signs != other.signs) return false;
+    const bool same_words = similarity == 1 && (!by_containment() || held.mass == other.mass);
+    if (same_words && held.signs && other.signs && held.signs != other.signs) return false;
     findings.matches.clear();
   }
   findings.matches.emplace_back(kept, similarity);

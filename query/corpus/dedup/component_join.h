@@ -4,13 +4,14 @@
 #include <absl/functional/function_ref.h>
 
 #include <deque>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "core/base/workers.h"
-#include "core/bitmap_index.h"
 #include "core/prefix_index.h"
+#include "query/corpus/dedup/kept_filter.h"
 #include "query/corpus/dedup/member_reader.h"
 
 namespace nearkin {
@@ -34,6 +35,7 @@ class ComponentJoin {
     bool greedy;
     size_t memory;
     std::string folder;  // For nameless files.
+    VectorRules vectors;
   };
 
   ComponentJoin(const JoinOptions& options, const TemplateShingles& left_out, Settings settings,
@@ -63,6 +65,9 @@ class ComponentJoin {
   bool Compare(const HeldMember& held, uint32_t kept, Findings& findings) const;
   bool Seeks(const HeldMember& held) const;
   BitmapIndex MakeBitmaps() const;
+  // What the index may take for a member.
+  size_t IndexBytes(const HeldMember& held, const BitmapIndex& bitmaps) const;
+  bool by_containment() const { return options_.measure.metric == Metric::kContainment; }
 
   const JoinOptions& options_;
   Settings settings_;
@@ -72,9 +77,9 @@ class ComponentJoin {
   std::deque<HeldMember> block_;
   std::vector<const HeldMember*> kept_;
   std::vector<Findings> findings_;
-  // At most one, of the kept members after the first few. Bitmaps are too weak for high counts,
-  // very long texts or very low thresholds.
-  std::optional<BitmapIndex> bitmaps_;
+  // At most one, of the kept members after the first few. Prefixes serve where bitmaps are too
+  // weak: for high counts, very long texts or very low thresholds.
+  std::unique_ptr<KeptFilter> filter_;
   std::optional<PrefixIndex> prefixes_;
 };
 

@@ -99,6 +99,10 @@ absl::StatusOr<std::unique_ptr<DedupJob>> GatherMembers(const DedupOptions& opti
     NK_RETURN_IF_ERROR(status);
   }
   NK_RETURN_IF_ERROR(NoteOwnEntries(*job, observer));
+  if (job->plan().link == Plan::Link::kRareShingles) {
+    for (const std::string_view stage : {kCountStage, kChooseStage})
+      NK_RETURN_IF_ERROR(job->RunStage(stage, workers, observer, runner));
+  }
   for (const std::string_view stage : {kGroupStage, kLinkStage, kGatherStage})
     NK_RETURN_IF_ERROR(job->RunStage(stage, workers, observer, runner));
   NK_RETURN_IF_ERROR(ReportProblems(*job, observer));

@@ -5,6 +5,7 @@
 
 #include "core/base/hash.h"
 #include "query/corpus/dedup/stages/stages.h"
+#include "query/corpus/dedup/vector_plan.h"
 
 namespace nearkin {
 
@@ -12,7 +13,7 @@ void PieceCounts::AddFindings(const PieceCounts& other) {
   for (const auto field :
        {&PieceCounts::unread, &PieceCounts::fragments, &PieceCounts::partial, &PieceCounts::indexed,
         &PieceCounts::contaminated, &PieceCounts::dropped_bytes, &PieceCounts::with_keep_field,
-        &PieceCounts::met_themselves}) {
+        &PieceCounts::met_themselves, &PieceCounts::keys}) {
     this->*field += other.*field;
   }
 }
@@ -38,10 +39,15 @@ absl::StatusOr<std::unique_ptr<DedupJob>> DedupJob::Make(const DedupOptions& opt
   general.input.budget = std::make_shared<MemoryBudget>(memory / 2);
   NK_ASSIGN_OR_RETURN(Corpus corpus,
                       Corpus::Open(general, std::move(inputs), paths, attach, workers, observer));
+  if (!corpus.input.vector_field.empty() && corpus.input.dimensions == 0) {
+    NK_ASSIGN_OR_RETURN(corpus.input.dimensions, CommonDimensions(corpus));
+  }
   const size_t page_memory = options.index.empty() ? 0 : memory / 3;
   std::unique_ptr<DedupJob> job(new DedupJob(std::move(corpus), paths, memory - page_memory));
   NK_ASSIGN_OR_RETURN(job->left_out_, ReadTemplates(options));
   NK_ASSIGN_OR_RETURN(job->plan_, Plan::Make(options, pairs, job->corpus(), job->left_out_));
+  if (job->plan_.dimensions > 0)
+    job->planes_ = std::make_unique<Hyperplanes>(job->plan_.dimensions, options.join.seed);
   NK_ASSIGN_OR_RETURN(job->exclusions_,
                       Exclusions::Open(job->plan_.options, page_memory, workers, observer));
   uint64_t others = job->exclusions_->fingerprint() + Mix(job->plan_.bands.r);
@@ -52,12 +58,19 @@ absl::StatusOr<std::unique_ptr<DedupJob>> DedupJob::Make(const DedupOptions& opt
 
 std::vector<Stage> DedupJob::Stages() const {
   const auto task = [this](auto function) { return std::bind_front(function, std::cref(*this)); };
-  return {{kSketchStage, Stage::kEachPiece, task(SketchPiece)},
-          {kGroupStage, plan_.partitions, task(GroupPartition)},
-          {kLinkStage, 1, task(LinkComponents)},
-          {kGatherStage, Stage::kEachPiece, task(GatherPiece)},
-          {kVerifyStage, plan_.partitions, task(VerifyPartition), task(WeighPartition)},
-          {kWriteStage, Stage::kEachPiece, task(WritePiece)}};
+  const bool vectors = plan_.link == Plan::Link::kVectorSketches;
+  std::vector<Stage> stages = {
+      {kSketchStage, Stage::kEachPiece, task(SketchPiece)},
+      {kGroupStage, plan_.partitions, task(vectors ? GroupVectors : GroupPartition)},
+      {kLinkStage, 1, task(LinkComponents)},
+      {kGatherStage, Stage::kEachPiece, task(GatherPiece)},
+      {kVerifyStage, plan_.partitions, task(VerifyPartition), task(WeighPartition)},
+      {kWriteStage, Stage::kEachPiece, task(WritePiece)}};
+  if (plan_.link == Plan::Link::kRareShingles) {
+    stages.insert(stages.begin() + 1, {{kCountStage, plan_.partitions, task(CountPartition)},
+                                       {kChooseStage, Stage::kEachPiece, task(ChooseInPiece)}});
+  }
+  return stages;
 }
 
 absl::Status DedupJob::MoveWindow(Window window) {
@@ -81,6 +94,27 @@ absl::StatusOr<std::span<const PieceCounts>> DedupJob::Counts() const {
     if (i > 0) all[i].Follow(all[i - 1], corpus().pieces[i]);
   }
   return counts_.emplace(std::move(all));
+}
+
+absl::StatusOr<Bands> DedupJob::ChosenBands() const {
+  if (plan_.link != Plan::Link::kVectorSketches) return plan_.bands;
+  const std::lock_guard lock(bands_mutex_);
+  if (bands_) return *bands_;
+  constexpr size_t kSampled = 768;
+  std::vector<VectorSketch> sample;
+  uint64_t documents = 0;
+  Random random(0);
+  NK_RETURN_IF_ERROR(ForEachSketch(*this, [&](const SketchedRecord& each) {
+    if (++documents <= kSampled) {
+      sample.push_back(each.sketch);
+    } else if (const uint64_t place = random.Below(documents); place < kSampled) {
+      sample[place] = each.sketch;
+    }
+    return absl::OkStatus();
+  }));
+  NK_ASSIGN_OR_RETURN(
+      bands_, FitSketchBands(plan_.options.join, plan_.lowest_threshold(), documents, sample));
+  return *bands_;
 }
 
 absl::StatusOr<const Tally*> DedupJob::Totals() const {

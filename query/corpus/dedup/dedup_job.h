@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "core/vectors/hyperplanes.h"
 #include "query/corpus/dedup/exclusions.h"
 #include "query/corpus/dedup/plan.h"
 #include "query/corpus/dedup/tally.h"
@@ -21,6 +22,7 @@ struct PieceCounts : PieceExtent {
   void AddFindings(const PieceCounts& other);
   uint64_t readable() const { return records - fragments - unread; }
 
+  uint64_t keys = 0;
   uint64_t unread = 0;
   uint64_t fragments = 0;  // Further parts of an unread record that is too long to hold.
   uint64_t partial = 0;
@@ -46,6 +48,8 @@ class DedupJob : public Job {
   const Plan& plan() const { return plan_; }
   const Exclusions& exclusions() const { return *exclusions_; }
   const TemplateShingles& left_out() const { return left_out_; }
+  // Null unless vectors are compared.
+  const Hyperplanes* planes() const { return planes_.get(); }
 
   // Pairs can be far too many to hold, so they are verified a window at a time. A window begins
   // with a later record, and ends once a component has given about `most_pairs`.
@@ -59,6 +63,8 @@ class DedupJob : public Job {
 
   // After sketching.
   absl::StatusOr<std::span<const PieceCounts>> Counts() const;
+  // After sketching: the plan's, or for vectors those that suit a sample of their sketches.
+  absl::StatusOr<Bands> ChosenBands() const;
   // After verifying.
   absl::StatusOr<const Tally*> Totals() const;
 
@@ -71,11 +77,14 @@ class DedupJob : public Job {
   Plan plan_;
   std::unique_ptr<Exclusions> exclusions_;
   TemplateShingles left_out_;
+  std::unique_ptr<Hyperplanes> planes_;
   Window window_;
 
   mutable std::mutex mutex_;
   mutable std::optional<std::vector<PieceCounts>> counts_;
   mutable std::optional<Tally> totals_;
+  mutable std::mutex bands_mutex_;
+  mutable std::optional<Bands> bands_;
 };
 
 }  // namespace nearkin

@@ -154,7 +154,8 @@ class PairMaker {
       kept = outside.size() <= kMostTextBytes ? &outside : nullptr;
     }
     pair.too_long = removed == nullptr || kept == nullptr;
-    if (pair.too_long) return pair;
+    const bool vectors = job_.plan().dimensions > 0;
+    if (pair.too_long || (vectors && removed->empty() && kept->empty())) return pair;
 
     removed_.Analyze(*removed, Analyzer::Detail::kOffsets);
     if (*removed == *kept && pair.holder != kBenchmark) {
@@ -169,9 +170,12 @@ class PairMaker {
       marks = {std::vector<Span>(run.size() > 0, run), Complement(marks.b, kept_.words().size())};
     } else {
       marks = DiffWords(removed_.words(), kept_.words());
-      boilerplate_.AddPair(GroupKey(verdict), verdict.document.number,
-                           {verdict.other.id, *kept, kept_, marks.b},
-                           {verdict.document.id, *removed, removed_, marks.a});
+      // No template can be left out of a vector.
+      if (!vectors) {
+        boilerplate_.AddPair(GroupKey(verdict), verdict.document.number,
+                             {verdict.other.id, *kept, kept_, marks.b},
+                             {verdict.document.id, *removed, removed_, marks.a});
+      }
     }
     pair.removed.excerpt = MakeExcerpt(*removed, removed_, marks.a);
     pair.kept.excerpt = MakeExcerpt(*kept, kept_, marks.b);

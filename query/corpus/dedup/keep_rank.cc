@@ -93,7 +93,7 @@ absl::Status PutRank(std::string& key, const Document& document, const KeepOrder
   using By = KeepOrder::By;
   enum Class : char { kReference, kNumber, kText, kAbsent };
   const std::string_view value = Trim(document.extra.value_or(""));
-  if (reference || keep.by == By::kFirst) {
+  if (reference || keep.by == By::kAuto || keep.by == By::kFirst) {
     key += reference ? kReference : kNumber;
   } else if (keep.by == By::kLongest) {
     PutSortable(key += kNumber, ~CountCodePoints(document.text));

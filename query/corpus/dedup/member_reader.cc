@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/base/sort.h"
+#include "query/corpus/dedup/containment.h"
 #include "query/corpus/dedup/signs.h"
 
 namespace nearkin {
@@ -18,9 +19,12 @@ constexpr size_t kLeastToVote = 4 * kVoters;
 }  // namespace
 
 MemberReader::MemberReader(const JoinOptions& options, const TemplateShingles& left_out,
-                           size_t batch_bytes, Workers& workers)
-    : options_(options), batch_bytes_(batch_bytes), workers_(workers) {
-  for (int i = 0; i < workers.threads(); ++i) scratch_.push_back({{options, left_out}});
+                           VectorRules vectors, size_t batch_bytes, Workers& workers)
+    : options_(options), vectors_(vectors), batch_bytes_(batch_bytes), workers_(workers) {
+  for (int i = 0; i < workers.threads(); ++i) {
+    scratch_.push_back({{options, left_out}});
+    if (vectors.planes != nullptr) scratch_.back().sketcher.emplace(*vectors.planes);
+  }
 }
 
 absl::StatusOr<size_t> MemberReader::Read(Source source, std::deque<HeldMember>& held) {
@@ -35,8 +39,13 @@ absl::StatusOr<size_t> MemberReader::Read(Source source, std::deque<HeldMember>&
   const size_t first = held.size();
   held.resize(first + count);
   const auto hold_some = [&](size_t part, int slot) {
-    for (size_t i = part * kMembersAtOnce; i < std::min(count, (part + 1) * kMembersAtOnce); ++i)
-      Hold(batch_[i], scratch_[slot], held[first + i]);
+    Scratch& scratch = scratch_[slot];
+    size_t next = part * kMembersAtOnce;
+    for (size_t i = next; i < std::min(count, next + kMembersAtOnce); ++i)
+      Hold(batch_[i], scratch, held[first + i]);
+    if (!scratch.sketcher) return absl::OkStatus();
+    for (const VectorSketch& sketch : scratch.sketcher->Finish())
+      held[first + next++].vector->sketch = sketch;
     return absl::OkStatus();
   };
   NK_RETURN_IF_ERROR(workers_.ForEach((count + kMembersAtOnce - 1) / kMembersAtOnce, hold_some));
@@ -45,8 +54,10 @@ absl::StatusOr<size_t> MemberReader::Read(Source source, std::deque<HeldMember>&
 
 void MemberReader::FindCommon(size_t count) {
   common_.clear();
-  if (count < kLeastToVote || options_.identical || options_.measure.weights == Weights::kCount)
+  if (count < kLeastToVote || options_.identical || options_.measure.weights == Weights::kCount ||
+      options_.measure.metric == Metric::kContainment || vectors_.planes != nullptr) {
     return;
+  }
   Scratch& scratch = scratch_[0];
   Buffer<uint64_t> votes;
   for (size_t voter = 0; voter < kVoters; ++voter) {
@@ -62,12 +73,18 @@ void MemberReader::Hold(std::string_view encoded, Scratch& scratch, HeldMember& 
     held.encoded = encoded;
     return;
   }
-  const std::string_view text = Member::Decode(encoded).text;
+  const Member member = Member::Decode(encoded);
+  const std::string_view text = member.text;
+  held.encoded = encoded.substr(0, encoded.size() - text.size() - member.vector.size());
+  if (scratch.sketcher) {
+    held.vector = std::make_unique<HeldVector>();
+    held.vector->exact.Assign(member.vector);
+    return scratch.sketcher->Add(held.vector->exact.values());
+  }
   ShingleSet& whole = common_.empty() ? held.set : scratch.whole;
   whole.Assign(scratch.shingler.Shingles(text), options_.measure.weights);
   held.mass = whole.mass();
   if (scratch.shingler.IsShort(text)) held.signs = SignsOf(text);
-  held.encoded = encoded.substr(0, encoded.size() - text.size());
   if (common_.empty()) return;
   SymmetricDifference(whole.hashes(), common_, scratch.difference);
   held.set.Assign(scratch.difference);
@@ -77,7 +94,14 @@ double MemberReader::SimilarityOf(const HeldMember& a, const HeldMember& b,
                                   double threshold) const {
   if (options_.identical)
     return a.member().text == b.member().text && a.member().file_hash == b.member().file_hash;
-  const Metric metric = options_.measure.metric;
+  if (a.vector) {
+    if (!options_.exhaustive && !vectors_.filter.Passes(a.vector->sketch, b.vector->sketch))
+      return 0;
+    return a.vector->exact.Cosine(b.vector->exact);
+  }
+  Metric metric = options_.measure.metric;
+  if (metric == Metric::kContainment && a.mass < LeastShinglesToBeContained(options_.text))
+    metric = Metric::kJaccard;
   if (a.set.counted()) return Similarity(metric, a.set, b.set);
   if (Similarity(metric, std::min(a.mass, b.mass), a.mass, b.mass) < threshold) return 0;
   const uint64_t differing = a.set.size() + b.set.size() - 2 * Overlap(a.set, b.set);

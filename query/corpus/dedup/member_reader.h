@@ -4,15 +4,23 @@
 #include <absl/functional/function_ref.h>
 
 #include <deque>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "core/base/workers.h"
+#include "core/vectors/dense_vector.h"
+#include "core/vectors/hyperplanes.h"
 #include "query/corpus/dedup/messages.h"
 #include "query/corpus/dedup/shingler.h"
 
 namespace nearkin {
+
+struct HeldVector {
+  DenseVector exact;
+  VectorSketch sketch;
+};
 
 struct HeldMember {
   Member member() const { return Member::Decode(encoded); }
@@ -20,7 +28,15 @@ struct HeldMember {
   std::string encoded;  // Without its text, unless that is what is compared.
   ShingleSet set;       // Its symmetric difference from the shingles that most members have.
   uint64_t mass = 0;    // Of the whole set.
-  std::optional<uint64_t> signs;  // Of a short text.
+  std::optional<uint64_t> signs;       // Of a short text.
+  std::unique_ptr<HeldVector> vector;  // In place of the three above.
+};
+
+// How vectors are compared, if they are.
+struct VectorRules {
+  const Hyperplanes* planes = nullptr;
+  // A pair that fails it is no match even where it is met directly, as memory decides which are.
+  SketchFilter filter{};
 };
 
 // Reads members a batch at a time, on all threads. Pages of one template are held as what they add
@@ -30,8 +46,8 @@ class MemberReader {
   // The next encoded Member, until the next call; empty at the end.
   using Source = absl::FunctionRef<absl::StatusOr<std::string_view>()>;
 
-  MemberReader(const JoinOptions& options, const TemplateShingles& left_out, size_t batch_bytes,
-               Workers& workers);
+  MemberReader(const JoinOptions& options, const TemplateShingles& left_out, VectorRules vectors,
+               size_t batch_bytes, Workers& workers);
 
   // The next batch chooses the common shingles anew. Members from before cannot be compared with
   // it.
@@ -43,7 +59,8 @@ class MemberReader {
 
   bool holds_differences() const { return !common_.empty(); }
 
-  // 0 may stand for any similarity below `threshold`. Thread-safe.
+  // Containment is that of `a` in `b`. 0 may stand for any similarity below `threshold`.
+  // Thread-safe.
   double SimilarityOf(const HeldMember& a, const HeldMember& b, double threshold) const;
 
  private:
@@ -51,12 +68,14 @@ class MemberReader {
     Shingler shingler;
     ShingleSet whole;
     std::vector<uint64_t> difference;
+    std::optional<VectorSketcher> sketcher;
   };
 
   void FindCommon(size_t count);
   void Hold(std::string_view encoded, Scratch& scratch, HeldMember& held) const;
 
   const JoinOptions& options_;
+  VectorRules vectors_;
   size_t batch_bytes_;
   Workers& workers_;
   std::deque<Scratch> scratch_;

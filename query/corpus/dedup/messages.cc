@@ -21,6 +21,7 @@ Member Member::Decode(std::string_view bytes) {
   ByteReader in(bytes);
   Member member = {ReadProvenance(in), in.Fixed<bool>()};
   member.file_hash = in.Varint();
+  member.vector = in.String();
   member.text = in.rest();
   return member;
 }
@@ -29,6 +30,7 @@ void Member::Encode(std::string& out) const {
   PutProvenance(out, origin);
   PutFixed(out, reference);
   PutVarint(out, file_hash);
+  PutString(out, vector);
   out.append(text);
 }
 

@@ -16,11 +16,16 @@
 
 namespace nearkin {
 
-// How documents are compared. Shared by both.
+inline constexpr double kDefaultJoinThreshold = 0.8;
+// Some models give unrelated texts a cosine of 0.8, and different texts on one subject 0.95.
+inline constexpr double kDefaultVectorThreshold = 0.99;
+
+// How documents are compared. Shared by both. With InputOptions::vector_field, it is by the cosine
+// of their vectors.
 struct JoinOptions {
   TextOptions text;
   Measure measure;
-  double threshold = 0.8;
+  std::optional<double> threshold;  // One of the two defaults.
   double recall = kDefaultRecall;
   std::optional<Family> family;  // MinHash, unless the weights are counts.
   int r = 0;                     // 0: tuned.
@@ -40,14 +45,15 @@ struct JoinOptions {
 
 // Which of two near-duplicates stays. Ties go to the earlier.
 struct KeepOrder {
-  enum class By { kFirst, kLongest, kMax, kMin };
+  // kAuto is kFirst, except that by containment the containing document stays.
+  enum class By { kAuto, kFirst, kLongest, kMax, kMin };
 
-  // "first", "longest", "max:FIELD" or "min:FIELD".
+  // "auto", "first", "longest", "max:FIELD" or "min:FIELD".
   static absl::StatusOr<KeepOrder> Parse(std::string_view text);
 
   std::string Spelling() const;
 
-  By by = By::kFirst;
+  By by = By::kAuto;
   std::string field;
 };
 

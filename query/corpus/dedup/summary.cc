@@ -4,8 +4,10 @@
 #include <optional>
 
 #include "core/base/json_writer.h"
+#include "core/vectors/sketch_bands.h"
 #include "indexer/input/streams/encoding.h"
 #include "query/corpus/dedup/results.h"
+#include "query/corpus/dedup/vector_plan.h"
 
 namespace nearkin {
 namespace {
@@ -32,13 +34,29 @@ void WritePaths(std::string_view key, const std::vector<std::string>& paths, Jso
   json.EndArray();
 }
 
-void WriteSettings(const Plan& plan, JsonWriter& json) {
+// The chance of finding a pair at the threshold; nothing if no pair can be missed.
+std::optional<double> RecallOf(const Plan& plan, Bands bands) {
+  const JoinOptions& join = plan.options.join;
+  if (plan.link == Plan::Link::kVectorSketches) {
+    return std::max(
+        0.0, (bands.empty() ? 1 : SketchBandRecall(bands, *join.threshold)) - FilterMiss(join));
+  }
+  if (bands.empty()) return std::nullopt;
+  const double own = *OwnSimilarity(plan.family, join.measure, *join.threshold);
+  return CandidateProbability(bands, CollisionProbability(plan.family, own));
+}
+
+void WriteSettings(const Plan& plan, Bands bands, JsonWriter& json) {
   const DedupOptions& options = plan.options;
   const JoinOptions& join = options.join;
   json.Field("metric", join.identical ? "identical" : Name(join.measure.metric));
-  json.Field("weights", Name(join.measure.weights)).Field("threshold", join.threshold);
-  json.Field(join.text.chars > 0 ? "chars" : "shingle",
-             join.text.chars > 0 ? join.text.chars : join.text.shingle);
+  json.Field("weights", Name(join.measure.weights)).Field("threshold", *join.threshold);
+  if (plan.dimensions > 0) {
+    json.Field("vector_field", join.input.vector_field).Field("dimensions", plan.dimensions);
+  } else {
+    json.Field(join.text.chars > 0 ? "chars" : "shingle",
+               join.text.chars > 0 ? join.text.chars : join.text.shingle);
+  }
   json.Field("symbols", join.text.symbols).Field("keep", options.keep.Spelling());
   json.Field("annotate", options.annotate).Field("dry_run", options.dry_run);
   WritePaths("reference", options.references, json);
@@ -46,13 +64,11 @@ void WriteSettings(const Plan& plan, JsonWriter& json) {
   WritePaths("decontaminate", options.benchmarks, json);
   if (!options.benchmarks.empty()) json.Field("decontaminate_words", options.benchmark_words);
   if (!options.index.empty()) json.Field("index", EscapeName(options.index));
-  if (plan.bands.empty()) return;
-  json.Field("hash", Name(plan.family))
-      .Field("r", plan.bands.r)
-      .Field("t", plan.bands.t)
-      .Field("seed", join.seed);
-  const double own = *OwnSimilarity(plan.family, join.measure, join.threshold);
-  json.Field("recall", CandidateProbability(plan.bands, CollisionProbability(plan.family, own)));
+  const std::optional<double> recall = RecallOf(plan, bands);
+  if (!recall) return;
+  json.Field("hash", Name(plan.family));
+  if (!bands.empty()) json.Field("r", bands.r).Field("t", bands.t);
+  json.Field("seed", join.seed).Field("recall", *recall);
 }
 
 // For each piece.
@@ -103,9 +119,10 @@ absl::StatusOr<DedupSummary> DedupSummary::Of(const DedupJob& job) {
     }
   }
 
+  NK_ASSIGN_OR_RETURN(const Bands bands, job.ChosenBands());
   JsonWriter json;
   WriteCounts(summary, summary.total, json.BeginObject());
-  WriteSettings(plan, json.Key("settings").BeginObject());
+  WriteSettings(plan, bands, json.Key("settings").BeginObject());
   json.EndObject().Key("shards").BeginArray();
   for (const Shard& shard : summary.shards) {
     WriteCounts(summary, shard, json.BeginObject().Field("name", shard.name));

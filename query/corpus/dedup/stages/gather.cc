@@ -62,12 +62,15 @@ struct Slot {
   std::vector<Edge> members;
   std::vector<std::string> verdicts;
   std::string key;
+  std::optional<Shingler> shingler;  // These two are for Plan::largest_first.
+  ShingleSet set;
   std::string messages;                         // End to end.
   std::vector<std::pair<size_t, size_t>> ends;  // Each message's key in the file, and its end.
 };
 
-absl::Status GatherBlock(const Plan& plan, bool reference, uint64_t piece_first, Block& block,
+absl::Status GatherBlock(const DedupJob& job, bool reference, uint64_t piece_first, Block& block,
                          Slot& slot) {
+  const Plan& plan = job.plan();
   slot.messages.clear();
   slot.ends.clear();
   const auto origin = [&](uint64_t number, const Document& document) {
@@ -83,10 +86,15 @@ absl::Status GatherBlock(const Plan& plan, bool reference, uint64_t piece_first,
     slot.key.clear();
     PutSortable(slot.key, component);
     NK_RETURN_IF_ERROR(PutRank(slot.key, document, plan.options.keep, reference));
+    if (plan.largest_first) {
+      if (!slot.shingler) slot.shingler.emplace(plan.options.join, job.left_out());
+      slot.set.Assign(slot.shingler->Shingles(document.text));
+      PutSortable(slot.key, ~slot.set.mass());
+    }
     PutSortable(slot.key, number);
     PutString(slot.messages, slot.key);
     Member{origin(number, document), reference, document.text,
-           plan.options.join.identical ? FormattedFileHash(document) : 0}
+           plan.options.join.identical ? FormattedFileHash(document) : 0, AsBytes(document.vector)}
         .Encode(slot.messages);
     slot.ends.emplace_back(kFirstPart + Mix(component) % plan.partitions, slot.messages.size());
   }
@@ -127,7 +135,7 @@ absl::Status GatherPiece(const DedupJob& job, size_t piece, const TaskResources&
     return wanted.TakeBefore(first + block.size(), slots[slot].members, slots[slot].verdicts);
   };
   const auto work = [&](Block& block, int slot) {
-    return GatherBlock(plan, job.corpus().pieces[piece].reference, counts.first_number, block,
+    return GatherBlock(job, job.corpus().pieces[piece].reference, counts.first_number, block,
                        slots[slot]);
   };
   const auto consume = [&](Block&, int slot) {

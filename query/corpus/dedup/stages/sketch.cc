@@ -2,6 +2,7 @@
 #include <deque>
 
 #include "core/base/hash.h"
+#include "core/base/sort.h"
 #include "query/corpus/dedup/stages/stages.h"
 
 namespace nearkin {
@@ -9,15 +10,18 @@ namespace {
 
 // A longer run would leave the cache, and save only a few reads.
 constexpr size_t kMostRunKeys = 2 << 20;
+constexpr size_t kMostOutboxBytes = 1 << 20;
 
-// Turns blocks into band keys and early verdicts.
+// Turns blocks into keys or sketches, and early verdicts.
 class Sketcher {
  public:
   Sketcher(const DedupJob& job, bool reference)
-      : join_(job.plan().options.join),
+      : link_(job.plan().link),
+        join_(job.plan().options.join),
         shingler_(join_, job.left_out()),
         bander_(job.plan().family, job.plan().bands, join_.measure.weights, join_.seed) {
     if (!reference && !job.exclusions().empty()) checker_.emplace(job.exclusions());
+    if (link_ == Plan::Link::kVectorSketches) vectors_.emplace(*job.planes());
   }
 
   absl::Status Sketch(Block& block) {
@@ -34,23 +38,39 @@ class Sketcher {
         verdict->Encode(verdicts.emplace_back());
         continue;
       }
-      records.push_back(first + i);
-      if (join_.identical || join_.exhaustive) {
-        keys.push_back(join_.identical ? HashBytes(document.text, FormattedFileHash(document)) : 0);
-      } else {
-        Append(keys, bander_.Keys(shingler_.Shingles(document.text)));
-      }
+      const size_t before = keys.size();
+      AddKeys(document);
+      records.push_back({first + i, keys.size() - before});
     }
+    counts.keys += keys.size();
+    if (vectors_) sketches = vectors_->Finish();
     return absl::OkStatus();
   }
 
   uint64_t first = 0;
-  Buffer<uint64_t> records;  // Those that have keys, the same number each.
+  std::vector<SizedRecord> records;  // Those without a verdict, each with how many keys it has.
   Buffer<uint64_t> keys;
+  std::span<const VectorSketch> sketches;  // One for each of `records`, if any.
   std::vector<std::string> verdicts;
   PieceCounts counts;  // Over all its blocks.
 
  private:
+  void AddKeys(const Document& document) {
+    const size_t before = keys.size();
+    switch (link_) {
+      case Plan::Link::kOneKey:
+        return keys.push_back(
+            join_.identical ? HashBytes(document.text, FormattedFileHash(document)) : 0);
+      case Plan::Link::kBands:
+        return Append(keys, bander_.Keys(shingler_.Shingles(document.text)));
+      case Plan::Link::kRareShingles:
+        Append(keys, shingler_.Shingles(document.text));
+        return keys.resize(before + SortDistinct(std::span(keys).subspan(before)));
+      case Plan::Link::kVectorSketches:
+        return vectors_->Add(document.vector);
+    }
+  }
+
   absl::StatusOr<std::optional<Verdict>> Judge(const Document& document) {
     // Nothing exact can be said of a text that was only partly read, so it matches nothing.
     if (document.state != Document::State::kWhole) {
@@ -70,9 +90,11 @@ class Sketcher {
     if (verdict.kind != Verdict::Kind::kPartial) counts.dropped_bytes += verdict.document.raw_bytes;
   }
 
+  Plan::Link link_;
   const JoinOptions& join_;
   Shingler shingler_;
   Bander bander_;
+  std::optional<VectorSketcher> vectors_;
   std::optional<Exclusions::Checker> checker_;
 };
 
@@ -124,7 +146,7 @@ absl::Status SketchPiece(const DedupJob& job, size_t piece, const TaskResources&
   NK_ASSIGN_OR_RETURN(TaskWriter out, TaskWriter::Create(job.PathOf(kSketchStage, piece),
                                                          kFirstPart + plan.partitions));
   RunWriter runs(out, plan.partitions, resources.memory);
-  Outbox verdicts(out, kFirstPart, resources.memory / 16);
+  Outbox outbox(out, kFirstPart, std::min(kMostOutboxBytes, resources.memory / 16));
   std::deque<Sketcher> slots;
   PieceCounts total;
   const auto renew = [&] {
@@ -134,7 +156,6 @@ absl::Status SketchPiece(const DedupJob& job, size_t piece, const TaskResources&
       slots.emplace_back(job, job.corpus().pieces[piece].reference);
   };
   renew();
-  const size_t keys_each = std::max(plan.bands.t, 1);
   const auto assign = [&](Block& block, uint64_t first, int slot) {
     slots[slot].first = first;
     total.Add(block);
@@ -143,17 +164,25 @@ absl::Status SketchPiece(const DedupJob& job, size_t piece, const TaskResources&
   const auto work = [&](Block& block, int slot) { return slots[slot].Sketch(block); };
   const auto consume = [&](Block&, int slot) {
     const Sketcher& done = slots[slot];
+    std::span<const uint64_t> keys = done.keys;
     for (size_t i = 0; i < done.records.size(); ++i) {
-      NK_RETURN_IF_ERROR(
-          runs.Add(done.records[i], std::span(done.keys).subspan(i * keys_each, keys_each)));
+      const auto [record, count] = done.records[i];
+      NK_RETURN_IF_ERROR(runs.Add(record, keys.first(count)));
+      keys = keys.subspan(count);
+      if (plan.link == Plan::Link::kRareShingles) {
+        NK_RETURN_IF_ERROR(outbox.Add(kRecordsKey, AsBytes(std::span(&done.records[i], 1))));
+      } else if (plan.link == Plan::Link::kVectorSketches) {
+        const SketchedRecord sketched = {record, done.sketches[i]};
+        NK_RETURN_IF_ERROR(outbox.Add(kRecordsKey, AsBytes(std::span(&sketched, 1))));
+      }
     }
     for (const std::string& verdict : done.verdicts)
-      NK_RETURN_IF_ERROR(verdicts.Add(kVerdictsKey, verdict));
+      NK_RETURN_IF_ERROR(outbox.Add(kVerdictsKey, verdict));
     return absl::OkStatus();
   };
   NK_RETURN_IF_ERROR(ReadPiece(job, piece, nullptr, resources, {assign, work, consume, renew}));
   NK_RETURN_IF_ERROR(runs.Flush(0));
-  NK_RETURN_IF_ERROR(verdicts.Flush());
+  NK_RETURN_IF_ERROR(outbox.Flush());
 
   for (const Sketcher& slot : slots) total.AddFindings(slot.counts);
   NK_RETURN_IF_ERROR(out.Add(kCountsKey, AsBytes(std::span(&total, 1))));

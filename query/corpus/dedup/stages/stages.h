@@ -4,6 +4,9 @@
 //   ids.
 //           kFirstPart + partition: runs of a fixed64 first record, then fixed64s of a band key's
 //           high bits above kRunBits of record within the run
+//           kRecordsKey: for each record, a SketchedRecord or a SizedRecord if the plan needs one
+//   count   each piece: SharedShingles
+//   choose  each partition: the keys of SharedShingles
 //   group   0: Edges
 //   link    each piece: Edges from its records, ascending, to the first record of their component
 //   gather  kVerdictsKey: the sketch's verdicts, completed.
@@ -29,7 +32,13 @@ namespace nearkin {
 
 // For each piece: its documents' band keys, by partition.
 inline constexpr std::string_view kSketchStage = "sketch";
-// For each partition: an edge from each document to the first with the same key.
+// For containment alone, where a document has a key for each shingle. For each partition: the
+// shingles that several documents have, by piece.
+inline constexpr std::string_view kCountStage = "count";
+// Likewise, for each piece: of each document, enough of the rarest for any match to have one.
+inline constexpr std::string_view kChooseStage = "choose";
+// For each partition: an edge from each document to the first with the same key; for containment,
+// the same chosen key. For vectors, edges between the sketches that meet in a share of the bands.
 inline constexpr std::string_view kGroupStage = "group";
 // Once: the connected components of those edges.
 inline constexpr std::string_view kLinkStage = "link";
@@ -42,12 +51,35 @@ inline constexpr size_t kCountsKey = 0;
 inline constexpr size_t kExcludedKey = 0;
 inline constexpr size_t kVerdictsKey = 1;
 inline constexpr size_t kWindowEndKey = 1;
-inline constexpr size_t kFirstPart = 2;
+inline constexpr size_t kRecordsKey = 2;
+inline constexpr size_t kFirstPart = 3;
 inline constexpr size_t kRemovedKey = 0;
 inline constexpr size_t kSetAsideKey = 1;
 inline constexpr size_t kBrokenOffKey = 2;
 
 inline constexpr int kRunBits = 20;
+inline constexpr uint64_t kPlaceMask = (uint64_t{1} << kRunBits) - 1;
+
+// In files, these three number records within their piece.
+struct SketchedRecord {
+  uint64_t record;
+  VectorSketch sketch;
+};
+struct SizedRecord {
+  uint64_t record;
+  uint64_t shingles;
+};
+struct SharedShingle {
+  static constexpr uint32_t kMostHolders = (1 << 24) - 1;
+
+  uint64_t key;  // Its high bits as in a run, above its partition.
+  uint64_t record : 40;
+  uint64_t holders : 24;  // Or fewer.
+};
+
+// After sketching: every vector's sketch, in order and numbered within the job.
+absl::Status ForEachSketch(const DedupJob& job,
+                           absl::FunctionRef<absl::Status(const SketchedRecord&)> visit);
 
 // The text of a formatted file is only part of it, so two such files are identical only if their
 // bytes are too. 0 for a record or plain text.
@@ -56,6 +88,9 @@ inline uint64_t FormattedFileHash(const Document& document) {
 }
 
 absl::Status SketchPiece(const DedupJob& job, size_t piece, const TaskResources& resources);
+absl::Status CountPartition(const DedupJob& job, size_t partition, const TaskResources& resources);
+absl::Status ChooseInPiece(const DedupJob& job, size_t piece, const TaskResources& resources);
+absl::Status GroupVectors(const DedupJob& job, size_t task, const TaskResources& resources);
 absl::Status GroupPartition(const DedupJob& job, size_t partition, const TaskResources& resources);
 absl::Status LinkComponents(const DedupJob& job, size_t, const TaskResources& resources);
 absl::Status GatherPiece(const DedupJob& job, size_t piece, const TaskResources& resources);

@@ -2,6 +2,7 @@
 
 #include "query/corpus/dedup/component_join.h"
 #include "query/corpus/dedup/stages/stages.h"
+#include "query/corpus/dedup/vector_plan.h"
 
 namespace nearkin {
 namespace {
@@ -78,16 +79,21 @@ absl::Status VerifyPartition(const DedupJob& job, size_t partition,
 
   // Past the first threshold, only the numbers are wanted.
   for (size_t level = 0; level < plan.thresholds.size(); ++level) {
+    VectorRules vectors = {job.planes()};
+    if (vectors.planes != nullptr)
+      vectors.filter = FilterFor(plan.options.join, plan.thresholds[level]);
     ComponentJoin join(plan.options.join, job.left_out(),
                        {.threshold = plan.thresholds[level],
                         .greedy = !plan.pairs,
                         .memory = resources.memory * 3 / 4,
-                        .folder = job.paths().tasks()},
+                        .folder = job.paths().tasks(),
+                        .vectors = vectors},
                        resources.workers);
     join.set_window(job.window().begin, window_end);
     uint64_t matches = 0;  // In this component.
     const auto match = [&](const Member& later, const Member& earlier, double similarity) {
       if (++matches > job.window().most_pairs) {
+        matches = 0;
         window_end = std::min(window_end, later.origin.number + 1);
         join.set_window(job.window().begin, window_end);
       }
@@ -107,7 +113,9 @@ absl::Status VerifyPartition(const DedupJob& job, size_t partition,
     const auto next = [&]() -> absl::StatusOr<std::string_view> {
       while (true) {
         NK_ASSIGN_OR_RETURN(const std::string_view member, stream.NextMember());
-        if (member.empty() || Member::Decode(member).origin.number < window_end) return member;
+        if (member.empty() || plan.largest_first ||
+            Member::Decode(member).origin.number < window_end)
+          return member;
       }
     };
     for (; stream.NextComponent(); matches = 0) NK_RETURN_IF_ERROR(join.Run(next, match));

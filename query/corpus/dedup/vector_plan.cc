@@ -1,0 +1,123 @@
+#include "query/corpus/dedup/vector_plan.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+#include <map>
+
+#include "core/vectors/hyperplanes.h"
+#include "core/vectors/sketch_bands.h"
+#include "indexer/input/reader.h"
+
+namespace nearkin {
+namespace {
+
+// Nanoseconds: for a document in one band, and for a pair up to each checkpoint of the filter.
+constexpr double kBandCost = 70;
+constexpr std::array<double, SketchFilter::kCheckpoints.size()> kPairCosts = {0.2, 1, 3};
+
+// By their distance, what the pairs of a sample cost to turn away, as parts of the mean over all.
+// Those that pass are left out: they are near-copies, which a bucket links without comparing all.
+std::vector<double> CostsByDistance(std::span<const VectorSketch> sample, SketchFilter filter) {
+  std::vector<double> costs(VectorSketch::kBits + 1);
+  const double pairs = static_cast<double>(sample.size()) * static_cast<double>(sample.size()) / 2;
+  for (size_t a = 0; a < sample.size(); ++a) {
+    for (size_t b = 0; b < a; ++b) {
+      uint32_t distance = 0;
+      double cost = 0;
+      for (size_t i = 0, done = 0; i < kPairCosts.size(); done = SketchFilter::kCheckpoints[i++]) {
+        distance += sample[a].Distance(sample[b], done, SketchFilter::kCheckpoints[i]);
+        if (cost == 0 && distance > filter.most[i]) cost = kPairCosts[i];
+      }
+      costs[distance] += cost / pairs;
+    }
+  }
+  return costs;
+}
+
+// What a pair costs on average in a band of r bits.
+double PairCost(std::span<const double> costs, int r) {
+  double sum = 0;
+  for (size_t distance = 0; distance < costs.size(); ++distance) {
+    if (costs[distance] > 0)
+      sum += costs[distance] * std::pow(1 - static_cast<double>(distance) / VectorSketch::kBits, r);
+  }
+  // A small sample has none of the few close pairs that fill narrow buckets.
+  return std::max(sum, kPairCosts[0] * std::pow(0.55, r));
+}
+
+// The lengths of a piece's first vectors.
+std::vector<uint32_t> FirstLengths(const Piece& piece, const InputOptions& options) {
+  constexpr size_t kMost = 100;
+  std::vector<uint32_t> lengths;
+  BlockReader reader(piece.inputs, options);
+  // Sketching will say what is wrong.
+  for (Block block; lengths.size() < kMost && reader.Next(block).value_or(false);) {
+    for (size_t i = 0; i < block.size() && lengths.size() < kMost; ++i) {
+      const Document& document = block.Parse(i);
+      if (document.readable()) lengths.push_back(document.vector.size());
+    }
+  }
+  return lengths;
+}
+
+}  // namespace
+
+absl::StatusOr<uint32_t> CommonDimensions(const Corpus& corpus) {
+  constexpr size_t kSampledPieces = 5;
+  const size_t step = corpus.pieces.size() / kSampledPieces + 1;
+  std::map<uint32_t, double> bytes;
+  uint32_t common = 1;
+  // Other pieces are tried only if those have no vector at all.
+  for (size_t first = 0; first < step && bytes.empty(); ++first) {
+    for (size_t i = first; i < corpus.pieces.size(); i += step) {
+      const std::vector<uint32_t> lengths = FirstLengths(corpus.pieces[i], corpus.input);
+      for (const uint32_t length : lengths) {
+        bytes[length] +=
+            static_cast<double>(corpus.pieces[i].bytes + 1) / static_cast<double>(lengths.size());
+        if (bytes[length] > bytes[common]) common = length;
+      }
+    }
+  }
+  NK_RETURN_IF_ERROR(Hyperplanes::Check(common));
+  return common;
+}
+
+double FilterMiss(const JoinOptions& options) {
+  return (1 - kCandidateMissShare) * (1 - options.recall);
+}
+
+SketchFilter FilterFor(const JoinOptions& options, double threshold) {
+  return options.exhaustive ? SketchFilter::Open()
+                            : SketchFilter::For(threshold, FilterMiss(options));
+}
+
+absl::StatusOr<Bands> FitSketchBands(const JoinOptions& options, double threshold,
+                                     uint64_t documents, std::span<const VectorSketch> sample) {
+  if (options.r > 0 && options.t > 0) return Bands{options.r, options.t};
+  const std::vector<double> costs = CostsByDistance(sample, FilterFor(options, threshold));
+  const double others = static_cast<double>(documents) / 2;
+  const bool given = options.r > 0 || options.t > 0;
+  // Without bands every document is read once more, as a member. With them a large component may
+  // still form, so they must gain clearly.
+  constexpr double kMemberCost = 8000;
+  double least = given ? std::numeric_limits<double>::infinity()
+                       : kMemberCost + others * PairCost(costs, 0) / 2;
+  Bands best;
+  for (int r = std::max(1, options.r); r <= (options.r > 0 ? options.r : kMaxRows); ++r) {
+    Bands bands = FewestSketchBands(r, threshold, kCandidateMissShare * (1 - options.recall),
+                                    options.t > 0 ? options.t : kMaxBands);
+    if (bands.empty() || bands.t * kBandCost > least) break;
+    bands.t = std::max(bands.t, options.t);
+    const double cost = bands.t * (kBandCost + others * PairCost(costs, r));
+    if (cost < least) best = bands;
+    least = std::min(least, cost);
+  }
+  if (!best.empty() || !given) return best;
+  return BadRequest(
+      "with that `r` or `t`, no bands find a pair at {} with probability {}. Leave them out.",
+      threshold, options.recall);
+}
+
+}  // namespace nearkin
