@@ -56,6 +56,7 @@ class QueryManyOptions(TypedDict, total=False):
 
 class PairsOptions(TypedDict, total=False):
     threshold: float
+    vector_field: str
     metric: Literal["jaccard", "cosine", "containment"]
     weights: Literal["binary", "count"]
     identical: bool
@@ -89,6 +90,7 @@ class DedupOptions(TypedDict, total=False):
     decontaminate_field: str
     scheduler: str
     threshold: float
+    vector_field: str
     metric: Literal["jaccard", "cosine", "containment"]
     weights: Literal["binary", "count"]
     identical: bool
