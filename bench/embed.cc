@@ -1,0 +1,75 @@
+// Runs the sentence encoder on the lines of a file, for encoder.py and for experiments.
+//
+//   embed MODEL LINES [--vectors FILE] [--tokens FILE] [--documents] [--threads N] [--avx2]
+//
+// Each line is a sentence, or with --documents a whole text, in which \v stands for a line end.
+// --vectors gets a row of float32 for each line, and --tokens a line of numbers. It prints what
+// the work cost, as JSON.
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <chrono>
+#include <fstream>
+#include <string>
+#include <vector>
+
+#include "core/base/bytes.h"
+#include "core/base/cpu.h"
+#include "core/embed/encoder.h"
+
+namespace nearkin {
+namespace {
+
+absl::Status Run(const std::vector<std::string>& arguments) {
+  if (arguments.size() < 2) return BadRequest("See the top of bench/embed.cc for the arguments.");
+  const auto has = [&](std::string_view flag) { return std::ranges::count(arguments, flag) > 0; };
+  const auto value = [&](std::string_view flag) {
+    return arguments.at(std::ranges::find(arguments, flag) - arguments.begin() + 1);
+  };
+  if (has("--avx2")) AvoidAvx512();
+  Workers workers(has("--threads") ? std::stoi(value("--threads")) : 1);
+  std::vector<std::string> lines;
+  std::ifstream file(arguments[1]);
+  for (std::string line; std::getline(file, line);) {
+    if (has("--documents")) std::ranges::replace(line, '\v', '\n');
+    lines.push_back(line);
+  }
+
+  using Clock = std::chrono::steady_clock;
+  const auto started = Clock::now();
+  NK_ASSIGN_OR_RETURN(const Encoder encoder, Encoder::Load(arguments[0], workers));
+  const auto loaded = Clock::now();
+  std::vector<Encoder::Tokens> sentences;
+  std::vector<float> vectors;
+  if (has("--documents")) {
+    const std::vector<std::string_view> texts(lines.begin(), lines.end());
+    NK_ASSIGN_OR_RETURN(vectors, encoder.EmbedDocuments(texts, workers));
+  } else {
+    for (const std::string& line : lines) sentences.push_back(encoder.Tokenize(line));
+    if (has("--vectors") || !has("--tokens")) {
+      NK_ASSIGN_OR_RETURN(vectors, encoder.Embed(sentences, workers));
+    }
+  }
+  const std::chrono::duration<double> loading = loaded - started, working = Clock::now() - loaded;
+
+  if (has("--vectors")) std::ofstream(value("--vectors"), std::ios::binary) << AsBytes(vectors);
+  if (has("--tokens")) {
+    std::ofstream out(value("--tokens"));
+    for (const auto& tokens : sentences) out << fmt::format("{}\n", fmt::join(tokens, " "));
+  }
+  size_t tokens = 0;
+  for (const auto& sentence : sentences) tokens += sentence.size();
+  fmt::print("{{\"load_seconds\": {:.3f}, \"seconds\": {:.3f}, \"tokens\": {}}}\n", loading.count(),
+             working.count(), tokens);
+  return absl::OkStatus();
+}
+
+}  // namespace
+}  // namespace nearkin
+
+int main(int count, char** arguments) {
+  const absl::Status status = nearkin::Run({arguments + 1, arguments + count});
+  if (!status.ok()) fmt::print(stderr, "{}\n", nearkin::Message(status));
+  return status.ok() ? 0 : 2;
+}
