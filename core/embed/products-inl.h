@@ -177,93 +177,95 @@ inline void PackRows(TileRow* rows, size_t first_row, ByteTile& tile, Linear& li
   }
 }
 
-using StripSums = Ints[kStripRows][kGroupVectors];
+// Highway 1.0 has no products of bytes, so these are the compiler's own vectors, and assembly.
+// With Highway's vectors or with intrinsics, GCC 12 copies each sum to another register and back.
+using Words [[gnu::vector_size(kLanes * 4)]] = int32_t;
+using StripSums = Words[kStripRows][kGroupVectors];
 
-// Adds `words` words of a strip and a group to `sums`, each by `add(sum, tile, weights)`.
+// Adds `words` words of a strip and a group to `sums`, each by `sum = add(sum, tile, weights)`.
 template <typename Add>
 HWY_INLINE void AddWords(const uint32_t* weights, const int32_t* group, size_t words,
                          StripSums& sums, const Add& add) {
-#pragma GCC unroll 2
-  for (size_t word = 0; word < words; ++word) {
-    Ints lanes[kGroupVectors];
-    NK_UNROLLED_FOR (size_t v = 0; v < kGroupVectors; ++v) {
-      lanes[v] = hn::Load(kInts, group + word * kGroupLanes + v * kLanes);
+  constexpr size_t kLineOfWeights = 4, kLookAhead = 512;  // In words.
+  const auto* lanes = reinterpret_cast<const Words*>(group);
+  const uint32_t* end = weights + words * kStripRows;
+  do {
+    __builtin_prefetch(weights + kLookAhead);
+    NK_UNROLLED_FOR (size_t word = 0; word < kLineOfWeights; ++word) {
+      NK_UNROLLED_FOR (size_t r = 0; r < kStripRows; ++r) {
+        const Words row = Words{} + static_cast<int32_t>(*weights++);
+        NK_UNROLLED_FOR (size_t v = 0; v < kGroupVectors; ++v) {
+          sums[r][v] = add(sums[r][v], lanes[v], row);
+        }
+      }
+      lanes += kGroupVectors;
     }
-    NK_UNROLLED_FOR (size_t r = 0; r < kStripRows; ++r) {
-      const Ints row = hn::Set(kInts, static_cast<int32_t>(weights[word * kStripRows + r]));
-      NK_UNROLLED_FOR (size_t v = 0; v < kGroupVectors; ++v) add(sums[r][v], lanes[v], row);
-    }
-  }
+  } while (weights != end);
 }
 
 template <typename Start>
 HWY_INLINE void StartSums(const Start* starts, StripSums& sums) {
   NK_UNROLLED_FOR (size_t r = 0; r < kStripRows; ++r) {
     NK_UNROLLED_FOR (size_t v = 0; v < kGroupVectors; ++v) {
-      sums[r][v] = hn::Set(kInts, static_cast<int32_t>(starts[r]));
+      sums[r][v] = Words{} + static_cast<int32_t>(starts[r]);
     }
   }
 }
 
-// Highway 1.0 has no products of bytes. They are in assembly because GCC 12 otherwise copies each
-// sum to another register and back.
 HWY_INLINE void SumStrip(const Linear& linear, size_t row, const int32_t* group, StripSums& sums) {
   const size_t words = linear.blocks * kBlockWords;
   const uint32_t* weights = &linear.words[row * words];
 #if NK_X86_VECTORS && HWY_TARGET > HWY_AVX3_DL
-  const hn::Repartition<int16_t, decltype(kInts)> shorts;
-  const auto add = [](Ints& sum, Ints tile, Ints four) HWY_ATTR {
+  const auto add_pairs = [](Words sum, Words tile, Words four) HWY_ATTR {
 #if HWY_TARGET == HWY_SSE4
-    sum.raw = _mm_add_epi16(sum.raw, _mm_maddubs_epi16(tile.raw, four.raw));
+    asm("pmaddubsw %2, %1; paddw %1, %0" : "+x"(sum), "+x"(tile) : "x"(four));
 #else
-    Ints pairs;
+    Words pairs;
     asm("vpmaddubsw %3, %2, %1; vpaddw %1, %0, %0"
-        : "+v"(sum.raw), "=&v"(pairs.raw)
-        : "v"(tile.raw), "v"(four.raw));
+        : "+v"(sum), "=&v"(pairs)
+        : "v"(tile), "v"(four));
 #endif
+    return sum;
   };
   constexpr int32_t kZeros[kStripRows] = {};
   StartSums(kZeros, sums);
+  const hn::Repartition<int16_t, decltype(kInts)> shorts;
   for (size_t block = 0; block < linear.blocks; ++block) {
     StripSums halves;
     StartSums(&linear.block_starts[row * linear.blocks + block * kStripRows], halves);
     AddWords(weights + block * kBlockWords * kStripRows, group + block * kBlockWords * kGroupLanes,
-             kBlockWords, halves, add);
+             kBlockWords, halves, add_pairs);
     NK_UNROLLED_FOR (size_t r = 0; r < kStripRows; ++r) {
       NK_UNROLLED_FOR (size_t v = 0; v < kGroupVectors; ++v) {
         Ints unused = hn::Zero(kInts);
-        sums[r][v] = hn::ReorderWidenMulAccumulate(kInts, hn::BitCast(shorts, halves[r][v]),
-                                                   hn::Set(shorts, 1), sums[r][v], unused);
+        const Ints whole = hn::ReorderWidenMulAccumulate(
+            kInts, hn::BitCast(shorts, __builtin_bit_cast(Ints, halves[r][v])), hn::Set(shorts, 1),
+            hn::Zero(kInts), unused);
+        sums[r][v] += __builtin_bit_cast(Words, whole);
       }
     }
   }
 #else
   StartSums(&linear.row_starts[row], sums);
-#if NK_X86_VECTORS
-  AddWords(weights, group, words, sums, [](Ints& sum, Ints tile, Ints four) HWY_ATTR {
-    asm("vpdpbusd %2, %1, %0" : "+v"(sum.raw) : "v"(tile.raw), "v"(four.raw));
-  });
-#elif NK_ARM_VECTORS
+#if NK_ARM_VECTORS
   if (HasArmDotProduct()) {
-    return AddWords(weights, group, words, sums, [](Ints& sum, Ints tile, Ints four) HWY_ATTR {
-      asm(".arch armv8.2-a+dotprod; sdot %0.4s, %1.16b, %2.16b"
-          : "+w"(sum.raw)
-          : "w"(tile.raw), "w"(four.raw));
+    return AddWords(weights, group, words, sums, [](Words sum, Words tile, Words four) HWY_ATTR {
+      asm(".arch armv8.2-a+dotprod; sdot %0.4s, %1.16b, %2.16b" : "+w"(sum) : "w"(tile), "w"(four));
+      return sum;
     });
   }
-  AddWords(weights, group, words, sums, [](Ints& sum, Ints tile, Ints four) HWY_ATTR {
-    const int8x16_t a = vreinterpretq_s8_s32(tile.raw), b = vreinterpretq_s8_s32(four.raw);
-    const int16x8_t low = vmull_s8(vget_low_s8(a), vget_low_s8(b));
-    sum.raw = vpadalq_s16(sum.raw, vpaddq_s16(low, vmull_high_s8(a, b)));
-  });
-#else
-  AddWords(weights, group, words, sums, [](Ints& sum, Ints tile, Ints four) HWY_ATTR {
-    for (int shift = 0; shift < 32; shift += 8) {
-      sum = hn::Add(sum, hn::Mul(hn::ShiftRight<24>(hn::ShiftLeftSame(tile, shift)),
-                                 hn::ShiftRight<24>(hn::ShiftLeftSame(four, shift))));
-    }
-  });
 #endif
+  AddWords(weights, group, words, sums, [](Words sum, Words tile, Words four) HWY_ATTR {
+#if NK_X86_VECTORS
+    asm("vpdpbusd %2, %1, %0" : "+v"(sum) : "v"(tile), "v"(four));
+#elif NK_ARM_VECTORS
+    const int8x16_t a = vreinterpretq_s8_s32(tile), b = vreinterpretq_s8_s32(four);
+    sum = vpadalq_s16(sum, vpaddq_s16(vmull_s8(vget_low_s8(a), vget_low_s8(b)), vmull_high_s8(a, b)));
+#else
+    for (int shift = 0; shift < 32; shift += 8) sum += (tile << shift >> 24) * (four << shift >> 24);
+#endif
+    return sum;
+  });
 #endif
 }
 
@@ -283,7 +285,7 @@ HWY_NOINLINE void Multiply(const Linear& linear, size_t first_row, size_t rows,
         const Floats bias = All(linear.biases[first_row + row + r]);
         NK_UNROLLED_FOR (size_t v = 0; v < kGroupVectors; ++v) {
           float* place = out + (row + r) * stride + lane + v * kLanes;
-          const Floats sum = hn::Mul(hn::ConvertTo(kFloats, sums[r][v]),
+          const Floats sum = hn::Mul(hn::ConvertTo(kFloats, __builtin_bit_cast(Ints, sums[r][v])),
                                      hn::Load(kFloats, tile.scales.lanes + lane + v * kLanes));
           const Floats value = hn::MulAdd(sum, scale, bias);
           hn::Store(kAdd ? hn::Add(value, hn::Load(kFloats, place)) : value, kFloats, place);
