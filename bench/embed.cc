@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <ctime>
 #include <fstream>
 #include <string>
 #include <vector>
@@ -40,6 +41,7 @@ absl::Status Run(const std::vector<std::string>& arguments) {
   const auto started = Clock::now();
   NK_ASSIGN_OR_RETURN(const Encoder encoder, Encoder::Load(arguments[0], workers));
   const auto loaded = Clock::now();
+  const std::clock_t ticks = std::clock();
   std::vector<Encoder::Tokens> sentences;
   std::vector<float> vectors;
   if (has("--documents")) {
@@ -52,6 +54,7 @@ absl::Status Run(const std::vector<std::string>& arguments) {
     }
   }
   const std::chrono::duration<double> loading = loaded - started, working = Clock::now() - loaded;
+  const double processor_seconds = static_cast<double>(std::clock() - ticks) / CLOCKS_PER_SEC;
 
   if (has("--vectors")) std::ofstream(value("--vectors"), std::ios::binary) << AsBytes(vectors);
   if (has("--tokens")) {
@@ -60,8 +63,10 @@ absl::Status Run(const std::vector<std::string>& arguments) {
   }
   size_t tokens = 0;
   for (const auto& sentence : sentences) tokens += sentence.size();
-  fmt::print("{{\"load_seconds\": {:.3f}, \"seconds\": {:.3f}, \"tokens\": {}}}\n", loading.count(),
-             working.count(), tokens);
+  fmt::print(R"({{"model": "{}", "load_seconds": {:.3f}, "seconds": {:.3f}, )"
+             R"("processor_seconds": {:.3f}, "tokens": {}}}{})",
+             encoder.fingerprint(), loading.count(), working.count(), processor_seconds, tokens,
+             '\n');
   return absl::OkStatus();
 }
 

@@ -8,6 +8,7 @@
 #include <optional>
 
 #include "core/base/hash.h"
+#include "core/embed/default_model.h"
 #include "core/embed/tokenizer.h"
 #include "core/embed/transformer.h"
 #include "core/linear/matrix.h"
@@ -57,10 +58,10 @@ struct Encoder::Model {
   Tokens TokenizeWhole(std::string_view sentence) const {
     const ModelConfig& config = transformer.config();
     const std::string text = config.prefix + std::string(sentence);
-    if (!config.lower_case) return tokenizer.Tokenize(Trim(text));
+    if (!config.lower_case) return tokenizer.Tokenize(TrimSpace(text));
     std::string lowered;
     icu::UnicodeString::fromUTF8(text).toLower(icu::Locale::getRoot()).toUTF8String(lowered);
-    return tokenizer.Tokenize(Trim(lowered));
+    return tokenizer.Tokenize(TrimSpace(lowered));
   }
 
   void TakeInParts(std::string_view sentence, const char* origin,
@@ -70,8 +71,8 @@ struct Encoder::Model {
     const bool huge = sentence.size() > most * kMostBytesInToken;
     Tokens tokens = huge ? Tokens() : TokenizeWhole(sentence);
     if (const size_t cut = huge || tokens.size() > most ? FindCut(sentence) : 0; cut > 0) {
-      TakeInParts(Trim(sentence.substr(0, cut)), origin, take);
-      TakeInParts(Trim(sentence.substr(cut)), origin, take);
+      TakeInParts(TrimSpace(sentence.substr(0, cut)), origin, take);
+      TakeInParts(TrimSpace(sentence.substr(cut)), origin, take);
     } else if (tokens.size() > frame_tokens) {
       CutOff(tokens, most);
       const auto begin = static_cast<uint32_t>(sentence.data() - origin);
@@ -83,15 +84,14 @@ struct Encoder::Model {
   Transformer transformer;
   size_t frame_tokens = 0;  // Those of an empty sentence.
   std::string fingerprint;
+  std::string name;
 };
 
 absl::StatusOr<Encoder> Encoder::Load(const std::string& folder, Workers& workers) {
   const auto in = [&](const char* name) { return (std::filesystem::path(folder) / name).string(); };
-  std::error_code ignored;
-  if (!std::filesystem::is_directory(folder, ignored))
-    return Missing("{}: no such folder. A model is a folder with a model.safetensors.", folder);
   for (const char* name : {"config.json", "model.safetensors", "tokenizer.json"}) {
-    if (!std::filesystem::exists(in(name), ignored)) {
+    std::error_code error;
+    if (!std::filesystem::exists(in(name), error) && !error) {
       return BadInput("{}: it has no {}. Name a folder as Sentence Transformers saves a model.",
                       folder, name);
     }
@@ -113,12 +113,18 @@ absl::StatusOr<Encoder> Encoder::Load(const std::string& folder, Workers& worker
       config.heads, config.padding_token.value_or(0), config.window,
       static_cast<int>(config.pooling), config.lower_case, config.prefix);
   model->fingerprint = fmt::format("{:012x}", HashBytes(identity) >> 16);
+  std::error_code ignored;
+  model->name = model->fingerprint == DefaultModel::kFingerprint
+                    ? std::string(DefaultModel::kName)
+                    : std::filesystem::canonical(folder, ignored).filename().string();
   return Encoder(model);
 }
 
 const ModelConfig& Encoder::config() const { return model_->transformer.config(); }
 
 const std::string& Encoder::fingerprint() const { return model_->fingerprint; }
+
+const std::string& Encoder::name() const { return model_->name; }
 
 Tokens Encoder::Tokenize(std::string_view sentence) const {
   Tokens tokens = model_->TokenizeWhole(sentence);

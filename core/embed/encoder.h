@@ -32,6 +32,8 @@ class Encoder {
   size_t dimensions() const { return config().width; }
   // Twelve hexadecimal digits. Vectors can be compared only if their models have the same ones.
   const std::string& fingerprint() const;
+  // For people. It is the folder's, unless this is the default model.
+  const std::string& name() const;
 
   // As the model's publisher does it: with the model's prefix and frame, and cut off at its window.
   Tokens Tokenize(std::string_view sentence) const;

@@ -134,9 +134,9 @@ absl::Status ReadRewriteSteps(JsonValue json, std::string_view path,
     });
   } else if (type == "Strip") {
     if (json["strip_left"].Flag())
-      steps.emplace_back([](std::string_view text) { return std::string(TrimStart(text)); });
+      steps.emplace_back([](std::string_view text) { return std::string(TrimSpaceBefore(text)); });
     if (json["strip_right"].Flag())
-      steps.emplace_back([](std::string_view text) { return std::string(TrimEnd(text)); });
+      steps.emplace_back([](std::string_view text) { return std::string(TrimSpaceAfter(text)); });
   } else if (json) {
     return UnsupportedModel(path, fmt::format("the normalizer \"{}\"", type));
   }

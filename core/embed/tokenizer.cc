@@ -66,10 +66,10 @@ void Tokenizer::SplitAt(std::span<const Literal> literals, std::string_view text
       ++at;
       continue;
     }
-    take(literal->takes_space_before ? TrimEnd(text.substr(0, at)) : text.substr(0, at));
+    take(literal->takes_space_before ? TrimSpaceAfter(text.substr(0, at)) : text.substr(0, at));
     tokens.push_back(literal->token);
     text.remove_prefix(at + literal->text.size());
-    if (literal->takes_space_after) text = TrimStart(text);
+    if (literal->takes_space_after) text = TrimSpaceBefore(text);
     at = 0;
   }
   take(text);

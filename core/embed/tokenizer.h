@@ -21,6 +21,7 @@ class Tokenizer {
 
   // With the tokens that the model wants around a sentence. Nothing is cut off.
   Tokens Tokenize(std::string_view text) const;
+  uint32_t unknown() const { return vocabulary_.unknown(); }
   // Of the file.
   uint64_t hash() const { return hash_; }
 

@@ -25,6 +25,8 @@ class Vocabulary {
   Vocabulary& operator=(Vocabulary&&) = default;
 
   void AppendTokens(std::string_view word, Tokens& tokens) const;
+  // Stands for whatever has no other spelling.
+  uint32_t unknown() const { return unknown_; }
 
  private:
   Vocabulary() = default;

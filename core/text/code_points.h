@@ -45,17 +45,19 @@ inline void AppendCodePoint(UChar32 c, std::string& text) {
 }
 
 // These drop what Unicode calls white space.
-inline std::string_view TrimStart(std::string_view text) {
+inline std::string_view TrimSpaceBefore(std::string_view text) {
   for (size_t at = 0; u_isUWhiteSpace(NextCodePoint(text, at)); at = 0) text.remove_prefix(at);
   return text;
 }
 
-inline std::string_view TrimEnd(std::string_view text) {
+inline std::string_view TrimSpaceAfter(std::string_view text) {
   for (size_t at = text.size(); u_isUWhiteSpace(PreviousCodePoint(text, at));)
     text = text.substr(0, at);
   return text;
 }
 
-inline std::string_view Trim(std::string_view text) { return TrimEnd(TrimStart(text)); }
+inline std::string_view TrimSpace(std::string_view text) {
+  return TrimSpaceAfter(TrimSpaceBefore(text));
+}
 
 }  // namespace nearkin

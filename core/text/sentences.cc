@@ -75,7 +75,7 @@ size_t FindHastyEnd(std::string_view text) {
   for (size_t at = 0; (at = text.find(". ", at)) != std::string_view::npos; ++at) {
     const std::string_view word = LastWord(text.substr(0, at));
     if (CountCodePoints(word) >= kShortestSureWord && u_islower(FirstCodePoint(word)) &&
-        u_islower(FirstCodePoint(TrimStart(text.substr(at + 1)))) && !IsAbbreviation(word))
+        u_islower(FirstCodePoint(TrimSpaceBefore(text.substr(at + 1)))) && !IsAbbreviation(word))
       return at + 1;
   }
   return std::string_view::npos;
@@ -120,9 +120,9 @@ void SentenceSplitter::Split(std::string_view text, std::vector<Span>& sentences
   uint32_t offset = 0;
   for (std::string_view line = TakeLine(text), next; !line.empty(); line = next) {
     next = TakeLine(text);
-    const std::string_view filled = TrimEnd(line);
+    const std::string_view filled = TrimSpaceAfter(line);
     paragraph_.append(filled).append(line.size() - filled.size(), ' ');
-    if (IsWrapped(TrimStart(filled), Trim(next))) continue;
+    if (IsWrapped(TrimSpaceBefore(filled), TrimSpace(next))) continue;
     SplitParagraph(offset, sentences);
     offset += paragraph_.size();
     paragraph_.clear();
@@ -132,7 +132,7 @@ void SentenceSplitter::Split(std::string_view text, std::vector<Span>& sentences
 void SentenceSplitter::SplitParagraph(uint32_t offset, std::vector<Span>& sentences) {
   const std::string_view text = paragraph_;
   const auto add = [&](std::string_view sentence) {
-    sentence = Trim(sentence);
+    sentence = TrimSpace(sentence);
     const auto begin = static_cast<uint32_t>(offset + (sentence.data() - text.data()));
     if (!sentence.empty())
       sentences.push_back({begin, static_cast<uint32_t>(begin + sentence.size())});
@@ -146,7 +146,7 @@ void SentenceSplitter::SplitParagraph(uint32_t offset, std::vector<Span>& senten
 
   size_t begin = 0;
   for (int32_t end; (end = ubrk_next(rules_.get())) != UBRK_DONE;) {
-    std::string_view sentence = Trim(text.substr(begin, end - begin));
+    std::string_view sentence = TrimSpace(text.substr(begin, end - begin));
     const std::string_view after = text.substr(end);
     if (!after.empty() && GoesOn(sentence, after)) continue;
     for (size_t cut; (cut = FindHastyEnd(sentence)) != std::string_view::npos;) {

@@ -63,10 +63,10 @@ TEST(Sentences, HoldEverythingButWhiteSpaceWhateverTheBytes) {
     uint32_t end = 0;
     for (const Span span : spans) {
       ASSERT_TRUE(end <= span.begin && span.begin < span.end) << text;
-      ASSERT_EQ(Trim(text.substr(end, span.end - end)), text.substr(span.begin, span.size()));
+      ASSERT_EQ(TrimSpace(text.substr(end, span.end - end)), text.substr(span.begin, span.size()));
       end = span.end;
     }
-    ASSERT_EQ(Trim(text.substr(end)), "");
+    ASSERT_EQ(TrimSpace(text.substr(end)), "");
   }
 }
 
