@@ -20,6 +20,7 @@ add_subdirectory(query)
 add_subdirectory(report)
 add_subdirectory(service)
 add_subdirectory(cli)
+add_subdirectory(companions/download)
 nearkin_close_rooms()
 include(cmake/Install.cmake)
 

@@ -117,6 +117,7 @@ std::vector<Command> Commands() {
       Offer<RetuneRequest>({"nearkin retune archive --threshold 0.3"}),
       Offer<BackupRequest>({"nearkin backup archive archive-copy"}),
       Offer<ExportRequest>({"nearkin export archive > archive.jsonl"}),
+      Offer<ModelRequest>({"nearkin model install", "nearkin model show --model my-model/"}),
   };
 }
 

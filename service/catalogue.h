@@ -7,6 +7,7 @@
 #include "service/jobs/dedup.h"
 #include "service/jobs/filter.h"
 #include "service/jobs/index.h"
+#include "service/jobs/model.h"
 #include "service/jobs/query.h"
 #include "service/jobs/signatures.h"
 #include "service/jobs/stats.h"
@@ -26,10 +27,11 @@ struct JobList {
 };
 
 // In the order that help lists them.
-using AllJobs = JobList<IndexRequest, QueryRequest, TuneRequest, CompareRequest, CheckRequest,
-                        DedupRequest, PairsRequest, StatsRequest, FilterRequest, TopicsRequest,
-                        SignaturesRequest, ListRequest, ShowRequest, RemoveRequest, InfoRequest,
-                        VerifyRequest, CompactRequest, RetuneRequest, BackupRequest, ExportRequest>;
+using AllJobs =
+    JobList<IndexRequest, QueryRequest, TuneRequest, CompareRequest, CheckRequest, DedupRequest,
+            PairsRequest, StatsRequest, FilterRequest, TopicsRequest, SignaturesRequest,
+            ListRequest, ShowRequest, RemoveRequest, InfoRequest, VerifyRequest, CompactRequest,
+            RetuneRequest, BackupRequest, ExportRequest, ModelRequest>;
 
 // A request with its fields, ready to be filled in.
 template <typename Request>

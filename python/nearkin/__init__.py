@@ -9,6 +9,7 @@ from nearkin._documents import Documents
 from nearkin._essays import check, compare
 from nearkin._index import Added, Batch, Index, Match
 from nearkin._messages import InputWarning
+from nearkin._model import install_model, model_info
 
 __version__: str = _native.version
 
@@ -24,6 +25,8 @@ __all__ = [
     "check",
     "compare",
     "dedup",
+    "install_model",
+    "model_info",
     "pairs",
     "signatures",
     "tune",

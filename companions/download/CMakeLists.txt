@@ -1,0 +1,5 @@
+pkg_check_modules(Curl REQUIRED IMPORTED_TARGET libcurl>=7.85)
+add_library(download MODULE download.cc)
+target_include_directories(download PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(download PRIVATE PkgConfig::Curl)
+nearkin_companion(download)

@@ -1,0 +1,27 @@
+// Which model to use, and where it is.
+#pragma once
+
+#include <string>
+
+#include "core/base/workers.h"
+#include "core/embed/encoder.h"
+
+namespace nearkin {
+
+struct ModelFolder {
+  // The folder `named`, or else the one in NEARKIN_MODEL, or else nearkin's own for the default
+  // model, under the user's data folder. It need not exist.
+  static absl::StatusOr<ModelFolder> Choose(const std::string& named);
+
+  bool HasModel() const;
+  // Without a model there, the error tells how to get one.
+  absl::StatusOr<Encoder> Load(Workers& workers) const;
+
+  std::string path;
+  bool is_own = false;
+};
+
+// Choose(), then Load().
+absl::StatusOr<Encoder> LoadModel(const std::string& named, Workers& workers);
+
+}  // namespace nearkin
