@@ -6,6 +6,7 @@ import itertools
 import json
 import random
 import resource
+import subprocess
 import tempfile
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -13,10 +14,12 @@ from pathlib import Path
 from harness import NEARKIN, make_corpus, measure, query_latency, read_texts, run
 
 QUERIES = 100
+NEW_DOCUMENTS = 120_000
 
 
 def write_texts(path: Path, texts: Iterable[str]) -> Path:
-    path.write_text("".join(json.dumps({"text": text}) + "\n" for text in texts))
+    with path.open("w") as file:
+        file.writelines(json.dumps({"text": text}) + "\n" for text in texts)
     return path
 
 
@@ -116,6 +119,19 @@ def needles(source: Path, scratch: Path, documents: int) -> None:
     print(f"{documents:,}: removing one writes up to {most / 1e6:.1f} MB")
 
 
+def service(source: Path, scratch: Path, documents: int) -> None:
+    """The loads of open_index.cc, on articles of 6 KB. Each query is nine tenths of one."""
+    corpus = make_corpus(source, scratch / "corpus.jsonl", documents + NEW_DOCUMENTS, 1000, 0)
+    texts = read_texts(corpus)
+    new = write_texts(scratch / "new.jsonl", itertools.islice(texts, NEW_DOCUMENTS))
+    stored = write_texts(scratch / "stored.jsonl", texts)
+    run([NEARKIN, "index", scratch / "index", stored])
+    sample = itertools.islice(read_texts(stored), 0, None, max(1, documents // 20_000))
+    queries = write_texts(scratch / "queries.jsonl", (text[len(text) // 10 :] for text in sample))
+    program = NEARKIN.parent / "bench" / "open_index"
+    subprocess.run([program, scratch / "index", queries, new], check=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("source", type=Path, help="JSONL whose words the documents are made of")
@@ -123,6 +139,7 @@ def main() -> None:
     parser.add_argument("--words", type=int, default=1000)
     parser.add_argument("--crowds", type=int, nargs="*", default=[100_000, 1_000_000])
     parser.add_argument("--needles", type=int, nargs="*", default=[200_000, 2_000_000])
+    parser.add_argument("--service", type=int, nargs="*", default=[200_000])
     parser.add_argument("--write", type=Path, help="only write the crowds here, for side-by-side")
     arguments = parser.parse_args()
     if arguments.write:
@@ -135,6 +152,7 @@ def main() -> None:
         (functools.partial(growth, words=arguments.words), arguments.documents),
         (crowds, arguments.crowds),
         (needles, arguments.needles),
+        (service, arguments.service),
     ):
         for documents in sizes:
             with tempfile.TemporaryDirectory() as scratch:

@@ -53,8 +53,9 @@ class JobInvocation : public Invocation {
 
  private:
   // Whoever pipes the input may be waiting for each answer.
-  static constexpr bool kAnswersAtOnce =
-      std::same_as<Request, QueryRequest> || std::same_as<Request, FilterRequest>;
+  static constexpr bool kAnswersAtOnce = std::same_as<Request, QueryRequest> ||
+                                         std::same_as<Request, AddNewRequest> ||
+                                         std::same_as<Request, FilterRequest>;
 
   Declared<Request> job_;
   Display display_;
@@ -85,6 +86,8 @@ std::vector<Command> Commands() {
       Offer<QueryRequest>({"nearkin query archive new-essay.docx",
                            "nearkin query news --text 'a paragraph to trace' --metric containment",
                            "my-program | nearkin query news - --json"}),
+      Offer<AddNewRequest>({"nearkin add-new seen crawl.jsonl --threshold 0.8",
+                            "my-crawler | nearkin add-new seen - --format jsonl --json"}),
       Offer<TuneRequest>({"nearkin tune --threshold 0.8",
                           "nearkin tune --hash simhash --near 0.9 --far 0.5 --recall 0.95",
                           "nearkin tune --rule or-and --r 5 --t 30 --near 0.6 --far 0.4",

@@ -10,6 +10,6 @@ nearkin_room(indexer USES indexer/input storage/index LINKS ICU::uc)
 
 if(NEARKIN_SANITIZE OR NEARKIN_FUZZ)
   # RapidJSON's stack adds to a null pointer to find that it is empty.
-  set_source_files_properties(input/records/json_record.cc PROPERTIES
+  set_source_files_properties(input/records/json_record.cc record_fields.cc PROPERTIES
     COMPILE_OPTIONS -fno-sanitize=pointer-overflow)
 endif()

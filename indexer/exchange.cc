@@ -1,46 +1,64 @@
 #include "indexer/exchange.h"
 
-#include <unicode/utf8.h>
-
 #include "core/base/json_writer.h"
+#include "indexer/same_file.h"
 
 namespace nearkin {
+namespace {
 
-absl::Status ValidateLabel(std::string_view label) {
-  for (size_t at = 0; at < label.size();) {
-    UChar32 c = 0;
-    U8_NEXT(label.data(), at, label.size(), c);
-    if (c < ' ') return BadRequest("a label must be UTF-8 text without tabs or line ends.");
+constexpr std::string_view kNestedFields = "nearkin_fields";
+
+void AppendLine(const StoredRecord& record, std::string_view text, JsonWriter& json,
+                std::string& lines) {
+  json.Clear();
+  json.BeginObject().Field("id", record.id).Field("text", text);
+  if (!record.label.empty() || !record.author.empty()) {
+    json.Field(kExportField, fmt::format("{}\t{}", record.label, record.author));
   }
-  return absl::OkStatus();
+  std::string fields = UnpackFields(record.fields);
+  if (HasAnyMember(fields, {"id", "text", kExportField, kNestedFields})) {
+    json.Key(kNestedFields).Raw(std::exchange(fields, {}));
+  }
+  lines += json.EndObject().text();
+  if (fields.find('"') != fields.npos) {
+    lines.back() = ',';
+    lines.append(fields, 1);
+  }
+  lines += '\n';
+  json.EndLine();
 }
 
+}  // namespace
+
 absl::Status Export(const Snapshot& index, const std::optional<std::string>& label,
-                    Workers& workers, Observer& observer,
+                    const FieldFilter& filter, Workers& workers, Observer& observer,
                     absl::FunctionRef<absl::Status(std::string_view)> write) {
-  std::vector<JsonWriter> lines(workers.slots());
-  observer.Begin("exporting", index.manifest().text_bytes, Observer::Unit::kBytes);
+  std::vector<JsonWriter> writers(workers.slots());
+  std::vector<std::string> lines(workers.slots());
+  observer.Begin("exporting", index.text_bytes(), Observer::Unit::kBytes);
   return index.ForEachDocument(
       workers, observer,
       [&](DocumentNumber, const StoredRecord& record, std::string_view text, int slot) {
-        if (label && record.label != *label) return absl::OkStatus();
-        JsonWriter& json = lines[slot].BeginObject().Field("id", record.id).Field("text", text);
-        if (!record.label.empty() || !record.author.empty()) {
-          json.Field(kExportField, fmt::format("{}\t{}", record.label, record.author));
-        }
-        json.EndObject().EndLine();
+        if ((!label || record.label == *label) && filter.Passes(record.fields))
+          AppendLine(record, text, writers[slot], lines[slot]);
         return absl::OkStatus();
       },
       [&](int slot) {
-        absl::Status status = write(lines[slot].text());
-        lines[slot].Clear();
+        absl::Status status = write(lines[slot]);
+        lines[slot].clear();
         return status;
       });
 }
 
 NewDocument Import(const Document& document, std::string_view label) {
   NewDocument imported = {
-      .label = label, .id = document.id, .text = document.text, .anonymous = document.anonymous};
+      .label = label,
+      .id = document.id,
+      .text = document.text,
+      .anonymous = document.anonymous,
+      .fields = OnlyMember(document.fields, kNestedFields).value_or(document.fields),
+      .file_hash = FileHash(document),
+      .partial = document.state == Document::State::kPartial};
   const std::string_view field = document.extra.value_or("");
   if (const size_t tab = field.find('\t'); tab != field.npos) {
     if (label.empty()) imported.label = field.substr(0, tab);

@@ -1,8 +1,9 @@
 // The JSON Lines that `export` writes and `index` takes back.
 //
-//   {"id": ..., "text": ..., "nearkin": "<label>\t<author>"}
+//   {"id": ..., "text": ..., "nearkin": "<label>\t<author>", the record's other fields}
 //
-// The last field is there only when the document has a label or an author.
+// "nearkin" is there only when the document has a label or an author. If one of the other fields
+// has a name that is used here, they all stand in the object "nearkin_fields".
 #pragma once
 
 #include <absl/functional/function_ref.h>
@@ -13,20 +14,19 @@
 
 #include "core/base/observer.h"
 #include "core/base/workers.h"
-#include "indexer/indexer.h"
 #include "indexer/input/formats/document.h"
+#include "indexer/new_document.h"
+#include "indexer/record_fields.h"
 #include "storage/index/snapshot.h"
 
 namespace nearkin {
 
 inline constexpr std::string_view kExportField = "nearkin";
 
-// A label is one line of UTF-8 without tabs.
-absl::Status ValidateLabel(std::string_view label);
-
-// Gives `write` the lines of every document, or of those with `label`, in the order added.
+// Gives `write` the lines of every document, or of those with `label`, that passes `filter`, in the
+// order added.
 absl::Status Export(const Snapshot& index, const std::optional<std::string>& label,
-                    Workers& workers, Observer& observer,
+                    const FieldFilter& filter, Workers& workers, Observer& observer,
                     absl::FunctionRef<absl::Status(std::string_view)> write);
 
 // A document that was read with kExportField as its extra field. A `label` that is not empty

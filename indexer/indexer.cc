@@ -1,28 +1,13 @@
 #include "indexer/indexer.h"
 
 #include "core/base/bytes.h"
-#include "core/base/hash.h"
 #include "indexer/exchange.h"
 #include "indexer/input/reader.h"
-#include "indexer/key_maker.h"
 #include "indexer/rebuild.h"
+#include "storage/index/key_maker.h"
 #include "storage/index/turn.h"
 
 namespace nearkin {
-namespace {
-
-std::pair<uint64_t, uint64_t> NameHash(std::string_view label, std::string_view id) {
-  return {IdKey(label, id), IdKey(id, label)};
-}
-
-}  // namespace
-
-absl::Status IdTaken(std::string_view id) {
-  return BadInput(
-      "{}: not added, since the index has another text under this id. Give `replace` to "
-      "overwrite it, or a `label` to keep both.",
-      id);
-}
 
 // Prepared documents, end to end in shared buffers.
 struct Indexer::Slot {
@@ -31,7 +16,7 @@ struct Indexer::Slot {
     size_t phrase_bytes;
     PerTable<size_t> keys;
     SizedSignature signature;
-    bool anonymous;
+    Admission::Circumstances circumstances;
   };
 
   explicit Slot(const IndexParameters& parameters) : key_maker(parameters) {}
@@ -97,7 +82,10 @@ absl::Status Indexer::Add(std::span<const NewDocument> documents) {
         return !runs[slot].empty();
       },
       [&](int slot) {
-        for (const NewDocument& document : runs[slot]) Prepare(document, slot);
+        for (const NewDocument& document : runs[slot]) {
+          NK_RETURN_IF_ERROR(Validate(document));
+          Prepare(document, slot);
+        }
         return absl::OkStatus();
       },
       [&](int slot) { return Flush(slot); });
@@ -105,13 +93,13 @@ absl::Status Indexer::Add(std::span<const NewDocument> documents) {
 
 void Indexer::Prepare(const NewDocument& document, int slot) {
   Slot& into = *slots_[slot];
-  const DocumentKeys made = into.key_maker.Make(document.label, document.id, document.text);
+  const DocumentKeys made = into.key_maker.Make(document.Head(), document.text);
   const size_t start = into.records.size();
-  into.codec.Append(document.label, document.id, document.author, document.text, into.records);
+  into.codec.Append(document.Head(), document.text, into.records);
   Slot::Entry entry = {.record_bytes = into.records.size() - start,
                        .phrase_bytes = made.phrases.size(),
                        .signature = made.signature,
-                       .anonymous = document.anonymous};
+                       .circumstances = {replace_, document.anonymous, document.partial}};
   for (const Table table : kTables) {
     Append(into.keys, made.keys[table]);
     entry.keys[table] = made.keys[table].size();
@@ -137,10 +125,9 @@ absl::Status Indexer::Flush(int slot) {
       made.keys[table] = keys.first(entry.keys[table]);
       keys = keys.subspan(entry.keys[table]);
     }
-    NK_RETURN_IF_ERROR(Insert(record, made, entry.anonymous));
+    NK_RETURN_IF_ERROR(Insert(record, made, entry.circumstances));
     if (store_->full()) {
-      committed_.reset();
-      uncommitted_.clear();
+      admission_.reset();
       NK_RETURN_IF_ERROR(store_->Commit());
     }
   }
@@ -153,63 +140,37 @@ absl::Status Indexer::Flush(int slot) {
   return absl::OkStatus();
 }
 
-Indexer::Known Indexer::Known::Of(DocumentNumber number, const StoredRecord& record) {
-  return {number, record.text_bytes, record.text_hash, HashBytes(record.author)};
-}
-
-absl::StatusOr<std::optional<Indexer::Known>> Indexer::Find(std::string_view label,
-                                                            std::string_view id) {
-  if (const auto found = uncommitted_.find(NameHash(label, id)); found != uncommitted_.end()) {
-    return found->second;
+absl::Status Indexer::Insert(std::string_view record, DocumentKeys keys,
+                             Admission::Circumstances circumstances) {
+  if (!admission_) admission_.emplace(snapshot());
+  NK_ASSIGN_OR_RETURN(const Admission::Ruling ruling, admission_->Rule(record, circumstances));
+  const StoredRecord admitted = *StoredRecord::Parse(ruling.record);
+  counts_.Count(ruling.effect);
+  kept_fields_ += ruling.keeps_other_fields;
+  if (ruling.keeps_earlier_reading) {
+    observer_.Note(fmt::format(
+        "{}: the index keeps its slightly different text, which an earlier nearkin may have read "
+        "from this same file. Give `replace` to take the new one.",
+        admitted.id));
   }
-  if (!committed_) committed_.emplace(snapshot());
-  NK_ASSIGN_OR_RETURN(const auto number, committed_->Find(label, id));
-  if (!number) return std::nullopt;
-  return Known::Of(*number, committed_->record());
-}
-
-absl::StatusOr<bool> Indexer::Remove(std::string_view label, std::string_view id) {
-  NK_ASSIGN_OR_RETURN(const std::optional<Known> known, Find(label, id));
-  if (!known) return false;
-  store_->Remove(known->number, known->text_bytes);
-  uncommitted_[NameHash(label, id)].reset();
-  return true;
-}
-
-absl::Status Indexer::Insert(std::string_view bytes, DocumentKeys keys, bool anonymous) {
-  StoredRecord record = *StoredRecord::Parse(bytes);
-  NK_ASSIGN_OR_RETURN(const std::optional<Known> known, Find(record.label, record.id));
-  const bool same_text =
-      known && known->text_bytes == record.text_bytes && known->text_hash == record.text_hash;
-  if (known && !same_text && anonymous) {
-    const std::string id = fmt::format("{}~{:016x}", record.id, record.text_hash);
-    const uint64_t id_key = IdKey(record.label, id);
-    keys.keys[Table::kIds] = {&id_key, 1};
-    record.id = id;
-    Buffer<char> renamed;
-    record.AppendTo(renamed);
-    return Insert(View(renamed), keys, /*anonymous=*/false);
-  }
-  if (same_text &&
-      (!replace_ || record.author.empty() || known->author_hash == HashBytes(record.author))) {
-    ++counts_.unchanged;
-    return absl::OkStatus();
-  }
-  if (known && !replace_) {
-    ++counts_.refused;
-    observer_.Problem(IdTaken(record.id));
-    return absl::OkStatus();
-  }
-  if (known) store_->Remove(known->number, known->text_bytes);
-  ++(known ? counts_.replaced : counts_.added);
-  NK_ASSIGN_OR_RETURN(const DocumentNumber number, store_->Add(bytes, keys));
-  uncommitted_[NameHash(record.label, record.id)] = Known::Of(number, record);
+  if (ruling.effect == Effect::kRefused) observer_.Problem(IdTaken(admitted.id));
+  if (!ruling.stores()) return absl::OkStatus();
+  if (ruling.stored) store_->Remove(ruling.stored->number, ruling.stored->text_bytes);
+  const uint64_t id_key = IdKey(admitted.label, admitted.id);  // It may have been given another.
+  keys.keys[Table::kIds] = {&id_key, 1};
+  NK_ASSIGN_OR_RETURN(const DocumentNumber number, store_->Add(ruling.record, keys));
+  admission_->Remember(number, admitted);
   return absl::OkStatus();
 }
 
 absl::Status Indexer::Finish() {
-  committed_.reset();
-  uncommitted_.clear();
+  admission_.reset();
+  if (const uint64_t kept = std::exchange(kept_fields_, 0); kept > 0) {
+    observer_.Note(fmt::format(
+        "Documents that are there already with other fields, and keep those: {}. Give `replace` to "
+        "take the new ones.",
+        kept));
+  }
   return store_->Finish(observer_);
 }
 

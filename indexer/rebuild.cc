@@ -38,7 +38,15 @@ absl::Status AddSalvaged(Salvage& salvage, Indexer& indexer, Workers& workers, O
           const std::optional<StoredRecord> record = StoredRecord::Parse(reader.String());
           const auto text = record ? codecs[slot].Text(*record) : std::nullopt;
           if (!text) continue;
-          indexer.Prepare({record->label, record->id, record->author, *text}, slot);
+          indexer.Prepare({.label = record->label,
+                           .id = record->id,
+                           .author = record->author,
+                           .text = *text,
+                           .fields = record->fields,
+                           .vector = record->vector,
+                           .file_hash = record->file_hash,
+                           .sentences = record->sentences},
+                          slot);
           observer.Advance(text->size());
         }
         return absl::OkStatus();
@@ -54,7 +62,8 @@ absl::StatusOr<Manifest> BuildAnew(Salvage& salvage, const IndexOptions& changes
                                    const IndexFolder& target, Workers& workers,
                                    Observer& observer) {
   // Generations go on, so that the old marker is never ahead of the new database.
-  Manifest first = {.generation = salvage.manifest().generation + 1};
+  Manifest first = {.generation = salvage.manifest().generation + 1,
+                    .journal = salvage.manifest().journal};
   NK_ASSIGN_OR_RETURN(first.parameters, ChooseParameters(changes, &salvage.manifest().parameters));
   NK_ASSIGN_OR_RETURN(auto store, Store::Open(target, workers, &first));
   Indexer indexer(std::move(store), /*replace=*/true, workers, observer);

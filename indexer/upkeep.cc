@@ -52,15 +52,17 @@ absl::StatusOr<uint64_t> RemoveLabel(const IndexFolder& folder, std::string_view
   return removed;
 }
 
+std::string UnderLabel(std::string_view label) {
+  return label.empty() ? "without a label" : fmt::format("under the label \"{}\"", label);
+}
+
 absl::Status NoSuchDocument(const Snapshot& index, std::string_view label, std::string_view id) {
   std::string hint = "`nearkin list` shows the ids.";
   NK_RETURN_IF_ERROR(index.ForEachRecord([&](DocumentNumber, const StoredRecord& record) {
     if (record.id == id) hint = fmt::format("It is there with `label={}`.", record.label);
     return absl::OkStatus();
   }));
-  return Missing("{}: not in the index {}. {}", id,
-                 label.empty() ? "without a label" : fmt::format("under the label \"{}\"", label),
-                 hint);
+  return Missing("{}: not in the index {}. {}", id, UnderLabel(label), hint);
 }
 
 absl::Status Compact(const IndexFolder& folder, Workers& workers, Observer& observer) {

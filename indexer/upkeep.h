@@ -20,6 +20,8 @@ absl::StatusOr<uint64_t> RemoveDocuments(const IndexFolder& folder, std::string_
 absl::StatusOr<uint64_t> RemoveLabel(const IndexFolder& folder, std::string_view label,
                                      Workers& workers, Observer& observer);
 
+// "without a label", or "under the label ...", for a message.
+std::string UnderLabel(std::string_view label);
 // Says that there is no such document, and under which label the id does exist, if any.
 absl::Status NoSuchDocument(const Snapshot& index, std::string_view label, std::string_view id);
 
@@ -27,6 +29,6 @@ absl::Status NoSuchDocument(const Snapshot& index, std::string_view label, std::
 absl::Status Compact(const IndexFolder& folder, Workers& workers, Observer& observer);
 
 // Checks every checksum, and that the tables are exactly what the stored texts give.
-absl::Status Verify(const Snapshot& index, Workers& workers, Observer& observer);
+absl::Status Verify(const Snapshot& whole, Workers& workers, Observer& observer);
 
 }  // namespace nearkin

@@ -4,9 +4,9 @@
 
 #include "core/base/hash.h"
 #include "core/base/sort.h"
-#include "indexer/key_maker.h"
 #include "indexer/upkeep.h"
 #include "storage/index/crowd_reader.h"
+#include "storage/index/key_maker.h"
 #include "storage/index/phrase_filters.h"
 
 namespace nearkin {
@@ -37,7 +37,12 @@ absl::Status Disagrees(const Snapshot& index) {
 
 }  // namespace
 
-absl::Status Verify(const Snapshot& index, Workers& workers, Observer& observer) {
+absl::Status Verify(const Snapshot& whole, Workers& workers, Observer& observer) {
+  // The journal has no tables, and its checksums were checked when it was read.
+  const Snapshot index = whole.Committed();
+  for (DocumentNumber number = index.next_number(); number < whole.next_number(); ++number) {
+    NK_RETURN_IF_ERROR(whole.RecentKeys(number).status());
+  }
   NK_RETURN_IF_ERROR(index.CheckAnalyzer());
   NK_RETURN_IF_ERROR(index.VerifyChecksums());
   struct Slot {
@@ -65,7 +70,7 @@ absl::Status Verify(const Snapshot& index, Workers& workers, Observer& observer)
   const auto derive = [&](DocumentNumber number, const StoredRecord& record, std::string_view text,
                           int position) {
     Slot& slot = slots[position];
-    const DocumentKeys made = slot.key_maker->Make(record.label, record.id, text);
+    const DocumentKeys made = slot.key_maker->Make(record, text);
     for (const Table table : kTables) {
       slot.keys.resize(made.keys[table].size());
       std::ranges::transform(made.keys[table], slot.keys.begin(), StoredKey);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/base/json_writer.h"
+#include "service/jobs/add_new.h"
 #include "service/jobs/check.h"
 #include "service/jobs/compare.h"
 #include "service/jobs/dedup.h"
@@ -28,10 +29,10 @@ struct JobList {
 
 // In the order that help lists them.
 using AllJobs =
-    JobList<IndexRequest, QueryRequest, TuneRequest, CompareRequest, CheckRequest, DedupRequest,
-            PairsRequest, StatsRequest, FilterRequest, TopicsRequest, SignaturesRequest,
-            ListRequest, ShowRequest, RemoveRequest, InfoRequest, VerifyRequest, CompactRequest,
-            RetuneRequest, BackupRequest, ExportRequest, ModelRequest>;
+    JobList<IndexRequest, QueryRequest, AddNewRequest, TuneRequest, CompareRequest, CheckRequest,
+            DedupRequest, PairsRequest, StatsRequest, FilterRequest, TopicsRequest,
+            SignaturesRequest, ListRequest, ShowRequest, RemoveRequest, InfoRequest, VerifyRequest,
+            CompactRequest, RetuneRequest, BackupRequest, ExportRequest, ModelRequest>;
 
 // A request with its fields, ready to be filled in.
 template <typename Request>

@@ -21,3 +21,5 @@ foreach(part core storage indexer query/search query/essays query/corpus report 
              WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   endif()
 endforeach()
+
+target_sources(service_test PRIVATE indexer/faulty_disk.cc)

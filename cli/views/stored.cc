@@ -32,8 +32,8 @@ std::string Describe(const ListedDocument& document, const Display&) {
 }
 
 // Redirected to a file, the text is exactly as stored.
-std::string Describe(const ShownDocument& document, const Display& display) {
-  if (!display.terminal) return std::string(document.text);
+std::string Describe(const StoredDocument& document, const Display& display) {
+  if (!display.terminal) return document.text;
   return Printable(document.text, /*keep_lines=*/true) +
          (document.text.ends_with('\n') ? "" : "\n");
 }

@@ -8,6 +8,7 @@
 
 namespace nearkin {
 
+struct Admitted;
 struct Answers;
 struct CheckResult;
 struct ComparedPair;
@@ -18,7 +19,7 @@ struct FilterRequest;
 struct FilterResult;
 struct ListedDocument;
 struct PlacedDocument;
-struct ShownDocument;
+struct StoredDocument;
 struct SimilarPair;
 struct StatsResult;
 struct TopicMap;
@@ -39,13 +40,14 @@ std::string Describe(const HasFigures auto& result, const Display&) {
   return Describe(result.figures());
 }
 
+std::string Describe(const Admitted& admitted, const Display& display);
 std::string Describe(const Answers& answers, const Display& display);
 std::string Describe(const CheckResult& result, const Display& display);
 std::string Describe(const ComparedPair& pair, const Display& display);
 std::string Describe(const ExportedLines& lines, const Display& display);
 std::string Describe(const ListedDocument& document, const Display& display);
 std::string Describe(const PlacedDocument& document, const Display& display);
-std::string Describe(const ShownDocument& document, const Display& display);
+std::string Describe(const StoredDocument& document, const Display& display);
 std::string Describe(const SimilarPair& pair, const Display& display);
 std::string Describe(const StatsResult& result, const Display& display);
 std::string Describe(const TopicMap& map, const Display& display);

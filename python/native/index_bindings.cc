@@ -5,6 +5,7 @@
 
 #include "indexer/input/streams/limits.h"
 #include "indexer/input/streams/source.h"
+#include "indexer/upkeep.h"
 #include "python/native/bindings.h"
 #include "service/index/open_index.h"
 #include "service/jobs/query.h"
@@ -13,16 +14,29 @@
 namespace nearkin {
 namespace {
 
+// The fields are still JSON, which few callers look at.
+py::tuple ToTuple(const Match& match) {
+  return py::make_tuple(ToStr(match.id), match.similarity, ToStr(match.label), ToStr(match.fields));
+}
+
 py::list ToList(const std::vector<Match>& matches) {
   py::list list;
-  for (const Match& match : matches)
-    list.append(py::make_tuple(ToStr(match.id), match.similarity, ToStr(match.label)));
+  for (const Match& match : matches) list.append(ToTuple(match));
   return list;
+}
+
+SearchOptions OptionsFrom(const py::dict& keywords, void (*declare)(Fields&, SearchOptions*)) {
+  SearchOptions options;
+  if (keywords.empty()) return options;
+  Fields fields;
+  declare(fields, &options);
+  SetKeywords(keywords, fields);
+  return options;
 }
 
 class PythonIndex {
  public:
-  PythonIndex(const std::string& path, bool create, const py::dict& keywords) : path_(path) {
+  PythonIndex(const std::string& path, bool create, const py::dict& keywords) {
     const Asked<RetuneRequest> asked(keywords);  // It has an index's options and no others.
     const IndexOptions& options = asked.request.changes;
     threads_ = asked.threads;
@@ -30,28 +44,26 @@ class PythonIndex {
     index_ = call.Get([&]() -> absl::StatusOr<std::unique_ptr<OpenIndex>> {
       if (create)
         NK_RETURN_IF_ERROR(OpenIndex::CreateIfVacant(path, options, call.workers(), call));
-      return OpenIndex::Open(path, options);
+      return OpenIndex::Open({path}, options);
     });
   }
 
   int threads() const { return threads_; }
 
-  bool Add(std::string_view label, std::string_view id, std::string_view text, bool replace) {
-    const NewDocument document = {.label = label, .id = id, .text = text};
-    Call call(1);
-    const OpenIndex::Added added = call.Get([&] {
-      return index_->Add({&document, 1}, replace, call.workers(), call);
-    });
-    RaiseIfError(added.refusal);
-    return added.counts.unchanged == 0;
+  // Whether anything changed, and with `near`, the keywords of a search, what was there already.
+  std::pair<bool, py::object> Add(std::string_view label, std::string_view id,
+                                  std::string_view text, std::string_view fields, bool replace,
+                                  const std::optional<py::dict>& near, bool in_batch) {
+    Write write = {.add = {{.label = label, .id = id, .text = text, .fields = fields}},
+                   .replace = replace};
+    if (near) write.unless_near = OptionsFrom(*near, DeclareNearOptions);
+    const auto [effect, match] = Apply(std::move(write), in_batch).outcomes[0];
+    if (effect == Effect::kRefused) RaiseIfError(IdTaken(id));
+    return {effect != Effect::kUnchanged, match ? py::object(ToTuple(*match)) : py::none()};
   }
 
-  bool AddToBatch(std::string_view label, std::string_view id, std::string_view text,
-                  bool replace) {
-    const bool changed = ValueOrRaise(WithoutGil(
-        [&] { return index_->AddToBatch({.label = label, .id = id, .text = text}, replace); }));
-    if (index_->batch_is_full()) Commit();
-    return changed;
+  void Rest() {
+    WithoutGil([&] { index_->Rest(); });
   }
 
   void Commit() {
@@ -66,12 +78,7 @@ class PythonIndex {
 
   py::list Query(std::string_view text, const py::dict& keywords) {
     if (text.size() > kMaxInputBytes) RaiseIfError(TooLarge("text"));
-    SearchOptions options;
-    if (!keywords.empty()) {
-      Fields fields;
-      DeclareSearchOptions(fields, &options);
-      SetKeywords(keywords, fields);
-    }
+    const SearchOptions options = OptionsFrom(keywords, DeclareSearchOptions);
     BorrowedSearcher searcher;
     const auto answer = [&](Workers& workers) -> absl::StatusOr<std::deque<Answer>> {
       NK_RETURN_IF_ERROR(searcher->Ask("", text));
@@ -112,31 +119,39 @@ class PythonIndex {
     return results;
   }
 
-  std::vector<std::string> Ids(const std::string& label) {
-    Commit();
-    std::vector<std::string> ids;
+  // Each document's id, label, bytes and fields, and where the next page begins.
+  std::pair<py::list, std::optional<uint64_t>> List(std::optional<std::string> label,
+                                                    std::vector<std::string> where, uint64_t from) {
+    const DocumentPage page = ValueOrRaise(WithoutGil([&] {
+      return index_->List({std::move(label), std::move(where), from});
+    }));
+    py::list rows;
+    for (const ListedDocument& document : page.documents) {
+      rows.append(py::make_tuple(ToStr(document.id), ToStr(document.label), document.bytes,
+                                 ToStr(document.fields)));
+    }
+    return {rows, page.next};
+  }
+
+  uint64_t Remove(std::string_view label, const std::vector<std::string>& ids, bool erase_later) {
+    Write write = {.erase_later = erase_later};
+    for (const std::string& id : ids) write.remove.push_back({label, id});
+    const Written written = Apply(std::move(write), /*in_batch=*/false);
     Call call(1);
-    call.Run([&] {
-      return RunJob(ListRequest{path_, label}, call.context(), [&](const ListedDocument& document) {
-        ids.emplace_back(document.id);
-        return absl::OkStatus();
-      });
+    call.RunBriefly([&] {
+      for (const DocumentName& name : written.absent)
+        call.Problem(Missing("{}: not in the index {}.", name.id, UnderLabel(name.label)));
+      return absl::OkStatus();
     });
-    return ids;
+    return written.removed;
   }
 
-  uint64_t Remove(const std::string& label, const std::vector<std::string>& ids) {
-    Commit();
-    if (ids.empty()) return 0;
-    Call call(threads_);
-    return call.Get([&] {
-                 return RunJob(RemoveRequest{path_, ids, label}, call.context());
-               })
-        .removed;
-  }
-
-  std::optional<std::string> Text(std::string_view label, std::string_view id) {
-    return ValueOrRaise(WithoutGil([&] { return index_->Text(label, id); }));
+  // The text and the fields.
+  std::optional<std::pair<std::string, std::string>> Get(std::string_view label,
+                                                         std::string_view id) {
+    auto document = ValueOrRaise(WithoutGil([&] { return index_->Get(label, id); }));
+    if (!document) return std::nullopt;
+    return std::pair(std::move(document->text), std::move(document->fields));
   }
 
   uint64_t Size() {
@@ -144,7 +159,23 @@ class PythonIndex {
   }
 
  private:
-  const std::string path_;
+  // On this thread, which also looks for signals: starting another would take as long as the write.
+  Written Apply(Write write, bool in_batch) {
+    bool signalled = false;
+    Call call(1);
+    call.workers().set_interrupt([&] {
+      const py::gil_scoped_acquire gil;
+      return signalled = signalled || PyErr_CheckSignals() != 0;
+    });
+    absl::StatusOr<Written> written = WithoutGil([&] {
+      return in_batch ? index_->ApplyInBatch(std::move(write), call.workers(), call)
+                      : index_->Apply(std::move(write), call.workers(), call);
+    });
+    if (signalled) throw py::error_already_set();
+    call.RunBriefly([&] { return written.status(); });
+    return *std::move(written);
+  }
+
   int threads_ = 0;
   std::unique_ptr<OpenIndex> index_;
 };
@@ -156,14 +187,14 @@ void BindIndex(py::module_& module) {
       .def(py::init<const std::string&, bool, const py::dict&>())
       .def("threads", &PythonIndex::threads)
       .def("add", &PythonIndex::Add)
-      .def("add_to_batch", &PythonIndex::AddToBatch)
+      .def("rest", &PythonIndex::Rest)
       .def("commit", &PythonIndex::Commit)
       .def("close", &PythonIndex::Close)
       .def("query", &PythonIndex::Query)
       .def("query_many", &PythonIndex::QueryMany)
-      .def("ids", &PythonIndex::Ids)
+      .def("page", &PythonIndex::List)
       .def("remove", &PythonIndex::Remove)
-      .def("text", &PythonIndex::Text)
+      .def("get", &PythonIndex::Get)
       .def("size", &PythonIndex::Size);
 }
 

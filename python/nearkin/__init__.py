@@ -7,7 +7,7 @@ from nearkin import _native
 from nearkin._corpus import Duplicates, Removal, dedup, pairs, signatures, tune
 from nearkin._documents import Documents
 from nearkin._essays import check, compare
-from nearkin._index import Added, Batch, Index, Match
+from nearkin._index import Added, Batch, Index, Listed, Match
 from nearkin._messages import InputWarning
 from nearkin._model import install_model, model_info
 
@@ -20,6 +20,7 @@ __all__ = [
     "Duplicates",
     "Index",
     "InputWarning",
+    "Listed",
     "Match",
     "Removal",
     "check",

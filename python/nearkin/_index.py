@@ -1,23 +1,63 @@
 """A persistent index."""
 
+import atexit
+import json
 import operator
 import os
-import time
-import warnings
-from collections.abc import Iterable
-from typing import Any, NamedTuple, Self, Unpack
+import weakref
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple, Self, TypeAlias, Unpack
 
 from nearkin import _native
 from nearkin._documents import Documents, Id, source_of, utf8
-from nearkin._options import AddManyOptions, IndexOptions, Path, QueryManyOptions, QueryOptions
+from nearkin._options import (
+    AddManyOptions,
+    AddNewManyOptions,
+    AddNewOptions,
+    IndexOptions,
+    Path,
+    QueryManyOptions,
+    QueryOptions,
+)
 
-LONG_STREAK = 200
+Fields: TypeAlias = Mapping[str, Any]
+Where: TypeAlias = str | Sequence[str] | Mapping[str, Any] | None
+
+_open: "weakref.WeakSet[_native.Index]" = weakref.WeakSet()
 
 
-class Match(NamedTuple):
+def _rest() -> None:
+    """Ends the indexes' work in the background, which neither a fork nor an exit may cut short."""
+    for index in list(_open):
+        index.rest()
+
+
+os.register_at_fork(before=_rest)
+atexit.register(_rest)
+
+
+class _Match(NamedTuple):
     id: str
     similarity: float
     label: str
+
+
+class Match(_Match):
+    """The tuple (id, similarity, label), which also has the record's other `fields`."""
+
+    _json = ""
+
+    @cached_property
+    def fields(self) -> dict[str, Any]:
+        return _decoded(self._json)
+
+
+class Listed(NamedTuple):
+    id: str
+    label: str
+    bytes: int
+    fields: dict[str, Any]
 
 
 class Added(NamedTuple):
@@ -30,10 +70,99 @@ def _id(id: Id) -> bytes:
     return utf8(id if isinstance(id, str) else str(operator.index(id)))
 
 
-class Index:
+def _decoded(fields: str) -> dict[str, Any]:
+    return json.loads(fields) if fields else {}
+
+
+def _encoded(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
+
+
+def _match(found: tuple[str, float, str, str]) -> Match:
+    match = Match._make(found[:3])
+    if found[3]:
+        match._json = found[3]
+    return match
+
+
+def _conditions(where: Where) -> list[str]:
+    if isinstance(where, Mapping):
+        several = list | tuple | set | frozenset
+        return [
+            f"{name}={_encoded(list(value) if isinstance(value, several) else [value])}"
+            for name, value in where.items()
+        ]
+    return [where] if isinstance(where, str) else list(where or ())
+
+
+def _keywords(options: Mapping[str, object], where: Where) -> Mapping[str, object]:
+    return options if where is None else {**options, "where": _conditions(where)}
+
+
+def _raise_if_refused(refused: int) -> None:
+    if refused:
+        raise ValueError(
+            f"{refused:,} not added, since the index has other texts under their ids; the rest"
+            " were added. Give replace=True to overwrite them, or a label to keep both."
+        )
+
+
+class _Adder:
+    _native: _native.Index
+    _in_batch = False
+
+    def add(
+        self,
+        id: Id,
+        text: str,
+        *,
+        fields: Fields | None = None,
+        label: str = "",
+        replace: bool = False,
+    ) -> bool:
+        """Adds one document, with any other `fields` that JSON can hold.
+
+        Returns False if it was there already. An id with another text raises, unless `replace`.
+        """
+        return self._add(id, text, fields, label, replace, None)[0]
+
+    def add_new(
+        self,
+        id: Id,
+        text: str,
+        *,
+        fields: Fields | None = None,
+        label: str = "",
+        replace: bool = False,
+        where: Where = None,
+        **options: Unpack[AddNewOptions],
+    ) -> Match | None:
+        """Adds a document and returns None, or returns its nearest match and adds nothing.
+
+        It is one step: of any threads and processes with the same text, one gets None.
+        """
+        found = self._add(id, text, fields, label, replace, _keywords(options, where))[1]
+        return _match(found) if found else None
+
+    def _add(
+        self,
+        id: Id,
+        text: str,
+        fields: Fields | None,
+        label: str,
+        replace: bool,
+        near: Mapping[str, object] | None,
+    ) -> tuple[bool, tuple[str, float, str, str] | None]:
+        encoded = utf8(_encoded(dict(fields))) if fields else b""
+        return self._native.add(
+            utf8(label), _id(id), utf8(text), encoded, replace, near, self._in_batch
+        )
+
+
+class Index(_Adder):
     """An index in a folder, the same one that the `nearkin` command reads and writes.
 
-    Threads may share it. Reads see the latest commit of any process. A write is durable when it
+    Threads may share it. Reads see the latest write of any process. A write is durable when it
     returns, and waits its turn while another process writes.
     """
 
@@ -41,28 +170,7 @@ class Index:
         """Opens the index, or creates it. Options that contradict a stored index raise."""
         self.path = os.path.join(os.getcwd(), path)
         self._native = _native.Index(os.fsencode(self.path), create, options)
-        self._last_add = 0.0
-        self._streak = 0
-
-    def add(self, id: Id, text: str, *, label: str = "", replace: bool = False) -> bool:
-        """Adds one document in a commit of its own; in a loop, `batch` is far quicker.
-
-        Returns False if it was there already. An id with another text raises, unless `replace`.
-        """
-        began = time.monotonic()
-        added = self._native.add(utf8(label), _id(id), utf8(text), replace)
-        ended = time.monotonic()
-        # A streak is a loop that spends most of its time waiting for commits.
-        self._streak = self._streak + 1 if began - self._last_add < ended - began else 0
-        self._last_add = ended
-        if self._streak == LONG_STREAK:
-            warnings.warn(
-                "each Index.add waits for the disk. In a loop, `with index.batch() as batch` and"
-                " batch.add, or add_many, are far quicker.",
-                RuntimeWarning,
-                stacklevel=2,
-            )
-        return added
+        _open.add(self._native)
 
     def add_many(
         self,
@@ -76,48 +184,99 @@ class Index:
 
         If ids have other texts, and not `replace`, this adds the rest and then raises.
         """
+        [counts] = self._run("index", documents, {"label": label, "replace": replace, **options})
+        _raise_if_refused(counts["refused"])
+        return Added(counts["added"], counts["replaced"], counts["unchanged"])
+
+    def add_new_many(
+        self,
+        documents: Documents,
+        *,
+        label: str = "",
+        replace: bool = False,
+        where: Where = None,
+        **options: Unpack[AddNewManyOptions],
+    ) -> dict[str, Match]:
+        """`add_new` for each document, in order. Returns the matches of those left out, by id."""
+        keywords = {"label": label, "replace": replace, **_keywords(options, where)}
+        lines = self._run("add-new", documents, keywords)
+        _raise_if_refused(sum(line["effect"] == "refused" for line in lines))
+        matches = {}
+        for line in lines:
+            if found := line.get("match"):
+                match = Match(found["id"], found["similarity"], found.get("label", ""))
+                match.fields = found.get("fields", {})
+                matches[line["id"]] = match
+        return matches
+
+    def _run(
+        self, job: str, documents: Documents, keywords: Mapping[str, object]
+    ) -> list[dict[str, Any]]:
         source = source_of(documents)
         self._native.commit()
-        given = {"threads": self._native.threads() or None, **options}
-        [counts] = _native.run(
-            "index", {"folder": self.path, "label": label, "replace": replace, **given}, source
-        )
-        if refused := counts["refused"]:
-            raise ValueError(
-                f"{refused:,} not added, since the index has other texts under their ids; the rest"
-                " were added. Give replace=True to overwrite them, or a label to keep both."
-            )
-        return Added(counts["added"], counts["replaced"], counts["unchanged"])
+        given = {"folder": self.path, "threads": self._native.threads() or None, **keywords}
+        return _native.run(job, given, source)
 
     def batch(self) -> "Batch":
         """For `with`: adds documents one at a time, and commits them together."""
         return Batch(self._native)
 
-    def remove(self, ids: Id | Iterable[Id], *, label: str = "") -> int:
-        """Erases documents in one commit, and returns how many. An absent id is a warning."""
+    def remove(self, ids: Id | Iterable[Id], *, label: str = "", erase_later: bool = False) -> int:
+        """Erases documents, all or none, and returns how many. An absent id is a warning.
+
+        With `erase_later` it is far quicker, and their texts leave the files some seconds later.
+        """
         one = isinstance(ids, str | bytes) or not isinstance(ids, Iterable)
         several: Any = [ids] if one else ids
-        return self._native.remove(utf8(label), [_id(id) for id in several])
+        return self._native.remove(utf8(label), [_id(id) for id in several], erase_later)
 
-    def query(self, text: str, **options: Unpack[QueryOptions]) -> list[Match]:
-        """The `top` (10; 0 is all) near-duplicates of a text, best first."""
-        found = self._native.query(utf8(text), options)
-        return list(map(Match._make, found))
+    def query(
+        self, text: str, *, where: Where = None, **options: Unpack[QueryOptions]
+    ) -> list[Match]:
+        """The `top` (10; 0 is all) near-duplicates of a text, best first.
+
+        `where` limits them by their fields: "year>=2020", a list of such, or {"lang": "en"}.
+        """
+        return list(map(_match, self._native.query(utf8(text), _keywords(options, where))))
 
     def query_many(
-        self, documents: Documents, **options: Unpack[QueryManyOptions]
+        self, documents: Documents, *, where: Where = None, **options: Unpack[QueryManyOptions]
     ) -> list[list[Match]]:
         """The same for each document, on all threads."""
-        answers = self._native.query_many(source_of(documents), options)
-        return [list(map(Match._make, found)) for found in answers]
+        answers = self._native.query_many(source_of(documents), _keywords(options, where))
+        return [list(map(_match, found)) for found in answers]
 
     def get(self, id: Id, *, label: str = "") -> str | None:
         """A document's stored text."""
-        return self._native.text(utf8(label), _id(id))
+        found = self._native.get(utf8(label), _id(id))
+        return found[0] if found else None
 
-    def ids(self, *, label: str = "") -> list[str]:
+    def fields(self, id: Id, *, label: str = "") -> dict[str, Any] | None:
+        """A document's other fields."""
+        found = self._native.get(utf8(label), _id(id))
+        return _decoded(found[1]) if found else None
+
+    def ids(self, *, label: str = "", where: Where = None) -> list[str]:
         """The ids under a label, in the order added."""
-        return self._native.ids(utf8(label))
+        return list(dict.fromkeys(row[0] for row in self._rows(label, where)))
+
+    def documents(self, *, label: str | None = None, where: Where = None) -> Iterator[Listed]:
+        """Those of one label or of all, without their texts, in the order added."""
+        return (Listed(*row[:3], _decoded(row[3])) for row in self._rows(label, where))
+
+    def _rows(self, label: str | None, where: Where) -> Iterator[tuple[str, str, int, str]]:
+        conditions = [utf8(condition) for condition in _conditions(where)]
+        start: int | None = 0
+        while start is not None:
+            rows, start = self._native.page(
+                None if label is None else utf8(label), conditions, start
+            )
+            yield from rows
+
+    def backup(self, copy: Path) -> None:
+        """Copies the index to a new or empty folder. Writes may go on meanwhile."""
+        self._native.commit()
+        _native.run("backup", {"folder": self.path, "copy": copy}, None)
 
     def info(self) -> dict[str, Any]:
         """The index's size and parameters, as `nearkin info --json` gives them."""
@@ -125,7 +284,7 @@ class Index:
         return _native.run("info", {"folder": self.path}, None)[0]
 
     def close(self) -> None:
-        """Commits any open batch. Using the index afterwards raises ValueError."""
+        """Commits any open batch, and leaves the files at rest. Later calls raise ValueError."""
         self._native.close()
 
     def __len__(self) -> int:
@@ -142,36 +301,30 @@ class Index:
         self.close()
 
     def __fspath__(self) -> str:
-        """So that it can be given as `index=`, which reads what has been committed."""
+        """So that it can be given as `index=`."""
         return self.path
 
     def __repr__(self) -> str:
         return f"nearkin.Index({self.path!r})"
 
 
-class Batch:
+class Batch(_Adder):
     """Documents that the index sees at once, and that are durable when the `with` block ends.
 
-    It commits after an exception too, and earlier as memory fills.
+    It commits after an exception too. Outside the block, each add waits for the disk.
     """
 
     def __init__(self, native: _native.Index) -> None:
         self._native = native
-        self._entered = False
-
-    def add(self, id: Id, text: str, *, label: str = "", replace: bool = False) -> bool:
-        """As `Index.add`. Outside the `with` block, it commits at once."""
-        add = self._native.add_to_batch if self._entered else self._native.add
-        return add(utf8(label), _id(id), utf8(text), replace)
 
     def commit(self) -> None:
         """Makes what has been added durable. After an OSError, it can be called again."""
         self._native.commit()
 
     def __enter__(self) -> Self:
-        self._entered = True
+        self._in_batch = True
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._entered = False
+        self._in_batch = False
         self.commit()

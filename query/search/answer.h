@@ -13,7 +13,8 @@ struct Match {
   DocumentNumber number;
   std::string label;
   std::string id;
-  double similarity;  // Exact.
+  double similarity;   // Exact.
+  std::string fields;  // The record's others, as a JSON object; or nothing.
 };
 
 struct Answer {

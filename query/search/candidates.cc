@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <limits>
+#include <map>
 #include <utility>
 
 #include "core/base/sort.h"
 #include "core/text/fingerprints.h"
-#include "indexer/key_maker.h"
+#include "storage/index/key_maker.h"
 #include "storage/index/phrase_filters.h"
 
 namespace nearkin {
@@ -33,13 +34,13 @@ absl::StatusOr<std::span<const Candidate>> CandidateFinder::Find(const Analyzer&
                                                                  uint64_t most, Answer& answer) {
   candidates_.clear();
   hits_.clear();
-  minhash_keys_ = minhash_.Keys(query.hashes());
+  const std::span<const uint64_t> minhash_keys = minhash_.Keys(query.hashes());
   query_ = {query.size(), Signature::Of(minhash_.minima())};
   if (plan_.family() == Family::kSimHash) {
     NK_RETURN_IF_ERROR(FindByBands(Table::kSimHash, simhash_->Keys(text.shingles()), answer));
   } else if (plan_.family() == Family::kMinHash ||
-             (IsOneShortShingle(text) && !minhash_keys_.empty())) {
-    NK_RETURN_IF_ERROR(FindByBands(Table::kMinHash, minhash_keys_, answer));
+             (IsOneShortShingle(text) && !minhash_keys.empty())) {
+    NK_RETURN_IF_ERROR(FindByBands(Table::kMinHash, minhash_keys, answer));
   } else if (const std::optional<SearchPlan::Sample> sample = plan_.SampleFor(query.size())) {
     NK_RETURN_IF_ERROR(FindBySample(query, *sample, answer));
   } else if (plan_.uses_signatures()) {
@@ -48,27 +49,18 @@ absl::StatusOr<std::span<const Candidate>> CandidateFinder::Find(const Analyzer&
   return candidates_;
 }
 
-std::optional<Candidate> CandidateFinder::Sift(DocumentNumber number,
-                                               const SizedSignature& document) const {
-  const int agreements = query_.bits.Agreements(document.bits);
-  if (!plan_.MayReach(plan_.threshold(), query_.shingles, document.shingles, agreements)) {
-    return std::nullopt;
-  }
-  return Candidate{number, static_cast<uint32_t>(document.shingles), agreements};
-}
-
 absl::Status CandidateFinder::FindByBands(Table table, std::span<const uint64_t> keys,
                                           Answer& answer) {
   answer.route = table == Table::kMinHash ? Route::kMinHash : Route::kSimHash;
   answer.lookups = keys.size();
   // A near-copy comes up in most bands. Among very many, a pass over every signature costs less.
   constexpr size_t kAll = std::numeric_limits<size_t>::max();
-  const DocumentNumber end = index_.manifest().next_number();
+  const DocumentNumber end = index_.next_number();
   const size_t enough = plan_.signatures_suffice() ? std::max<size_t>(end, 64 << 10) : kAll;
   NK_RETURN_IF_ERROR(index_.Lookup(table, keys, hits_, kAll, enough));
   if (hits_.size() <= enough) return SiftHits(1, answer);
   answer.route = Route::kSignatures;
-  answer.candidates = index_.manifest().documents;
+  answer.candidates = index_.documents();
   return SiftRange(0, end);
 }
 
@@ -108,6 +100,12 @@ absl::Status CandidateFinder::FindWithoutTables(const Analyzer& text, uint64_t m
     SortKeys(numbers_);
     NK_RETURN_IF_ERROR(SiftNumbers(answer));
   }
+  if (phrases) {
+    NK_RETURN_IF_ERROR(FindRecentByPhrases(*phrases, shared, answer));
+  } else {
+    answer.candidates += index_.recently_added();
+    NK_RETURN_IF_ERROR(SiftRange(index_.manifest().next_number(), index_.next_number()));
+  }
   if (candidates_.size() > most) {
     answer.route = Route::kScan;
     candidates_.clear();
@@ -115,9 +113,27 @@ absl::Status CandidateFinder::FindWithoutTables(const Analyzer& text, uint64_t m
   return absl::OkStatus();
 }
 
+absl::Status CandidateFinder::FindRecentByPhrases(const PhraseQuery& phrases, uint64_t shared,
+                                                  Answer& answer) {
+  std::map<size_t, std::vector<uint32_t>> bits_by_size;
+  numbers_.clear();
+  for (DocumentNumber number = index_.manifest().next_number(); number < index_.next_number();
+       ++number) {
+    answer.route = Route::kPhrases;
+    NK_ASSIGN_OR_RETURN(const DocumentKeys* document, index_.RecentKeys(number));
+    const std::string_view filter = document->phrases;
+    std::vector<uint32_t>& bits = bits_by_size[filter.size()];
+    if (bits.empty()) bits = phrases.Bits(8 * filter.size());
+    keys_.clear();
+    for (const uint32_t bit : bits) keys_.push_back(filter[bit / 8] >> bit % 8 & 1);
+    if ((phrases.MayHold(shared, keys_) & 1) != 0) numbers_.push_back(number);
+  }
+  return SiftNumbers(answer);
+}
+
 absl::Status CandidateFinder::SiftHits(uint64_t least_hits, Answer& answer) {
   numbers_.clear();
-  const DocumentNumber end = index_.manifest().next_number();
+  const DocumentNumber end = index_.next_number();
   if (hits_.size() > end / 4) {  // Then counting costs less than sorting.
     counts_.assign(end, 0);
     for (const Hit& hit : hits_) ++counts_[hit.number];
@@ -146,7 +162,10 @@ absl::Status CandidateFinder::SiftNumbers(Answer& answer) {
 absl::Status CandidateFinder::SiftRange(DocumentNumber first, DocumentNumber end) {
   for (DocumentNumber number = first; number < end; ++number) {
     NK_ASSIGN_OR_RETURN(const SizedSignature document, signatures_.Get(number));
-    if (const auto candidate = Sift(number, document)) candidates_.push_back(*candidate);
+    const int agreements = query_.bits.Agreements(document.bits);
+    if (plan_.MayReach(plan_.threshold(), query_.shingles, document.shingles, agreements)) {
+      candidates_.push_back({number, static_cast<uint32_t>(document.shingles), agreements});
+    }
   }
   return absl::OkStatus();
 }

@@ -1,4 +1,4 @@
-// Finds the committed documents that may match a query, by the plan's route.
+// Finds the documents that may match a query, by the plan's route.
 #pragma once
 
 #include <optional>
@@ -10,6 +10,8 @@
 #include "storage/index/snapshot.h"
 
 namespace nearkin {
+
+class PhraseQuery;
 
 // What is known of a document before its text is read.
 struct Candidate {
@@ -29,14 +31,11 @@ class CandidateFinder {
   absl::StatusOr<std::span<const Candidate>> Find(const Analyzer& text, const ShingleSet& query,
                                                   uint64_t most, Answer& answer);
 
-  // These describe the last query.
-  std::span<const uint64_t> minhash_keys() const { return minhash_keys_; }
-  std::optional<Candidate> Sift(DocumentNumber number, const SizedSignature& document) const;
-
  private:
   absl::Status FindByBands(Table table, std::span<const uint64_t> keys, Answer& answer);
   absl::Status FindBySample(const ShingleSet& query, SearchPlan::Sample sample, Answer& answer);
   absl::Status FindWithoutTables(const Analyzer& text, uint64_t most, Answer& answer);
+  absl::Status FindRecentByPhrases(const PhraseQuery& phrases, uint64_t shared, Answer& answer);
   // Sifts the documents that have at least so many of hits_.
   absl::Status SiftHits(uint64_t least_hits, Answer& answer);
   absl::Status SiftNumbers(Answer& answer);
@@ -48,7 +47,6 @@ class CandidateFinder {
   std::optional<Bander> simhash_;
   SignatureReader signatures_;
 
-  std::span<const uint64_t> minhash_keys_;
   SizedSignature query_{};
   std::vector<uint64_t> keys_;
   std::vector<Hit> hits_;

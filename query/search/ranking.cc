@@ -12,10 +12,10 @@ bool IsBetter(const Match& a, const Match& b) {
 }  // namespace
 
 void Ranking::Offer(DocumentNumber number, std::string_view label, std::string_view id,
-                    double similarity) {
+                    std::string_view fields, double similarity) {
   if (!Wants(similarity, number)) return;
   std::vector<Match>& matches = answer_->matches;
-  matches.push_back({number, std::string(label), std::string(id), similarity});
+  matches.push_back({number, std::string(label), std::string(id), similarity, std::string(fields)});
   answer_->survived += !answer_->more;
   if (top_ == 0) return;
   std::ranges::push_heap(matches, IsBetter);
@@ -25,6 +25,9 @@ void Ranking::Offer(DocumentNumber number, std::string_view label, std::string_v
   answer_->more = answer_->survived - top_ >= kCounted;
 }
 
-void Ranking::Close() { std::ranges::sort(answer_->matches, IsBetter); }
+void Ranking::Close() {
+  std::ranges::sort(answer_->matches, IsBetter);
+  for (Match& match : answer_->matches) match.fields = UnpackFields(match.fields);
+}
 
 }  // namespace nearkin

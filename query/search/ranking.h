@@ -24,7 +24,9 @@ class Ranking {
     return similarity > bar() ||
            (similarity == bar() && (!answer_->more || number < worst().number));
   }
-  void Offer(DocumentNumber number, std::string_view label, std::string_view id, double similarity);
+  // Takes the fields as a record stores them.
+  void Offer(DocumentNumber number, std::string_view label, std::string_view id,
+             std::string_view fields, double similarity);
   // Puts the answer's matches in order. No offer may follow.
   void Close();
 

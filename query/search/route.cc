@@ -27,6 +27,7 @@ absl::StatusOr<SearchPlan> SearchPlan::Make(const IndexParameters& index,
                                             const SearchOptions& request) {
   SearchPlan plan;
   plan.request_ = request;
+  NK_ASSIGN_OR_RETURN(plan.where_, FieldFilter::Parse(request.where));
   Measure& measure = plan.measure_;
   measure.metric = request.metric.value_or(
       request.weights == Weights::kCount ? Metric::kCosine : index.measure.metric);

@@ -7,8 +7,10 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/sketch/signature.h"
+#include "indexer/record_fields.h"
 #include "storage/index/manifest.h"
 #include "storage/index/record.h"
 
@@ -22,8 +24,9 @@ struct SearchOptions {
   std::optional<double> recall;
   std::optional<std::string> label;  // Match only documents with this label.
   uint64_t top = 10;                 // 0 is all.
-  // If set, the committed documents that never match. It may be called from several threads.
+  // If set, the documents that never match. It may be called from several threads.
   std::function<bool(DocumentNumber)> skip;
+  std::vector<std::string> where;  // Conditions on the fields, as FieldFilter takes them.
 };
 
 // From the fastest to the slowest.
@@ -68,12 +71,16 @@ class SearchPlan {
   // similarity. A document of no shingles is a removed one.
   bool MayReach(double similarity, uint64_t query_shingles, uint64_t shingles,
                 int agreements) const;
-  bool Covers(std::string_view label) const { return !request_.label || label == *request_.label; }
+  // Takes the fields as a record stores them.
+  bool Covers(std::string_view label, std::string_view fields) const {
+    return (!request_.label || label == *request_.label) && where_.Passes(fields);
+  }
 
  private:
   SearchPlan() = default;
 
   SearchOptions request_;
+  FieldFilter where_;
   Measure measure_;
   double threshold_ = 0;
   double candidate_miss_ = 0;

@@ -18,14 +18,16 @@ absl::Status Scan(const Snapshot& index, const SearchPlan& plan, const OverlapTa
   const auto compare = [&](DocumentNumber number, const StoredRecord& record, std::string_view text,
                            int position) {
     Slot& slot = slots[position];
-    if (!plan.Covers(record.label) || (plan.request().skip && plan.request().skip(number))) {
+    if (!plan.Covers(record.label, record.fields) ||
+        (plan.request().skip && plan.request().skip(number))) {
       return absl::OkStatus();
     }
     slot.analyzer.Analyze(text);
     slot.scanner.Compare(slot.analyzer.shingles(), [&](uint32_t query, double similarity) {
       if (similarity < plan.threshold()) return;
       slot.matches.emplace_back(
-          query, Match{number, std::string(record.label), std::string(record.id), similarity});
+          query, Match{number, std::string(record.label), std::string(record.id), similarity,
+                       std::string(record.fields)});
     });
     return absl::OkStatus();
   };

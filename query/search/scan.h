@@ -12,7 +12,8 @@
 
 namespace nearkin {
 
-// Gives `take` each match of each query, one at a time and in order of number.
+// Gives `take` each match of each query, one at a time and in order of number. Its fields are as
+// stored.
 absl::Status Scan(const Snapshot& index, const SearchPlan& plan, const OverlapTable& queries,
                   Workers& workers, absl::FunctionRef<void(uint32_t query, const Match&)> take);
 

@@ -4,7 +4,6 @@
 #include <limits>
 
 #include "query/search/candidates.h"
-#include "query/search/pending.h"
 #include "query/search/ranking.h"
 #include "query/search/scan.h"
 #include "query/search/verifier.h"
@@ -16,20 +15,15 @@ struct Searcher::State {
   struct Waiting {
     ShingleSet query;
     Ranking ranking;
-    size_t changes;  // Those of the pending that it sees.
   };
 
-  bool IsHidden(std::string_view label, std::string_view id, size_t changes) const {
-    return changes > 0 && pending->Hides(label, id, changes);
-  }
-
-  // Offers the ranking the committed matches, unless the answer's route comes out as a scan.
-  absl::Status SearchCommitted(size_t changes, Ranking& ranking, Answer& answer) {
+  // Offers the ranking the matches, unless the answer's route comes out as a scan.
+  absl::Status Search(Ranking& ranking, Answer& answer) {
     // A scan costs as much as fetching a quarter of the texts, but serves all the queries before
     // Finish() at once. So queries without a table fetch texts until they have cost that much.
     constexpr uint64_t kFew = 16;
     constexpr uint64_t kAll = std::numeric_limits<uint64_t>::max();
-    const uint64_t scan = waiting.empty() ? index.manifest().documents / 4 : 0;
+    const uint64_t scan = waiting.empty() ? index.documents() / 4 : 0;
     const uint64_t allowed = kFew + scan - std::min(scan, fetched_instead);
     // Many candidates are worth a short try, since a full top may rule out all the rest.
     const bool trying = plan.request().top > 0 && allowed > Ranking::kCounted;
@@ -40,38 +34,16 @@ struct Searcher::State {
     const uint64_t most =
         tables || candidates.size() <= allowed ? kAll : 2 * Ranking::kCounted + allowed / 8;
 
-    const auto eligible = [&](std::string_view label, std::string_view id) {
-      return plan.Covers(label) && !IsHidden(label, id, changes);
-    };
     NK_ASSIGN_OR_RETURN(const std::optional<uint64_t> compared,
-                        verifier.Verify(query, candidates, most, eligible, ranking));
+                        verifier.Verify(query, candidates, most, ranking));
     if (!compared) answer = {.id = std::move(answer.id), .route = Route::kScan};
     answer.fetched = compared.value_or(0);
     if (!tables) fetched_instead += answer.fetched;
     return absl::OkStatus();
   }
 
-  void SearchPending(size_t changes, Ranking& ranking, Answer& answer) {
-    const bool banded = plan.family() == Family::kMinHash;
-    const std::vector<PendingDocuments::Candidate> candidates =
-        pending->Candidates(banded ? finder.minhash_keys() : std::span<const uint64_t>(), changes);
-    answer.candidates += candidates.size();
-    if (!candidates.empty()) verifier.Mark(query);
-    for (const auto& [position, document, signature, shingles] : candidates) {
-      const DocumentNumber number = index.manifest().next_number() + position;
-      if (!plan.Covers(document.label) || !finder.Sift(number, signature)) continue;
-      if (const auto similarity = plan.uses_signatures()
-                                      ? verifier.CompareIfWanted(query, shingles, number, ranking)
-                                      : verifier.Compare(query, document.text)) {
-        ++answer.fetched;
-        ranking.Offer(number, document.label, document.id, *similarity);
-      }
-    }
-  }
-
   const Snapshot& index;
   const SearchPlan plan;
-  const PendingDocuments* const pending;
   Analyzer analyzer{index.parameters().text};
   CandidateFinder finder{index, plan};
   Verifier verifier{index, plan};
@@ -82,8 +54,8 @@ struct Searcher::State {
   uint64_t fetched_instead = 0;  // Of a scan.
 };
 
-Searcher::Searcher(const Snapshot& index, SearchPlan plan, const PendingDocuments* pending)
-    : state_(new State{index, std::move(plan), pending}) {}
+Searcher::Searcher(const Snapshot& index, SearchPlan plan)
+    : state_(new State{index, std::move(plan)}) {}
 Searcher::Searcher(Searcher&&) noexcept = default;
 Searcher::~Searcher() = default;
 
@@ -93,15 +65,14 @@ absl::Status Searcher::Ask(std::string_view id, std::string_view text) {
   answer.id = id;
   state.analyzer.Analyze(text);
   state.query.Assign(state.analyzer.shingles(), state.plan.measure().weights);
-  const size_t changes = state.pending != nullptr ? state.pending->size() : 0;
   Ranking ranking(state.plan, answer);
-  NK_RETURN_IF_ERROR(state.SearchCommitted(changes, ranking, answer));
+  NK_RETURN_IF_ERROR(state.Search(ranking, answer));
   if (answer.route == Route::kScan) {
-    answer.candidates = answer.fetched = state.index.manifest().documents;
-    state.waiting.push_back({state.query, ranking, changes});
+    answer.candidates = answer.fetched = state.index.documents();
+    state.waiting.push_back({state.query, ranking});
+  } else {
+    ranking.Close();
   }
-  if (changes > 0) state.SearchPending(changes, ranking, answer);
-  if (answer.route != Route::kScan) ranking.Close();
   return absl::OkStatus();
 }
 
@@ -120,8 +91,8 @@ absl::StatusOr<std::deque<Answer>> Searcher::Finish(Workers& workers) {
   for (const State::Waiting& each : waiting) queries.Add(each.query);
   NK_RETURN_IF_ERROR(
       Scan(state.index, state.plan, queries, workers, [&](uint32_t query, const Match& match) {
-        if (state.IsHidden(match.label, match.id, waiting[query].changes)) return;
-        waiting[query].ranking.Offer(match.number, match.label, match.id, match.similarity);
+        waiting[query].ranking.Offer(match.number, match.label, match.id, match.fields,
+                                     match.similarity);
       }));
   for (State::Waiting& each : waiting) each.ranking.Close();
   return answers;

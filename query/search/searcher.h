@@ -11,14 +11,11 @@
 
 namespace nearkin {
 
-class PendingDocuments;
-
 // One for each thread. The index must outlive it, and must have passed CheckAnalyzer().
 class Searcher {
  public:
-  // Each query also sees `pending` as it is when asked. That must outlive the searcher too. Its
-  // matches are numbered on from the index's last.
-  Searcher(const Snapshot& index, SearchPlan plan, const PendingDocuments* pending = nullptr);
+  // The index may take recent changes between a Finish() and the next Ask().
+  Searcher(const Snapshot& index, SearchPlan plan);
   Searcher(Searcher&&) noexcept;
   ~Searcher();
 

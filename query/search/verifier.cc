@@ -16,7 +16,6 @@ constexpr size_t kLeastToCache = 4;
 
 struct Verifier::Task {
   const ShingleSet& query;
-  NameFilter eligible;
   Ranking& ranking;
   bool caching;
   bool crowded;
@@ -38,12 +37,10 @@ double Verifier::Compare(const ShingleSet& query, std::string_view text) {
 
 absl::StatusOr<std::optional<uint64_t>> Verifier::Verify(const ShingleSet& query,
                                                          std::span<const Candidate> candidates,
-                                                         uint64_t most, NameFilter eligible,
-                                                         Ranking& ranking) {
-  Task task = {query, eligible, ranking,
-               plan_.uses_signatures() && candidates.size() >= kLeastToCache,
+                                                         uint64_t most, Ranking& ranking) {
+  Task task = {query, ranking, plan_.uses_signatures() && candidates.size() >= kLeastToCache,
                plan_.uses_signatures() && candidates.size() >= kLeastCrowd};
-  if (task.caching) Mark(query);
+  if (task.caching) marks_.Assign(query.hashes());
   crowds_.SetQuery(query.hashes());
   // The likeliest come first, to raise the bar for the rest.
   ChooseLikeliest(candidates);
@@ -108,22 +105,22 @@ absl::Status Verifier::VerifyOne(const Candidate& candidate, Task& task) {
 
   ShingleCache& cache = index_.shingle_cache();
   const std::optional<ShingleCache::Entry> kept = task.caching ? cache.Find(number) : std::nullopt;
-  if (kept && !task.eligible(kept->label, kept->id)) return absl::OkStatus();
+  if (kept && !plan_.Covers(kept->label, kept->fields)) return absl::OkStatus();
   if (kept && !kept->shingles.empty()) {
     if (const auto similarity = CompareIfWanted(query, kept->shingles, number, ranking)) {
       ++task.compared;
-      ranking.Offer(number, kept->label, kept->id, *similarity);
+      ranking.Offer(number, kept->label, kept->id, kept->fields, *similarity);
     }
     return absl::OkStatus();
   }
 
   NK_RETURN_IF_ERROR(documents_.Read(number));
   const StoredRecord& record = documents_.record();
-  ShingleCache::Entry entry = {record.label, record.id};
-  if (task.eligible(record.label, record.id)) {
+  ShingleCache::Entry entry = {record.label, record.id, record.fields};
+  if (plan_.Covers(record.label, record.fields)) {
     NK_ASSIGN_OR_RETURN(const std::string_view text, documents_.Text());
     ++task.compared;
-    ranking.Offer(number, record.label, record.id, Compare(query, text));
+    ranking.Offer(number, record.label, record.id, record.fields, Compare(query, text));
     entry.shingles = document_.hashes();
   }
   if (task.caching) cache.Keep(number, entry);

@@ -1,8 +1,6 @@
 // Compares a query with its candidates exactly, and reads as few of their texts as it can.
 #pragma once
 
-#include <absl/functional/function_ref.h>
-
 #include <optional>
 #include <span>
 #include <string_view>
@@ -18,27 +16,22 @@ namespace nearkin {
 // One for each thread. The index and the plan must outlive it.
 class Verifier {
  public:
-  // Whether a committed document of that name may match.
-  using NameFilter = absl::FunctionRef<bool(std::string_view label, std::string_view id)>;
-
   Verifier(const Snapshot& index, const SearchPlan& plan);
 
   // Offers the ranking every candidate that it could want, and gives how many were compared. Gives
   // up, with nothing, rather than compare more than `most`.
   absl::StatusOr<std::optional<uint64_t>> Verify(const ShingleSet& query,
                                                  std::span<const Candidate> candidates,
-                                                 uint64_t most, NameFilter eligible,
-                                                 Ranking& ranking);
-  double Compare(const ShingleSet& query, std::string_view text);
-  // Readies CompareIfWanted() for a query.
-  void Mark(const ShingleSet& query) { marks_.Assign(query.hashes()); }
-  // With binary weights. Nothing if the ranking cannot want the document.
-  std::optional<double> CompareIfWanted(const ShingleSet& query, std::span<const uint64_t> shingles,
-                                        DocumentNumber number, const Ranking& ranking) const;
+                                                 uint64_t most, Ranking& ranking);
 
  private:
   struct Task;
 
+  double Compare(const ShingleSet& query, std::string_view text);
+  // With binary weights, and the query in `marks_`. Nothing if the ranking cannot want the
+  // document.
+  std::optional<double> CompareIfWanted(const ShingleSet& query, std::span<const uint64_t> shingles,
+                                        DocumentNumber number, const Ranking& ranking) const;
   // The positions, ascending, of the candidates that look best.
   void ChooseLikeliest(std::span<const Candidate> candidates);
   // The similarity of sets that share so many shingles, or as many as they can.

@@ -8,17 +8,15 @@
 #include "indexer/input/streams/source.h"
 #include "service/field_groups.h"
 #include "service/index/arrivals.h"
+#include "service/jobs/query.h"
 
 namespace nearkin {
 namespace {
 
 // Counts what a finished indexer did.
 void Record(const Indexer& indexer, IndexResult& result) {
-  result.counts.added += indexer.counts().added;
-  result.counts.replaced += indexer.counts().replaced;
-  result.counts.unchanged += indexer.counts().unchanged;
-  result.counts.refused += indexer.counts().refused;
-  result.documents = indexer.snapshot().manifest().documents;
+  result.counts += indexer.counts();
+  result.documents = indexer.snapshot().documents();
   result.bytes = indexer.snapshot().folder().BytesOnDisk();
 }
 
@@ -78,6 +76,10 @@ absl::StatusOr<IndexResult> AddAsTheyArrive(const IndexRequest& request, std::ve
   return result;
 }
 
+void DeclareReplace(Fields& fields, bool* replace) {
+  fields.Add("replace", replace, "Overwrite a document whose id has another text or other fields");
+}
+
 }  // namespace
 
 void DeclareIndexOptions(Fields& fields, IndexOptions* options) {
@@ -96,11 +98,46 @@ void DeclareIndexOptions(Fields& fields, IndexOptions* options) {
   DeclareShingles(fields, options);
 }
 
+void DeclareNaming(Fields& fields, std::string* label, bool* replace) {
+  fields.Add("label", label, "Keep these ids apart from those of other labels");
+  DeclareReplace(fields, replace);
+}
+
+void DeclareKeptFields(Fields& fields, InputOptions* options) {
+  options->other_fields = true;
+  fields.Add("field", &options->only_fields, "Of a record's other fields, keep only this one")
+      .ValueName("NAME");
+  Field& none = fields.Parsed(
+      "no_fields",
+      [options](const std::string& given) {
+        options->other_fields = given != "true";
+        return absl::OkStatus();
+      },
+      [options] { return options->other_fields ? "false" : "true"; },
+      "Keep none of a record's other fields");
+  none.Excludes("field").type = Field::Type::kSwitch;
+}
+
+Write WriteOptions::ToWrite() const {
+  return {.replace = replace,
+          .unless_near = unless_near ? std::optional(near) : std::nullopt,
+          .erase_later = erase_later};
+}
+
+void DeclareWriteOptions(Fields& fields, WriteOptions* options) {
+  DeclareReplace(fields, &options->replace);
+  fields.Add("unless_near", &options->unless_near,
+             "Leave out a document that has a near-duplicate, and give that");
+  DeclareNearOptions(fields, &options->near);
+  fields.Add("erase_later", &options->erase_later,
+             "Do not wait until a replaced text is in no file");
+}
+
 void IndexRequest::Declare(Fields& fields) {
   DeclareIndexFolder(fields, &folder);
-  fields.Add("label", &label, "Keep these ids apart from those of other labels");
-  fields.Add("replace", &replace, "Overwrite a document whose id has another text");
+  DeclareNaming(fields, &label, &replace);
   DeclareIndexOptions(fields, &options);
+  DeclareKeptFields(fields, &documents.options);
   documents.Declare(fields).Required();
 }
 
@@ -114,9 +151,11 @@ bool IndexRequest::stops_in_order() const {
 }
 
 Figures IndexResult::figures() const {
-  return {{"added", counts.added},         {"replaced", counts.replaced},
-          {"unchanged", counts.unchanged}, {"refused", counts.refused},
-          {"documents", documents},        {"bytes", Figure::Bytes{bytes}}};
+  Figures figures = {{"added", counts.added},         {"replaced", counts.replaced},
+                     {"unchanged", counts.unchanged}, {"refused", counts.refused},
+                     {"documents", documents},        {"bytes", Figure::Bytes{bytes}}};
+  if (counts.updated > 0) figures.push_back({"updated", counts.updated});
+  return figures;
 }
 
 absl::StatusOr<IndexResult> RunJob(const IndexRequest& request, const JobContext& context) {

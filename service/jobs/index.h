@@ -6,6 +6,7 @@
 
 #include "indexer/indexer.h"
 #include "service/figures.h"
+#include "service/index/write.h"
 #include "service/job.h"
 
 namespace nearkin {
@@ -36,5 +37,20 @@ struct IndexResult {
 absl::StatusOr<IndexResult> RunJob(const IndexRequest& request, const JobContext& context);
 
 void DeclareIndexOptions(Fields& fields, IndexOptions* options);
+void DeclareNaming(Fields& fields, std::string* label, bool* replace);
+// Also makes keeping them all the default.
+void DeclareKeptFields(Fields& fields, InputOptions* options);
+
+// How to add to an open index.
+struct WriteOptions {
+  // With no documents yet.
+  Write ToWrite() const;
+
+  bool replace = false;
+  bool unless_near = false;
+  SearchOptions near;
+  bool erase_later = false;
+};
+void DeclareWriteOptions(Fields& fields, WriteOptions* options);
 
 }  // namespace nearkin

@@ -6,13 +6,32 @@
 #include "service/index/open_index.h"
 
 namespace nearkin {
+namespace {
 
-void DeclareSearchOptions(Fields& fields, SearchOptions* options) {
+void DeclareCloseness(Fields& fields, SearchOptions* options) {
   fields.Add("threshold", &options->threshold, "The least similarity (default: the index's)");
   DeclareRecall(fields, &options->recall);
   DeclareMeasure(fields, options);
+}
+
+}  // namespace
+
+void DeclareWhere(Fields& fields, std::vector<std::string>* where) {
+  fields.Add("where", where, "Only documents whose fields meet this: lang=en,de or year>=2020")
+      .ValueName("CONDITION");
+}
+
+void DeclareNearOptions(Fields& fields, SearchOptions* options) {
+  DeclareCloseness(fields, options);
+  fields.Add("near_label", &options->label, "Match only documents with this label");
+  DeclareWhere(fields, &options->where);
+}
+
+void DeclareSearchOptions(Fields& fields, SearchOptions* options) {
+  DeclareCloseness(fields, options);
   fields.Add("top", &options->top, "Matches to show for each query; 0 is all").Range(0, 1e15);
   fields.Add("label", &options->label, "Match only documents with this label");
+  DeclareWhere(fields, &options->where);
 }
 
 void QueryRequest::Declare(Fields& fields) {
@@ -26,7 +45,7 @@ void QueryRequest::Declare(Fields& fields) {
 absl::Status RunJob(const QueryRequest& request, const JobContext& context, Sink<Answers> take) {
   if (request.documents.inputs.empty() && request.texts.empty())
     return BadRequest("nothing to query with. Name files, give `text`, or - for standard input.");
-  NK_ASSIGN_OR_RETURN(const auto index, OpenIndex::Open(request.folder));
+  NK_ASSIGN_OR_RETURN(const auto index, OpenIndex::Open({request.folder}));
   return RunOn(*index, request, context, take);
 }
 
@@ -74,14 +93,17 @@ absl::Status RunOn(OpenIndex& index, const QueryRequest& request, const JobConte
       });
 }
 
+void WriteJson(const Match& match, JsonWriter& json) {
+  json.BeginObject().Field("id", match.id).Field("similarity", match.similarity);
+  if (!match.label.empty()) json.Field("label", match.label);
+  if (!match.fields.empty()) json.Key("fields").Raw(match.fields);
+  json.EndObject();
+}
+
 void WriteJson(const Answers& answers, JsonWriter& json) {
   for (const Answer& answer : answers.answers) {
     json.BeginObject().Field("id", answer.id).Key("matches").BeginArray();
-    for (const Match& match : answer.matches) {
-      json.BeginObject().Field("id", match.id).Field("similarity", match.similarity);
-      if (!match.label.empty()) json.Field("label", match.label);
-      json.EndObject();
-    }
+    for (const Match& match : answer.matches) WriteJson(match, json);
     json.EndArray();
     if (!answer.error.empty()) json.Field("error", answer.error);
     if (answers.explained) {

@@ -38,7 +38,11 @@ absl::Status RunJob(const QueryRequest& request, const JobContext& context, Sink
 absl::Status RunOn(OpenIndex& index, const QueryRequest& request, const JobContext& context,
                    Sink<Answers> take);
 void WriteJson(const Answers& answers, JsonWriter& json);
+void WriteJson(const Match& match, JsonWriter& json);
 
 void DeclareSearchOptions(Fields& fields, SearchOptions* options);
+// What counts as near, for adding unless a near-duplicate is there.
+void DeclareNearOptions(Fields& fields, SearchOptions* options);
+void DeclareWhere(Fields& fields, std::vector<std::string>* where);
 
 }  // namespace nearkin

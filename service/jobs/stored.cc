@@ -3,6 +3,7 @@
 #include "indexer/exchange.h"
 #include "indexer/upkeep.h"
 #include "service/field_groups.h"
+#include "service/jobs/query.h"
 #include "storage/index/copy.h"
 #include "storage/index/snapshot.h"
 
@@ -11,22 +12,19 @@ namespace nearkin {
 void ListRequest::Declare(Fields& fields) {
   DeclareIndexFolder(fields, &folder);
   fields.Add("label", &label, "List only documents with this label");
+  DeclareWhere(fields, &where);
 }
 
 absl::Status RunJob(const ListRequest& request, const JobContext& context,
                     Sink<ListedDocument> take) {
   NK_ASSIGN_OR_RETURN(const auto index, Snapshot::Open({request.folder}));
-  return index->ForEachRecord([&](DocumentNumber, const StoredRecord& record) {
-    NK_RETURN_IF_ERROR(context.workers.CheckInterrupt());
-    if (request.label && record.label != *request.label) return absl::OkStatus();
-    return take({record.label, record.id, record.text_bytes});
-  });
-}
-
-void WriteJson(const ListedDocument& document, JsonWriter& json) {
-  json.BeginObject().Field("id", document.id).Field("bytes", document.bytes);
-  if (!document.label.empty()) json.Field("label", document.label);
-  json.EndObject().EndLine();
+  const ListOptions all = {request.label, request.where, 0, index->documents()};
+  return ListDocuments(*index, all,
+                       [&](const ListedDocument& document) {
+                         NK_RETURN_IF_ERROR(context.workers.CheckInterrupt());
+                         return take(document);
+                       })
+      .status();
 }
 
 void ShowRequest::Declare(Fields& fields) {
@@ -36,29 +34,24 @@ void ShowRequest::Declare(Fields& fields) {
 }
 
 absl::Status RunJob(const ShowRequest& request, const JobContext& context,
-                    Sink<ShownDocument> take) {
+                    Sink<StoredDocument> take) {
   NK_ASSIGN_OR_RETURN(const auto index, Snapshot::Open({request.folder}));
-  DocumentReader reader(*index);
   for (const std::string& id : request.ids) {
-    NK_ASSIGN_OR_RETURN(const auto number, reader.Find(request.label, id));
-    if (!number) {
-      context.observer.Problem(NoSuchDocument(*index, request.label, id));
-      continue;
-    }
-    NK_ASSIGN_OR_RETURN(const std::string_view text, reader.Text());
-    NK_RETURN_IF_ERROR(take({id, text}));
+    NK_ASSIGN_OR_RETURN(const auto document, GetDocument(*index, request.label, id));
+    if (!document) context.observer.Problem(NoSuchDocument(*index, request.label, id));
+    if (document) NK_RETURN_IF_ERROR(take(*document));
   }
   return absl::OkStatus();
-}
-
-void WriteJson(const ShownDocument& document, JsonWriter& json) {
-  json.BeginObject().Field("id", document.id).Field("text", document.text).EndObject().EndLine();
 }
 
 void InfoRequest::Declare(Fields& fields) { DeclareIndexFolder(fields, &folder); }
 
 IndexInfo IndexInfo::Of(const Snapshot& index) {
-  return {index.manifest(), index.folder().BytesOnDisk()};
+  IndexInfo info = {index.manifest(), index.folder().BytesOnDisk()};
+  info.manifest.documents = index.documents();
+  info.manifest.text_bytes = index.text_bytes();
+  if (index.has_recent_changes()) info.manifest.format = kIndexFormat;
+  return info;
 }
 
 Figures IndexInfo::figures() const {
@@ -84,7 +77,7 @@ Figures IndexInfo::figures() const {
                                  {"symbols", text.symbols},
                                  {"seed", parameters.seed},
                                  {"unicode", parameters.unicode_version},
-                                 {"format", count(kIndexFormat)}});
+                                 {"format", count(manifest.format)}});
   return figures;
 }
 
@@ -96,12 +89,14 @@ absl::StatusOr<IndexInfo> RunJob(const InfoRequest& request, const JobContext&) 
 void ExportRequest::Declare(Fields& fields) {
   DeclareIndexFolder(fields, &folder);
   fields.Add("label", &label, "Export only documents with this label");
+  DeclareWhere(fields, &where);
 }
 
 absl::Status RunJob(const ExportRequest& request, const JobContext& context,
                     Sink<ExportedLines> take) {
   NK_ASSIGN_OR_RETURN(const auto index, Snapshot::Open({request.folder}));
-  return Export(*index, request.label, context.workers, context.observer,
+  NK_ASSIGN_OR_RETURN(const FieldFilter filter, FieldFilter::Parse(request.where));
+  return Export(*index, request.label, filter, context.workers, context.observer,
                 [&](std::string_view lines) { return take({lines}); });
 }
 
@@ -116,7 +111,7 @@ absl::StatusOr<IndexSize> RunJob(const BackupRequest& request, const JobContext&
   NK_ASSIGN_OR_RETURN(const auto index, Snapshot::Open({request.folder}));
   const IndexFolder copy = {request.copy};
   NK_RETURN_IF_ERROR(Backup(*index, copy, context.observer));
-  return IndexSize{index->manifest().documents, copy.BytesOnDisk()};
+  return IndexSize{index->documents(), copy.BytesOnDisk()};
 }
 
 }  // namespace nearkin

@@ -7,12 +7,11 @@
 #include <vector>
 
 #include "service/figures.h"
+#include "service/index/stored_documents.h"
 #include "service/job.h"
 #include "storage/index/manifest.h"
 
 namespace nearkin {
-
-class Snapshot;
 
 struct ListRequest {
   static constexpr std::string_view kName = "list";
@@ -21,15 +20,10 @@ struct ListRequest {
 
   std::string folder;
   std::optional<std::string> label;
-};
-struct ListedDocument {
-  std::string_view label;
-  std::string_view id;
-  uint64_t bytes;
+  std::vector<std::string> where;
 };
 absl::Status RunJob(const ListRequest& request, const JobContext& context,
                     Sink<ListedDocument> take);
-void WriteJson(const ListedDocument& document, JsonWriter& json);
 
 struct ShowRequest {
   static constexpr std::string_view kName = "show";
@@ -40,14 +34,9 @@ struct ShowRequest {
   std::vector<std::string> ids;
   std::string label;
 };
-struct ShownDocument {
-  std::string_view id;
-  std::string_view text;
-};
 // An id that is not there is a problem for the observer.
 absl::Status RunJob(const ShowRequest& request, const JobContext& context,
-                    Sink<ShownDocument> take);
-void WriteJson(const ShownDocument& document, JsonWriter& json);
+                    Sink<StoredDocument> take);
 
 struct InfoRequest {
   static constexpr std::string_view kName = "info";
@@ -60,7 +49,7 @@ struct IndexInfo {
   static IndexInfo Of(const Snapshot& index);
   Figures figures() const;
 
-  Manifest manifest;
+  Manifest manifest;   // Its counts include the recent changes.
   uint64_t bytes = 0;  // On disk.
 };
 absl::StatusOr<IndexInfo> RunJob(const InfoRequest& request, const JobContext& context);
@@ -72,6 +61,7 @@ struct ExportRequest {
 
   std::string folder;
   std::optional<std::string> label;
+  std::vector<std::string> where;
 };
 struct ExportedLines {
   std::string_view text;  // One or more, as indexer/exchange.h describes them.

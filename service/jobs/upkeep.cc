@@ -39,7 +39,7 @@ absl::StatusOr<VerifyResult> RunJob(const VerifyRequest& request, const JobConte
     NK_ASSIGN_OR_RETURN(const auto index, OpenToSearch({request.folder}, context.workers,
                                                        context.observer, kPageMemory));
     NK_RETURN_IF_ERROR(Verify(*index, context.workers, context.observer));
-    return VerifyResult{index->manifest().documents};
+    return VerifyResult{index->documents()};
   }
   NK_ASSIGN_OR_RETURN(
       const RebuildOutcome outcome,

@@ -1,7 +1,9 @@
 #include "storage/index/copy.h"
 
+#include "storage/index/journal.h"
 #include "storage/index/keys.h"
 #include "storage/index/record_files.h"
+#include "storage/index/store.h"
 
 namespace nearkin {
 namespace {
@@ -40,6 +42,22 @@ absl::Status CopyDatabase(const Snapshot& source, const IndexFolder& target, Obs
   return database->DeleteUnusedFiles();
 }
 
+absl::Status CopyIndex(const Snapshot& source, const IndexFolder& target, Observer& observer) {
+  const Snapshot commit = source.Committed();
+  if (commit.manifest().generation > 0) NK_RETURN_IF_ERROR(CopyDatabase(commit, target, observer));
+  NK_RETURN_IF_ERROR(target.ClearLeftovers());
+  if (!source.has_recent_changes()) return target.WriteMarker(commit.manifest());
+
+  Journal journal(target, commit.manifest().journal);
+  NK_RETURN_IF_ERROR(journal.Append(source.ChangesSince(commit)));
+  NK_RETURN_IF_ERROR(journal.Sync());
+  NK_RETURN_IF_ERROR(target.WriteMarker(commit.manifest()));
+  // Or the copy would keep what the journal removed.
+  NK_ASSIGN_OR_RETURN(const auto copy, Snapshot::Open(target, /*page_memory=*/0));
+  Workers alone(1);
+  return Store::Fold(*copy, journal.next_file(), alone).status();
+}
+
 }  // namespace
 
 absl::Status Backup(const Snapshot& source, const IndexFolder& target, Observer& observer) {
@@ -49,11 +67,12 @@ absl::Status Backup(const Snapshot& source, const IndexFolder& target, Observer&
   NK_ASSIGN_OR_RETURN(const File lock, target.Create());
   if (!target.IsVacant()) return taken;  // Another writer came and went before the lock was taken.
   observer.Begin("copying", source.folder().BytesOnDisk(), Observer::Unit::kBytes);
-  absl::Status status;
-  if (source.manifest().generation > 0) status = CopyDatabase(source, target, observer);
-  status.Update(target.ClearLeftovers());
-  if (status.ok()) status = target.WriteMarker(source.manifest());
-  if (!status.ok() && RemoveAll(target.marker()).ok()) RemoveAll(target.database()).IgnoreError();
+  absl::Status status = CopyIndex(source, target, observer);
+  if (!status.ok() && RemoveAll(target.marker()).ok()) {
+    RemoveAll(target.database()).IgnoreError();
+    RemoveAll(Journal::PathOf(target, source.manifest().journal)).IgnoreError();
+    target.ClearLeftovers().IgnoreError();
+  }
   return status;
 }
 

@@ -13,7 +13,10 @@ void CrowdReader::SetQuery(std::span<const uint64_t> query) {
 }
 
 absl::StatusOr<uint64_t> CrowdReader::MostShared(DocumentNumber number, uint64_t shingles) {
-  if (number < first_ || number >= end_) NK_RETURN_IF_ERROR(LoadMembers(number));
+  if (number < first_ || number >= end_) {
+    if (number >= snapshot_.manifest().next_number()) return shingles;
+    NK_RETURN_IF_ERROR(LoadMembers(number));
+  }
   if (starts_.empty()) return shingles;
   const uint32_t begin = starts_[number - first_];
   const uint32_t end = starts_[number - first_ + 1];

@@ -5,13 +5,10 @@
 #include "storage/files/file.h"
 
 namespace nearkin {
-namespace {
 
 rocksdb::Env& OrDefault(rocksdb::Env* env) {
   return env != nullptr ? *env : *rocksdb::Env::Default();
 }
-
-}  // namespace
 
 absl::Status DamagedIndex(std::string_view what) {
   return Damaged("{}. The index is damaged: run `nearkin verify --repair`, or restore a backup.",

@@ -14,6 +14,8 @@ class Status;
 
 namespace nearkin {
 
+rocksdb::Env& OrDefault(rocksdb::Env* env);
+
 // `what` says which file is wrong, and how. This adds the remedy.
 absl::Status DamagedIndex(std::string_view what);
 // Sorts RocksDB's error by what the user must do next.

@@ -9,6 +9,7 @@
 #include "core/base/bytes.h"
 #include "core/base/hash.h"
 #include "storage/index/disk.h"
+#include "storage/index/journal.h"
 
 namespace nearkin {
 namespace {
@@ -127,7 +128,8 @@ absl::Status IndexFolder::TakeDatabase(const IndexFolder& other, const Manifest&
   }
   NK_RETURN_IF_ERROR(Rename(NewDatabase(*this), UsualDatabase(*this), env));
   NK_RETURN_IF_ERROR(SyncFolder(path, env));
-  return WriteMarker(manifest);
+  NK_RETURN_IF_ERROR(WriteMarker(manifest));
+  return Journal::DeleteBefore(*this, manifest.journal);
 }
 
 absl::Status IndexFolder::ClearLeftovers() const {
@@ -147,10 +149,12 @@ absl::Status IndexFolder::ClearLeftovers() const {
 uint64_t IndexFolder::BytesOnDisk() const {
   uint64_t bytes = 0;
   std::error_code error;
-  for (const auto& entry : fs::directory_iterator(database(), error)) {
-    const uint64_t size = entry.file_size(error);
+  const auto count = [&](const fs::path& file) {
+    const uint64_t size = fs::file_size(file, error);
     if (!error) bytes += size;  // A writer may have deleted it.
-  }
+  };
+  for (const auto& entry : fs::directory_iterator(database(), error)) count(entry.path());
+  for (const uint64_t number : Journal::Numbers(*this)) count(Journal::PathOf(*this, number));
   return bytes;
 }
 

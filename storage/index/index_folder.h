@@ -5,6 +5,7 @@
 //                  lost its latest commit is noticed, and can be repaired
 //   db/            the RocksDB database
 //   db.new/        a rebuilt database. It counts only while there is no db/, whose name it takes
+//   journal-N      changes since the last commit
 //   staging/       what a writer has not yet committed
 #pragma once
 

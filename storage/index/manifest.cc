@@ -63,7 +63,7 @@ struct Decoder {
   bool in_range = true;
 };
 
-void Transfer(auto& codec, auto& manifest) {
+void Transfer(auto& codec, auto& manifest, int format) {
   codec.Number(manifest.generation);
   auto& parameters = manifest.parameters;
   codec.Number(parameters.text.shingle, TextOptions::kMaxShingle);
@@ -88,12 +88,20 @@ void Transfer(auto& codec, auto& manifest) {
     codec.Number(segment.first);
     codec.Number(segment.end);
     for (const Table table : kTables) {
+      if (format == 1 && table == Table::kSentences) continue;
       codec.Number(segment.postings[table]);
       codec.Number(segment.page_bits[table], PageShape::kMaxPageBits);
     }
     codec.Ascending(segment.removed);
   }
   codec.Ascending(manifest.erasing);
+  if (format == 1) return;
+  codec.Number(manifest.journal);
+  codec.Number(parameters.dimensions);
+  codec.Text(parameters.vector_field);
+  codec.Text(parameters.model);
+  codec.Number(parameters.sentences.r, kMaxRows);
+  codec.Number(parameters.sentences.t, kMaxBands);
 }
 
 bool AscendsWithin(const std::vector<DocumentNumber>& numbers, DocumentNumber first,
@@ -113,8 +121,8 @@ bool IsConsistent(const Manifest& manifest) {
     }
     next = segment.end;
   }
-  return manifest.parameters.text.shingle > 0 && manifest.documents <= next &&
-         AscendsWithin(manifest.erasing, 0, next);
+  return manifest.format > 0 && manifest.parameters.text.shingle > 0 &&
+         manifest.documents <= next && AscendsWithin(manifest.erasing, 0, next);
 }
 
 }  // namespace
@@ -142,15 +150,15 @@ bool Manifest::Uses(uint64_t segment_id) const {
 std::string EncodeManifest(const Manifest& manifest) {
   Encoder encoder;
   encoder.Number(kIndexFormat);
-  Transfer(encoder, manifest);
+  Transfer(encoder, manifest, kIndexFormat);
   return std::move(encoder.bytes);
 }
 
 std::optional<Manifest> DecodeManifest(std::string_view bytes) {
   Manifest manifest;
   Decoder decoder{ByteReader(bytes)};
-  if (decoder.reader.Varint() != kIndexFormat) return std::nullopt;
-  Transfer(decoder, manifest);
+  decoder.Number(manifest.format, kIndexFormat);
+  Transfer(decoder, manifest, manifest.format);
   const bool valid =
       decoder.in_range && decoder.reader.ok() && decoder.reader.done() && IsConsistent(manifest);
   return valid ? std::optional(std::move(manifest)) : std::nullopt;

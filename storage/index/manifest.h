@@ -14,7 +14,7 @@
 
 namespace nearkin {
 
-inline constexpr int kIndexFormat = 1;
+inline constexpr int kIndexFormat = 2;
 
 // Documents are numbered as they are added. Only a rebuild uses a number again.
 using DocumentNumber = uint32_t;
@@ -30,15 +30,19 @@ struct IndexParameters {
   uint64_t seed = 0;
   std::string unicode_version;
   uint64_t canary = 0;
+  uint32_t dimensions = 0;   // Of the documents' vectors; 0 if they have none.
+  std::string vector_field;  // Where records bring their own vectors.
+  std::string model;         // The fingerprint of what made the vectors, if nearkin did.
+  Bands sentences;           // Of the table of sentences; empty if it is not stored.
 
   Bands bands(Family family) const { return family == Family::kMinHash ? minhash : simhash; }
   bool operator==(const IndexParameters&) const = default;
 };
 
 // Posting tables, each from keys to the documents that have them.
-enum class Table : uint8_t { kIds, kMinHash, kSimHash, kPassages };
+enum class Table : uint8_t { kIds, kMinHash, kSimHash, kPassages, kSentences };
 inline constexpr std::array kTables = {Table::kIds, Table::kMinHash, Table::kSimHash,
-                                       Table::kPassages};
+                                       Table::kPassages, Table::kSentences};
 
 template <typename T>
 struct PerTable : std::array<T, kTables.size()> {
@@ -67,6 +71,8 @@ struct Manifest {
   std::vector<Segment> segments;  // Together they cover every number given out, in order.
   // Removed by this commit, ascending. Their records may still be on disk.
   std::vector<DocumentNumber> erasing;
+  uint64_t journal = 0;       // The first file of the journal that comes after this commit.
+  int format = kIndexFormat;  // That it was read in. It is always written in the latest.
 
   DocumentNumber next_number() const { return segments.empty() ? 0 : segments.back().end; }
   // The position of the segment that covers a number below next_number().

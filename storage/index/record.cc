@@ -9,11 +9,35 @@
 #include "core/text/analyzer.h"
 
 namespace nearkin {
+namespace {
+
+enum Extra : char { kFields = 1, kVector, kFileHash, kSentences };
+constexpr char kFrameStart = ZSTD_MAGICNUMBER & 0xFF;
+// Shorter fields gain little, and a filter reads them in place.
+constexpr size_t kLeastPackedBytes = 1 << 10;
+
+}  // namespace
 
 std::optional<StoredRecord> StoredRecord::Parse(std::string_view bytes) {
   ByteReader reader(bytes);
-  const StoredRecord record = {reader.String(), reader.String(),          reader.String(),
-                               reader.Varint(), reader.Fixed<uint64_t>(), reader.rest()};
+  StoredRecord record = {reader.String(), reader.String(), reader.String(), reader.Varint(),
+                         reader.Fixed<uint64_t>()};
+  while (!reader.done() && !reader.rest().starts_with(kFrameStart)) {
+    const char extra = reader.Fixed<char>();
+    const std::string_view value = reader.String();
+    if (extra == kFields) {
+      record.fields = value;
+    } else if (extra == kVector) {
+      record.vector = value;
+    } else if (extra == kFileHash) {
+      record.file_hash = ByteReader(value).Fixed<uint64_t>();
+    } else if (extra == kSentences) {
+      record.sentences = value;
+    } else {
+      return std::nullopt;
+    }
+  }
+  record.compressed = reader.rest();
   if (!reader.ok() || record.text_bytes > kMaxDocumentBytes) return std::nullopt;
   return record;
 }
@@ -23,8 +47,22 @@ void StoredRecord::AppendTo(Buffer<char>& out) const {
   for (const std::string_view name : {label, id, author}) PutString(head, name);
   PutVarint(head, text_bytes);
   PutFixed(head, text_hash);
+  const std::string_view hash = AsBytes(std::span(&file_hash, file_hash != 0 ? 1 : 0));
+  for (const auto& [extra, value] :
+       {std::pair(kFields, fields), std::pair(kVector, vector), std::pair(kFileHash, hash),
+        std::pair(kSentences, sentences)}) {
+    if (!value.empty()) PutString(head += extra, value);
+  }
   Append(out, head);
   Append(out, compressed);
+}
+
+std::string UnpackFields(std::string_view stored) {
+  if (!stored.starts_with(kFrameStart)) return std::string(stored);
+  const uint64_t size = ZSTD_getFrameContentSize(stored.data(), stored.size());
+  std::string fields(size <= kMaxDocumentBytes ? size : 0, 0);
+  const size_t made = ZSTD_decompress(fields.data(), fields.size(), stored.data(), stored.size());
+  return made == size ? fields : std::string();
 }
 
 uint64_t IdKey(std::string_view label, std::string_view id) {
@@ -41,10 +79,20 @@ RecordCodec::RecordCodec() : zstd_(std::make_unique<Zstd>()) {}
 RecordCodec::RecordCodec(RecordCodec&&) noexcept = default;
 RecordCodec::~RecordCodec() = default;
 
-void RecordCodec::Append(std::string_view label, std::string_view id, std::string_view author,
-                         std::string_view text, Buffer<char>& out) {
-  StoredRecord{label, id, author, text.size(), HashBytes(text)}.AppendTo(out);
+void RecordCodec::Append(StoredRecord record, std::string_view text, Buffer<char>& out) {
+  Buffer<char> packed;
+  if (record.fields.size() >= kLeastPackedBytes && !record.fields.starts_with(kFrameStart)) {
+    Compress(record.fields, packed);
+    record.fields = View(packed);
+  }
+  record.text_bytes = text.size();
+  record.text_hash = HashBytes(text);
+  record.compressed = {};
+  record.AppendTo(out);
+  Compress(text, out);
+}
 
+void RecordCodec::Compress(std::string_view bytes, Buffer<char>& out) {
   // No shared dictionary: it would keep the words of documents that have been removed.
   if (!zstd_->compressor) {
     zstd_->compressor.reset(ZSTD_createCCtx());
@@ -54,9 +102,9 @@ void RecordCodec::Append(std::string_view label, std::string_view id, std::strin
     ZSTD_CCtx_setParameter(zstd_->compressor.get(), ZSTD_c_minMatch, 6);
   }
   const size_t start = out.size();
-  out.resize(start + ZSTD_compressBound(text.size()));
+  out.resize(start + ZSTD_compressBound(bytes.size()));
   const size_t size = ZSTD_compress2(zstd_->compressor.get(), &out[start], out.size() - start,
-                                     text.data(), text.size());
+                                     bytes.data(), bytes.size());
   if (ZSTD_isError(size)) throw std::bad_alloc();  // Given enough room, nothing else can fail.
   out.resize(start + size);
 }

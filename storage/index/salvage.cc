@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <map>
 
+#include "storage/index/journal.h"
 #include "storage/index/keys.h"
 #include "storage/index/snapshot.h"
 
@@ -58,6 +59,7 @@ absl::StatusOr<Salvage> Salvage::Open(const IndexFolder& folder) {
   }
 
   salvage.SkipRemoved(survey.segment_files);
+  NK_RETURN_IF_ERROR(salvage.ReadJournal(folder));
   for (const std::string& path : survey.record_files) {
     NK_ASSIGN_OR_RETURN(Cursor cursor, Database::OpenFile(path));
     if (const auto first = salvage.SeekRecord(cursor, 0)) salvage.files_.push_back({path, *first});
@@ -90,6 +92,34 @@ void Salvage::SkipRemoved(const std::vector<std::string>& segment_files) {
   }
 }
 
+absl::Status Salvage::ReadJournal(const IndexFolder& folder) {
+  uint64_t next = manifest_.next_number();
+  const auto take = [&](const Changes& changes) {
+    // Numbers that were passed over are those of lost documents.
+    const uint64_t end = std::max<uint64_t>(next, changes.first + changes.added.size());
+    manifest_.documents += end - std::exchange(next, end);
+    manifest_.documents -= std::min<uint64_t>(manifest_.documents, changes.removed.size());
+    manifest_.text_bytes = changes.text_bytes;
+    skipped_.resize(next);
+    for (DocumentNumber i = 0; i < changes.added.size(); ++i) {
+      recent_.emplace_back(changes.first + i, changes.added[i]);
+    }
+    for (const DocumentNumber number : changes.removed) {
+      if (number < next) skipped_[number] = true;
+    }
+    return true;
+  };
+  for (const uint64_t number : Journal::Numbers(folder)) {
+    if (number < manifest_.journal) continue;
+    Journal journal(folder, number);
+    const absl::Status read = journal.Read(take, /*past_damage=*/true);
+    if (!absl::IsDataLoss(read)) NK_RETURN_IF_ERROR(read);
+    if (!read.ok() || number > manifest_.journal) ++uncounted_;
+    manifest_.journal = journal.number() + 1;
+  }
+  return absl::OkStatus();
+}
+
 std::optional<DocumentNumber> Salvage::SeekRecord(Cursor& cursor, DocumentNumber number) const {
   do {
     const absl::StatusOr<bool> found = cursor.Seek(DocumentKey(number));
@@ -119,6 +149,10 @@ std::optional<std::string_view> Salvage::Next() {
     skipped_[*number] = true;
     uncounted_ += *number >= manifest_.next_number();
     return cursor_->value();
+  }
+  while (next_recent_ < recent_.size()) {
+    const auto& [number, record] = recent_[next_recent_++];
+    if (!skipped_[number]) return record;
   }
   return std::nullopt;
 }

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstring>
 #include <shared_mutex>
+#include <utility>
 
 #include "storage/index/keys.h"
 
@@ -27,13 +28,17 @@ absl::Status BadPage(const Segment& segment, uint8_t part, uint32_t page) {
       page, part, segment.id);
 }
 
+PageMemory::~PageMemory() {
+  for (const Buffer<char>& chunk : chunks_) *budget_ += std::ssize(chunk);
+}
+
 const char* PageMemory::Keep(std::initializer_list<std::string_view> parts) {
   size_t size = 0;
   for (const std::string_view part : parts) size += part.size();
   size = (size / 8 + 1) * 8;
   const std::lock_guard lock(mutex_);
-  if (size > budget_) return nullptr;
-  budget_ -= size;
+  if (std::cmp_greater(size, budget_->load())) return nullptr;
+  *budget_ -= static_cast<int64_t>(size);
   if (chunks_.empty() || chunks_.back().size() + size > chunks_.back().capacity()) {
     const size_t last = chunks_.empty() ? 0 : chunks_.back().capacity();
     chunks_.emplace_back().reserve(
@@ -47,22 +52,27 @@ const char* PageMemory::Keep(std::initializer_list<std::string_view> parts) {
   return copy;
 }
 
-struct SegmentReader::OptionalPages {
-  std::shared_mutex mutex;
-  absl::flat_hash_map<std::pair<uint8_t, uint32_t>, std::string_view> kept;
+struct SegmentReader::Pages {
+  PageMemory memory;
+  std::vector<Slots> slots;  // For each table, and then for the signatures.
+  std::shared_mutex mutex;   // Guards what follows.
+  absl::flat_hash_map<std::pair<uint8_t, uint32_t>, std::string_view> optional;
 };
 
 SegmentReader::SegmentReader(SegmentReader&&) noexcept = default;
 SegmentReader::~SegmentReader() = default;
 
-SegmentReader::SegmentReader(const Database& database, const Segment& segment, PageMemory& memory)
-    : database_(database),
-      segment_(segment),
-      memory_(memory),
-      optional_(std::make_unique<OptionalPages>()) {
+SegmentReader::SegmentReader(const Database& database, const Segment& segment,
+                             const PageMemory::Budget& budget, const SegmentReader* earlier)
+    : database_(database), segment_(segment) {
+  if (earlier != nullptr) {
+    pages_ = earlier->pages_;
+    return;
+  }
+  pages_.reset(new Pages{PageMemory(budget)});
   const auto add = [&](size_t pages) {
-    slots_.emplace_back(static_cast<Slot*>(std::calloc(pages, sizeof(Slot))), std::free);
-    if (!slots_.back()) throw std::bad_alloc();
+    pages_->slots.emplace_back(static_cast<Slot*>(std::calloc(pages, sizeof(Slot))), std::free);
+    if (!pages_->slots.back()) throw std::bad_alloc();
   };
   for (const Table table : kTables) add(ShapeOf(segment, table).pages());
   add((segment.end - segment.first) / kSignaturesPerPage + 1);
@@ -79,7 +89,7 @@ absl::StatusOr<std::string_view> SegmentReader::Load(uint8_t part, uint32_t page
                       database_.Get(SegmentKey(segment_.id, part, page), scratch));
   if (!found) return BadPage(segment_, part, page);
   // Two threads may both get here; their copies are equal.
-  if (const char* copy = memory_.Keep({scratch})) {
+  if (const char* copy = pages_->memory.Keep({scratch})) {
     size.store(scratch.size(), std::memory_order_relaxed);
     kept.store(copy, std::memory_order_release);
   }
@@ -89,17 +99,17 @@ absl::StatusOr<std::string_view> SegmentReader::Load(uint8_t part, uint32_t page
 absl::StatusOr<std::string_view> SegmentReader::OptionalPage(uint8_t part, uint32_t page,
                                                              std::string& scratch) const {
   {
-    const std::shared_lock lock(optional_->mutex);
-    const auto kept = optional_->kept.find({part, page});
-    if (kept != optional_->kept.end()) return kept->second;
+    const std::shared_lock lock(pages_->mutex);
+    const auto kept = pages_->optional.find({part, page});
+    if (kept != pages_->optional.end()) return kept->second;
   }
   NK_ASSIGN_OR_RETURN(const bool found,
                       database_.Get(SegmentKey(segment_.id, part, page), scratch));
   if (!found) scratch.clear();
-  const char* const copy = memory_.Keep({scratch});
+  const char* const copy = pages_->memory.Keep({scratch});
   if (copy == nullptr) return scratch;
-  const std::lock_guard lock(optional_->mutex);
-  return optional_->kept.try_emplace({part, page}, copy, scratch.size()).first->second;
+  const std::lock_guard lock(pages_->mutex);
+  return pages_->optional.try_emplace({part, page}, copy, scratch.size()).first->second;
 }
 
 // A lookup is a chain of cache misses. Taking one step for all the keys lets their misses overlap.
@@ -122,7 +132,7 @@ absl::Status SegmentReader::Lookup(Table table, std::span<const uint64_t> keys, 
   if (segment_.postings[table] == 0) return absl::OkStatus();
   const PageShape shape = ShapeOf(segment_, table);
   const auto part = static_cast<uint8_t>(table);
-  Slot* const slots = slots_[part].get();
+  Slot* const slots = pages_->slots[part].get();
   constexpr size_t kAtOnce = 32;
   std::string scratch;
   for (size_t i = 0; i < keys.size() && hits.size() <= enough; ++i) {
@@ -150,7 +160,7 @@ absl::StatusOr<std::span<const SizedSignature>> SegmentReader::Signatures(
   const uint32_t skipped = (number - segment_.first) % kSignaturesPerPage;
   const uint32_t count = std::min(kSignaturesPerPage - skipped, segment_.end - number);
   NK_ASSIGN_OR_RETURN(const std::string_view bytes,
-                      Load(kSignaturePart, page, slots_.back()[page], scratch));
+                      Load(kSignaturePart, page, pages_->slots.back()[page], scratch));
   if (bytes.empty()) return std::span(kNone).first(count);
   if (bytes.size() != (skipped + count) * sizeof(SizedSignature)) {
     return BadPage(segment_, kSignaturePart, page);

@@ -32,7 +32,12 @@ struct Hit {
 // Thread-safe.
 class PageMemory {
  public:
-  explicit PageMemory(size_t budget) : budget_(budget) {}
+  // The bytes that are left, to be shared. Each gives back what it took when it goes.
+  using Budget = std::shared_ptr<std::atomic<int64_t>>;
+  static Budget BudgetOf(size_t bytes) { return std::make_shared<std::atomic<int64_t>>(bytes); }
+
+  explicit PageMemory(Budget budget) : budget_(std::move(budget)) {}
+  ~PageMemory();
 
   // A copy of the parts end to end, aligned for any value, that lasts as long as this does. Null
   // when full.
@@ -40,14 +45,16 @@ class PageMemory {
 
  private:
   std::mutex mutex_;
-  size_t budget_;
+  Budget budget_;
   std::vector<Buffer<char>> chunks_;
 };
 
-// Thread-safe. The database, segment and memory must outlive it.
+// Thread-safe. The database and the segment must outlive it.
 class SegmentReader {
  public:
-  SegmentReader(const Database& database, const Segment& segment, PageMemory& memory);
+  // `earlier` may be a reader of the same segment in an earlier commit, whose pages are shared.
+  SegmentReader(const Database& database, const Segment& segment, const PageMemory::Budget& budget,
+                const SegmentReader* earlier);
   SegmentReader(SegmentReader&&) noexcept;
   ~SegmentReader();
 
@@ -66,7 +73,7 @@ class SegmentReader {
                                                 std::string& scratch) const;
 
  private:
-  struct OptionalPages;
+  struct Pages;
   // What is kept of one page. `size` is written first.
   struct Slot {
     const char* bytes;
@@ -81,9 +88,7 @@ class SegmentReader {
 
   const Database& database_;
   const Segment& segment_;
-  PageMemory& memory_;
-  std::vector<Slots> slots_;  // For each table, and then for the signatures.
-  std::unique_ptr<OptionalPages> optional_;
+  std::shared_ptr<Pages> pages_;
 };
 
 absl::Status BadPage(const Segment& segment, uint8_t part, uint32_t page);

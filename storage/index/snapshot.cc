@@ -3,13 +3,19 @@
 #include <sys/stat.h>
 
 #include <filesystem>
+#include <iterator>
 
-#include "core/base/bounded_pipeline.h"
+#include "storage/index/disk.h"
+#include "storage/index/journal.h"
 #include "storage/index/keys.h"
+#include "storage/index/recent_documents.h"
 #include "storage/index/shingle_cache.h"
 
 namespace nearkin {
 namespace {
+
+// More than a journal usually adds.
+constexpr size_t kRecentDocumentsCached = 64 << 10;
 
 // Changes when a rebuild puts another database in place.
 ino_t DatabaseIdentity(const IndexFolder& folder) {
@@ -17,7 +23,7 @@ ino_t DatabaseIdentity(const IndexFolder& folder) {
   return stat(folder.database().c_str(), &info) == 0 ? info.st_ino : 0;
 }
 
-// Changes with every commit and every file that comes or goes.
+// Changes with every write and every file that comes or goes.
 std::string DatabaseState(const IndexFolder& folder) {
   std::string state = folder.database() + ReadFile(folder.marker()).value_or("");
   state += ReadFile(folder.database() + "/CURRENT").value_or("");
@@ -26,10 +32,15 @@ std::string DatabaseState(const IndexFolder& folder) {
     const std::string name = entry.path().filename();
     state += fmt::format("{} {};", name, name.starts_with("MANIFEST") ? entry.file_size(error) : 0);
   }
+  for (const uint64_t number : Journal::Numbers(folder)) {
+    state += fmt::format("{};", std::filesystem::file_size(Journal::PathOf(folder, number), error));
+  }
   return state;
 }
 
-absl::StatusOr<std::unique_ptr<Snapshot>> OpenOnce(const IndexFolder& folder, size_t page_memory) {
+absl::StatusOr<std::unique_ptr<Snapshot>> OpenOnce(const IndexFolder& folder, size_t page_memory,
+                                                   Journal& journal) {
+  const std::vector<uint64_t> journals = Journal::Numbers(folder);
   NK_ASSIGN_OR_RETURN(Manifest marker, folder.ReadMarker());
   std::shared_ptr<const Database> database;
   std::optional<Manifest> manifest;
@@ -47,78 +58,59 @@ absl::StatusOr<std::unique_ptr<Snapshot>> OpenOnce(const IndexFolder& folder, si
         "--repair`.",
         folder.database());
   }
-  return std::make_unique<Snapshot>(folder, database, *std::move(manifest), page_memory);
+  journal = Journal(folder, manifest->journal);
+  auto snapshot = std::make_unique<Snapshot>(folder, database, *std::move(manifest), page_memory);
+  NK_RETURN_IF_ERROR(
+      journal.Read([&](const Changes& changes) { return snapshot->Apply(changes); }));
+  // A writer may have committed and deleted them since the database was opened.
+  const bool reached_last = journals.empty() || journals.back() < journal.next_file() ||
+                            Exists(Journal::PathOf(folder, journal.number()));
+  if (!reached_last) {
+    return DamagedIndex(Journal::PathOf(folder, journal.number()) + ": the file is missing");
+  }
+  return snapshot;
 }
+
+}  // namespace
 
 absl::Status BadRecord(const Snapshot& snapshot, DocumentNumber number) {
   return Damaged("{}: document number {} is missing or damaged. Run `nearkin verify --repair`.",
                  snapshot.folder().path, number);
 }
 
-}  // namespace
-
-// The records of the documents that the manifest counts.
-class Snapshot::RecordStream {
- public:
-  explicit RecordStream(const Snapshot& snapshot) : snapshot_(snapshot) {}
-
-  absl::StatusOr<bool> Next() {
-    const Manifest& manifest = snapshot_.manifest_;
-    while (snapshot_.database_ && !ended_) {
-      NK_ASSIGN_OR_RETURN(
-          const bool found,
-          cursor_ ? cursor_->Next() : cursor_.emplace(snapshot_.database_->NewCursor()).Seek("d"));
-      const auto next = found ? NumberOfKey(cursor_->key()) : std::nullopt;
-      ended_ = !next || *next >= manifest.next_number();
-      if (ended_ || manifest.IsErasing(*next)) continue;
-      const std::optional<StoredRecord> parsed = StoredRecord::Parse(bytes());
-      if (!parsed) return BadRecord(snapshot_, *next);
-      number = *next;
-      record = *parsed;
-      ++seen_;
-      return true;
-    }
-    NK_RETURN_IF_ERROR(snapshot_.CheckCount(seen_));
-    return false;
-  }
-  std::string_view bytes() const { return cursor_->value(); }
-
-  DocumentNumber number = 0;
-  StoredRecord record;
-
- private:
-  const Snapshot& snapshot_;
-  std::optional<Cursor> cursor_;
-  uint64_t seen_ = 0;
-  bool ended_ = false;
-};
-
 absl::StatusOr<std::unique_ptr<Snapshot>> Snapshot::Open(const IndexFolder& folder,
-                                                         size_t page_memory) {
+                                                         size_t page_memory, Journal* journal) {
   // Opening is not atomic, so beside a writer it can fail as if files were missing. A failure
   // counts only if nothing changed meanwhile, and a success only if all came from one database.
-  while (true) {
+  for (Journal own(folder, 0);;) {
     const ino_t identity = DatabaseIdentity(folder);
     const std::string before = DatabaseState(folder);
-    auto snapshot = OpenOnce(folder, page_memory);
+    auto snapshot = OpenOnce(folder, page_memory, journal != nullptr ? *journal : own);
     if (DatabaseIdentity(folder) != identity) continue;
     if (snapshot.ok() || DatabaseState(folder) == before) return snapshot;
   }
 }
 
 Snapshot::Snapshot(IndexFolder folder, std::shared_ptr<const Database> database, Manifest manifest,
-                   size_t page_memory)
-    : folder_(std::move(folder)),
-      database_(std::move(database)),
-      manifest_(std::move(manifest)),
-      page_memory_(page_memory - page_memory / 4),
-      shingle_cache_(std::make_unique<ShingleCache>(manifest_.next_number(), page_memory / 4)) {
-  for (const Segment& segment : manifest_.segments) {
-    segments_.emplace_back(*database_, segment, page_memory_);
+                   size_t page_memory, const Snapshot* earlier)
+    : recent_(std::make_shared<RecentDocuments>(manifest.parameters)),
+      text_bytes_(manifest.text_bytes) {
+  const auto commit =
+      std::make_shared<Commit>(Commit{std::move(folder), std::move(database), std::move(manifest)});
+  commit->budget = earlier != nullptr ? earlier->commit_->budget
+                                      : PageMemory::BudgetOf(page_memory - page_memory / 4);
+  commit->shingle_cache = std::make_shared<ShingleCache>(
+      commit->manifest.next_number() + kRecentDocumentsCached, page_memory / 4);
+  for (const Segment& segment : commit->manifest.segments) {
+    // A merge replaces only the last segments, so the others keep their positions.
+    const size_t position = commit->segments.size();
+    const bool kept = earlier != nullptr && position < earlier->manifest().segments.size() &&
+                      earlier->manifest().segments[position].id == segment.id;
+    commit->segments.emplace_back(*commit->database, segment, commit->budget,
+                                  kept ? &earlier->segment(position) : nullptr);
   }
+  commit_ = commit;
 }
-
-Snapshot::~Snapshot() = default;
 
 absl::Status Snapshot::CheckAnalyzer() const {
   if (parameters().unicode_version == UnicodeVersion() && parameters().canary == AnalyzerCanary()) {
@@ -127,88 +119,118 @@ absl::Status Snapshot::CheckAnalyzer() const {
   return BadInput(
       "{}: the index was built with other rules for words (Unicode {}; this nearkin has {}), so "
       "matches could be missed. Run `nearkin verify --repair` to rebuild its tables.",
-      folder_.path, parameters().unicode_version, UnicodeVersion());
+      folder().path, parameters().unicode_version, UnicodeVersion());
 }
 
 absl::Status Snapshot::Lookup(Table table, std::span<const uint64_t> keys, std::vector<Hit>& hits,
                               size_t most, size_t enough) const {
-  for (const SegmentReader& segment : segments_) {
+  const auto before = std::ssize(hits);
+  for (const SegmentReader& segment : commit_->segments) {
     NK_RETURN_IF_ERROR(segment.Lookup(table, keys, most, enough, hits));
   }
+  NK_RETURN_IF_ERROR(recent_->Lookup(table, keys, most, added_, manifest().next_number(), hits));
+  if (removed_.empty() || hits.size() > enough) return absl::OkStatus();
+  hits.erase(std::remove_if(hits.begin() + before, hits.end(),
+                            [&](const Hit& hit) { return IsRecentlyRemoved(hit.number); }),
+             hits.end());
   return absl::OkStatus();
 }
 
 PostingStream Snapshot::Postings(const Segment& segment, Table table) const {
-  return {*database_, segment, table};
-}
-
-absl::Status Snapshot::ForEachRecord(
-    absl::FunctionRef<absl::Status(DocumentNumber, const StoredRecord&)> visit) const {
-  for (RecordStream stream(*this);;) {
-    NK_ASSIGN_OR_RETURN(const bool more, stream.Next());
-    if (!more) return absl::OkStatus();
-    NK_RETURN_IF_ERROR(visit(stream.number, stream.record));
-  }
-}
-
-absl::Status Snapshot::ForEachDocument(
-    Workers& workers, Observer& observer,
-    absl::FunctionRef<absl::Status(DocumentNumber, const StoredRecord&, std::string_view, int)>
-        work,
-    absl::FunctionRef<absl::Status(int)> flush) const {
-  constexpr uint64_t kRunBytes = 512 << 10;
-  struct Run {
-    std::string records;  // Each is its number as a varint, and then a string.
-    uint64_t text_bytes = 0;
-    RecordCodec codec;
-  };
-  std::vector<Run> runs(workers.slots());
-  RecordStream stream(*this);
-  return BoundedPipeline(
-      workers,
-      [&](int slot) -> absl::StatusOr<bool> {
-        Run& run = runs[slot];
-        run.records.clear();
-        run.text_bytes = 0;
-        while (run.records.size() + run.text_bytes < kRunBytes) {
-          NK_ASSIGN_OR_RETURN(const bool more, stream.Next());
-          if (!more) break;
-          PutVarint(run.records, stream.number);
-          PutString(run.records, stream.bytes());
-          run.text_bytes += stream.record.text_bytes;
-        }
-        return !run.records.empty();
-      },
-      [&](int slot) { return runs[slot].text_bytes; },
-      [&](int slot) {
-        for (ByteReader reader(runs[slot].records); !reader.done();) {
-          const auto number = static_cast<DocumentNumber>(reader.Varint());
-          const StoredRecord record = *StoredRecord::Parse(reader.String());
-          const std::optional<std::string_view> text = runs[slot].codec.Text(record);
-          NK_RETURN_IF_ERROR(text ? work(number, record, *text, slot) : BadRecord(*this, number));
-        }
-        return absl::OkStatus();
-      },
-      [&](int slot) {
-        observer.Advance(runs[slot].text_bytes);
-        return flush(slot);
-      },
-      [&] { runs = std::vector<Run>(workers.slots()); });
+  return {*database(), segment, table};
 }
 
 absl::Status Snapshot::CheckCount(uint64_t found) const {
-  if (found == manifest_.documents) return absl::OkStatus();
-  return Damaged("{}: found {} of its {} documents. Run `nearkin verify --repair`.", folder_.path,
-                 found, manifest_.documents);
+  if (found == documents()) return absl::OkStatus();
+  return Damaged("{}: found {} of its {} documents. Run `nearkin verify --repair`.", folder().path,
+                 found, documents());
+}
+
+absl::Status Snapshot::CheckRoomFor(uint64_t documents) const {
+  constexpr uint64_t kMost = std::numeric_limits<DocumentNumber>::max();
+  if (next_number() + documents <= kMost) return absl::OkStatus();
+  return OverLimit(
+      "{}: an index takes {} additions. `nearkin verify --repair` starts the count again from the "
+      "documents it holds.",
+      folder().path, kMost);
 }
 
 absl::Status Snapshot::VerifyChecksums() const {
-  return database_ ? database_->VerifyChecksums() : absl::OkStatus();
+  return database() != nullptr ? database()->VerifyChecksums() : absl::OkStatus();
+}
+
+std::string_view Snapshot::RecentRecord(DocumentNumber number) const {
+  return recent_->Record(number - manifest().next_number());
+}
+
+absl::StatusOr<const DocumentKeys*> Snapshot::RecentKeys(DocumentNumber number) const {
+  return recent_->Keys(number - manifest().next_number());
+}
+
+Snapshot Snapshot::Committed() const {
+  Snapshot committed = *this;
+  committed.added_ = 0;
+  committed.removed_.clear();
+  committed.text_bytes_ = manifest().text_bytes;
+  return committed;
+}
+
+Changes Snapshot::ChangesSince(const Snapshot& earlier) const {
+  Changes changes = {earlier.next_number(), text_bytes_};
+  for (size_t i = earlier.added_; i < added_; ++i) changes.added.push_back(recent_->Record(i));
+  std::ranges::set_difference(removed_, earlier.removed_, std::back_inserter(changes.removed));
+  return changes;
+}
+
+void Snapshot::Add(std::string_view record) {
+  recent_->Add(record);
+  ++added_;
+  text_bytes_ += StoredRecord::Parse(record)->text_bytes;
+}
+
+void Snapshot::Remove(DocumentNumber number, uint64_t text_bytes) {
+  removed_.insert(std::ranges::upper_bound(removed_, number), number);
+  text_bytes_ -= text_bytes;
+}
+
+bool Snapshot::Apply(const Changes& changes) {
+  const auto is_record = [](std::string_view bytes) { return !!StoredRecord::Parse(bytes); };
+  const auto can_go = [&](DocumentNumber number) {
+    return number < changes.first + changes.added.size() && !IsRecentlyRemoved(number);
+  };
+  if (changes.first != next_number() || !std::ranges::all_of(changes.added, is_record) ||
+      !std::ranges::all_of(changes.removed, can_go)) {
+    return false;
+  }
+  for (const std::string_view record : changes.added) Add(record);
+  for (const DocumentNumber number : changes.removed) Remove(number, 0);
+  text_bytes_ = changes.text_bytes;
+  return true;
+}
+
+void Snapshot::RollBack(const Snapshot& earlier) {
+  for (DocumentNumber number = earlier.next_number(); number < next_number(); ++number) {
+    shingle_cache().Forget(number);
+  }
+  recent_->Truncate(earlier.added_);
+  *this = earlier;
+}
+
+void Snapshot::Rebase(const Snapshot& folded, const Snapshot& commit) {
+  std::erase_if(removed_, [&](DocumentNumber number) { return folded.IsRecentlyRemoved(number); });
+  recent_ = recent_->From(folded.added_);
+  added_ -= folded.added_;
+  commit_ = commit.commit_;
 }
 
 absl::Status DocumentReader::Read(DocumentNumber number) {
   number_ = number;
-  NK_ASSIGN_OR_RETURN(const bool found, snapshot_.database_->Get(DocumentKey(number), bytes_));
+  bool found = true;
+  if (number < snapshot_.manifest().next_number()) {
+    NK_ASSIGN_OR_RETURN(found, snapshot_.database()->Get(DocumentKey(number), bytes_));
+  } else {
+    bytes_ = snapshot_.RecentRecord(number);
+  }
   const std::optional<StoredRecord> record = found ? StoredRecord::Parse(bytes_) : std::nullopt;
   if (!record) return BadRecord(snapshot_, number);
   record_ = *record;
@@ -234,12 +256,17 @@ absl::StatusOr<std::string_view> DocumentReader::Text() {
 }
 
 absl::Status SignatureReader::Load(DocumentNumber number) {
-  const size_t position = snapshot_.manifest_.SegmentOf(number);
+  const size_t position = snapshot_.manifest().SegmentOf(number);
   page_ = {};
-  NK_ASSIGN_OR_RETURN(page_, snapshot_.segments_[position].Signatures(number, scratch_));
-  segment_ = &snapshot_.manifest_.segments[position];
+  NK_ASSIGN_OR_RETURN(page_, snapshot_.segment(position).Signatures(number, scratch_));
+  segment_ = &snapshot_.manifest().segments[position];
   first_ = number;
   return absl::OkStatus();
+}
+
+absl::StatusOr<SizedSignature> SignatureReader::GetRecent(DocumentNumber number) const {
+  NK_ASSIGN_OR_RETURN(const DocumentKeys* keys, snapshot_.RecentKeys(number));
+  return keys->signature;
 }
 
 }  // namespace nearkin

@@ -3,10 +3,10 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <limits>
 #include <numeric>
 
 #include "storage/index/disk.h"
+#include "storage/index/journal.h"
 #include "storage/index/keys.h"
 
 namespace nearkin {
@@ -62,11 +62,25 @@ absl::StatusOr<std::unique_ptr<Store>> Store::Open(const IndexFolder& folder, Wo
   if (created) NK_RETURN_IF_ERROR(folder.WriteMarker({.parameters = first->parameters}));
   // Read first: opened to write, a damaged database would delete the files that it has lost track
   // of.
-  NK_ASSIGN_OR_RETURN(auto snapshot, Snapshot::Open(folder, kWriterPageMemory));
+  Journal journal(folder, 0);
+  NK_ASSIGN_OR_RETURN(auto snapshot, Snapshot::Open(folder, kWriterPageMemory, &journal));
   std::unique_ptr<Store> store(new Store(std::move(lock), std::move(snapshot), workers));
   store->provisional_ = created;
-  if (created) store->next_.generation = first->generation;
+  if (created) {
+    store->next_.generation = first->generation;
+    store->next_.journal = first->journal;
+  }
+  NK_RETURN_IF_ERROR(store->CommitRecentChanges(journal.next_file()));
   return store;
+}
+
+absl::StatusOr<Manifest> Store::Fold(const Snapshot& snapshot, uint64_t next_journal,
+                                     Workers& workers) {
+  Store store(File(), std::make_unique<Snapshot>(snapshot), workers);
+  NK_RETURN_IF_ERROR(store.CommitRecentChanges(next_journal));
+  Observer quiet;
+  NK_RETURN_IF_ERROR(store.Finish(quiet));
+  return store.snapshot().manifest();
 }
 
 Store::Store(File lock, std::unique_ptr<Snapshot> snapshot, Workers& workers)
@@ -76,6 +90,7 @@ Store::Store(File lock, std::unique_ptr<Snapshot> snapshot, Workers& workers)
       snapshot_(std::move(snapshot)),
       next_(snapshot_->manifest()) {
   next_.erasing.clear();
+  next_.format = kIndexFormat;
 }
 
 Store::~Store() {
@@ -109,12 +124,8 @@ absl::Status Store::OpenDatabase() {
 
 absl::StatusOr<DocumentNumber> Store::Add(std::string_view record, const DocumentKeys& keys) {
   const DocumentNumber number = next_.next_number() + builder_.documents();
-  if (number == std::numeric_limits<DocumentNumber>::max()) {
-    return OverLimit(
-        "{}: an index takes {} additions. `nearkin verify --repair` starts the count "
-        "again from the documents it holds.",
-        folder_.path, number);
-  }
+  if (number >= snapshot_->next_number())
+    NK_RETURN_IF_ERROR(snapshot_->CheckRoomFor(builder_.documents() + 1));
   NK_RETURN_IF_ERROR(Change([&] {
     NK_RETURN_IF_ERROR(StartStaging());
     if (!records_)
@@ -137,17 +148,33 @@ bool Store::full() const {
   return builder_.keys() >= SegmentBuilder::kBatchKeys || builder_.documents() >= kBatchDocuments;
 }
 
-absl::Status Store::Commit() {
-  return Change([&] { return WriteBatch(); });
+absl::Status Store::CommitRecentChanges(uint64_t next_journal) {
+  if (!snapshot_->has_recent_changes()) return absl::OkStatus();
+  const Changes changes = snapshot_->ChangesSince(snapshot_->Committed());
+  for (DocumentNumber i = 0; i < changes.added.size(); ++i) {
+    NK_ASSIGN_OR_RETURN(const DocumentKeys* keys, snapshot_->RecentKeys(changes.first + i));
+    NK_RETURN_IF_ERROR(Add(changes.added[i], *keys).status());
+  }
+  for (const DocumentNumber number : changes.removed) Remove(number, 0);
+  next_.text_bytes = changes.text_bytes;
+  // Tables that mix two sets of rules for words suit neither.
+  if (!snapshot_->CheckAnalyzer().ok()) next_.parameters.canary = 0;
+  return Change([&] { return WriteBatch(next_journal); });
 }
 
-absl::Status Store::WriteBatch() {
+absl::Status Store::Commit() {
+  // A reader that has missed this commit finds no journal to go on with, and so misreads none.
+  return Change([&] { return WriteBatch(next_.journal + 2); });
+}
+
+absl::Status Store::WriteBatch(uint64_t next_journal) {
   provisional_ = false;
   NK_RETURN_IF_ERROR(OpenDatabase());
   if (builder_.documents() == 0 && next_.erasing.empty() &&
       next_.generation == snapshot_->manifest().generation) {
     return absl::OkStatus();
   }
+  next_.journal = next_journal;
   std::vector<std::string> files;
   SortedWriter out(folder_.staging() + "/segment", folder_.env);
   if (builder_.documents() > 0) {
@@ -198,6 +225,9 @@ absl::Status Store::Publish(SortedWriter& out, std::vector<std::string> files) {
   ++next_.generation;
   NK_RETURN_IF_ERROR(out.Put(SegmentKey(next_.generation, kManifestPart), EncodeManifest(next_)));
   NK_RETURN_IF_ERROR(out.Finish(files));
+  // An earlier version must refuse the index before it can take a newer commit for damage.
+  if (snapshot_->manifest().format < kIndexFormat)
+    NK_RETURN_IF_ERROR(folder_.WriteMarker(snapshot_->manifest()));
   NK_RETURN_IF_ERROR(database_->Ingest(files));
   snapshot_ = std::make_unique<Snapshot>(folder_, database_, next_, kWriterPageMemory);
   next_.erasing.clear();
@@ -205,9 +235,11 @@ absl::Status Store::Publish(SortedWriter& out, std::vector<std::string> files) {
   return DropGarbage();
 }
 
-// Drops the files of merged segments and old manifests, and erases removed documents' records.
+// Drops the files of merged segments, old manifests and old journals, and erases removed documents'
+// records.
 absl::Status Store::DropGarbage() {
   const Manifest& manifest = snapshot_->manifest();
+  NK_RETURN_IF_ERROR(Journal::DeleteBefore(folder_, manifest.journal));
   std::vector<Database::FileInfo> unused;
   for (const Database::FileInfo& file : database_->Files()) {
     if (const std::optional<uint64_t> id = SegmentOfKey(file.first_key)) {

@@ -20,11 +20,15 @@ namespace nearkin {
 // fail too: open a new Store. Not thread-safe.
 class Store {
  public:
-  // Takes the lock or is Busy, and changes nothing before the first Add() or Commit(). With
+  // Takes the lock or is Busy, and commits what the journal holds. With
   // `first`, a vacant folder becomes an empty index with that manifest, which is removed again
   // unless it commits. Its commits then come after the generation of `first`.
   static absl::StatusOr<std::unique_ptr<Store>> Open(const IndexFolder& folder, Workers& workers,
                                                      const Manifest* first = nullptr);
+  // Commits the recent changes of the latest snapshot, which are all that the files of the journal
+  // before `next_journal` hold, and merges. The caller holds the lock.
+  static absl::StatusOr<Manifest> Fold(const Snapshot& snapshot, uint64_t next_journal,
+                                       Workers& workers);
   ~Store();
 
   // The last commit. It is replaced by the next.
@@ -51,7 +55,9 @@ class Store {
   absl::Status StartStaging();
   // Also finishes whatever the last writer left half done.
   absl::Status OpenDatabase();
-  absl::Status WriteBatch();
+  absl::Status CommitRecentChanges(uint64_t next_journal);
+  // The journal goes on with that file.
+  absl::Status WriteBatch(uint64_t next_journal);
   absl::Status Tidy(bool thorough);
   absl::Status Merge(size_t from);
   // Ingests `files` and the segment in `out` with next_ as their manifest.

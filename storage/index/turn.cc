@@ -22,13 +22,15 @@ bool PlaceInQueue::IsFirst() const {
 }
 
 absl::Status PlaceInQueue::Pause(const Workers& workers, Observer& observer) {
-  if (!std::exchange(noted_, true)) {
-    observer.Note(
-        fmt::format("{}: another command is writing to this index. Waiting for it to end.", path_));
-  }
+  if (!std::exchange(noted_, true)) NoteWaiting(path_, observer);
   NK_RETURN_IF_ERROR(workers.CheckInterrupt());
-  std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  std::this_thread::sleep_for(kPause);
   return absl::OkStatus();
+}
+
+void NoteWaiting(std::string_view folder, Observer& observer) {
+  observer.Note(
+      fmt::format("{}: another command is writing to this index. Waiting for it to end.", folder));
 }
 
 }  // namespace nearkin

@@ -1,6 +1,8 @@
 // An index has one writer at a time. The others wait their turn, in the order that they came.
 #pragma once
 
+#include <chrono>
+
 #include "core/base/observer.h"
 #include "core/base/workers.h"
 #include "storage/files/file.h"
@@ -12,6 +14,8 @@ namespace nearkin {
 // crash. The queue is only for fairness: where a file system has none, everyone is first.
 class PlaceInQueue {
  public:
+  static constexpr std::chrono::milliseconds kPause{2};
+
   explicit PlaceInQueue(const IndexFolder& folder);
 
   bool IsFirst() const;
@@ -25,6 +29,8 @@ class PlaceInQueue {
   int64_t ticket_;
   bool noted_ = false;
 };
+
+void NoteWaiting(std::string_view folder, Observer& observer);
 
 // Repeats `attempt`, which takes the folder's lock and gives a StatusOr, for as long as it is Busy.
 template <typename Attempt>

@@ -155,6 +155,17 @@ def test_a_file_does_not_match_its_own_text_as_an_older_reader_gave_it(nearkin, 
     assert counted("--label", "2027") == [True, True]
 
 
+def test_an_unchanged_file_is_itself_however_it_was_read_and_a_changed_one_is_not(nearkin, prose):
+    body = prose(200)
+    nearkin.run("index", "archive", nearkin.write("old.jsonl", {"class/a.html": " ".join(body)}))
+    nearkin.write("class/a.html", f"<p>{body}</p>")
+    assert nearkin.json("index", "archive", "class")[0]["replaced"] == 1
+    assert nearkin.json("check", "class", "--index", "archive")[0]["sources"] == []
+    nearkin.write("class/a.html", f"<p>{body} {prose(1)}</p>")
+    assert nearkin.json("check", "class", "--index", "archive")[0]["score"] > 0.9
+    assert "not added" in nearkin.error("index", "archive", "class", code=1)
+
+
 def test_an_authors_archived_draft_is_not_held_against_them(nearkin, prose):
     draft = prose(60)
     nearkin.write("drafts/Ada Example_11_assignsubmission_file/draft.txt", draft)

@@ -3,6 +3,7 @@
 
 #include "core/base/bytes.h"
 #include "core/base/hash.h"
+#include "indexer/record_fields.h"
 #include "storage/index/index_folder.h"
 #include "storage/index/posting_page.h"
 #include "storage/index/record.h"
@@ -51,15 +52,24 @@ void FuzzRecord(std::string_view bytes) {
     Require(!text || text->size() == record->text_bytes, "a text has its stated size");
   }
   Buffer<char> encoded;
-  codec.Append("", bytes, "", bytes, encoded);
+  codec.Append({.id = bytes, .vector = bytes}, bytes, encoded);
   const std::optional<StoredRecord> record = StoredRecord::Parse(View(encoded));
   Require(record && record->id == bytes && codec.Text(*record) == bytes, "a record comes back");
+}
+
+// The first line is a condition, and the rest a record's fields.
+void FuzzFields(std::string_view bytes) {
+  const std::string condition(bytes.substr(0, bytes.find('\n')));
+  const std::string_view fields = bytes.substr(std::min(condition.size() + 1, bytes.size()));
+  const absl::StatusOr<FieldFilter> filter = FieldFilter::Parse({&condition, 1});
+  if (filter.ok() && IsObjectOnOneLine(fields)) filter->Passes(fields);
 }
 
 const FuzzTarget kIndex("index", [](std::string_view bytes) {
   constexpr std::array kDecoders = {FuzzManifest, FuzzMarker, FuzzPage, FuzzRecord};
   const unsigned choice = TakeByte(bytes);
   kDecoders[choice % kDecoders.size()](bytes);
+  FuzzFields(bytes);
 });
 
 }  // namespace

@@ -47,7 +47,7 @@ class Durability : public testing::Test {
     for (const auto& [name, entry] : contents_) {
       if (after.contains(name) && after.at(name) == entry) continue;
       Buffer<char> record;
-      RecordCodec().Append(name.first, name.second, entry.author, entry.text, record);
+      RecordCodec().Append({name.first, name.second, entry.author}, entry.text, record);
       const std::string compressed(StoredRecord::Parse(View(record))->compressed);
       std::vector<std::string> traces = {entry.author, entry.text.substr(0, 20), compressed};
       if (!after.contains(name)) traces.push_back(name.second);

@@ -5,8 +5,8 @@
 #include <thread>
 
 #include "core/base/bytes.h"
-#include "indexer/key_maker.h"
 #include "storage/index/copy.h"
+#include "storage/index/key_maker.h"
 #include "tests/indexer/archive.h"
 #include "tests/indexer/faulty_disk.h"
 
@@ -32,7 +32,7 @@ TEST(KeyMaker, SlicesGiveTheKeysOfTheWholeText) {
       const IndexParameters parameters = {
           .text = options, .measure = {Metric::kCosine, Weights::kCount}, .simhash = {16, 2}};
       KeyMaker maker(parameters);
-      const DocumentKeys made = maker.Make("", "", text);
+      const DocumentKeys made = maker.Make({}, text);
       Analyzer whole(options);
       whole.Analyze(text, Analyzer::Detail::kWords);
       Buffer<uint64_t> passages;
@@ -63,13 +63,13 @@ class Index : public testing::Test {
 
 TEST_F(Index, ANewerFormatIsRefusedByNameAndNotRepaired) {
   ASSERT_OK(AddAll(folder_, one_));
-  std::string marker = "nearkin index 2\nwhatever it holds";
+  std::string marker = "nearkin index 3\nwhatever it holds";
   PutFixed(marker, HashBytes(marker));
   scratch_.Write("index/nearkin-index", marker);
   const Image before = ReadImage(folder_.path);
-  EXPECT_ERROR(Snapshot::Open(folder_), "has format 2");
-  EXPECT_ERROR(AddAll(folder_, one_), "has format 2");
-  EXPECT_ERROR(Rebuild(folder_, {}, true, workers_, log_), "has format 2");
+  EXPECT_ERROR(Snapshot::Open(folder_), "has format 3");
+  EXPECT_ERROR(AddAll(folder_, one_), "has format 3");
+  EXPECT_ERROR(Rebuild(folder_, {}, true, workers_, log_), "has format 3");
   EXPECT_TRUE(ReadImage(folder_.path) == before);
 }
 

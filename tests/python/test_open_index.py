@@ -84,11 +84,38 @@ def test_a_batch_behaves_as_a_dictionary_does(index, texts, jaccard):
         assert {name: other.get(name) for name in other.ids()} == model
 
 
-def test_a_long_loop_of_single_commits_is_told_of_batches(index, texts, monkeypatch):
-    monkeypatch.setattr("nearkin._index.LONG_STREAK", 2)
-    with pytest.warns(RuntimeWarning, match="index.batch"):
-        for i in range(6):
-            index.add(i, texts[i])
+def test_fields_come_back_and_filter(index, texts):
+    index.add("a", texts[0], fields={"lang": "en", "year": 2021, "tags": ["x, y", "é"]})
+    index.add("b", texts[0], fields={"lang": "de", "year": 1999}, label="old")
+    index.add("c", texts[0])
+    assert [match.fields.get("lang") for match in index.query(texts[0])] == ["en", "de", None]
+    assert index.query(texts[0], where="year<2000") == [("b", 1, "old")]
+    assert ids(index.query(texts[0], where={"lang": ["en", "fr"], "tags": "x, y"})) == ["a"]
+    assert list(map(ids, index.query_many(texts[:2], where=["!lang"]))) == [["c"], []]
+    assert (index.fields("c"), index.fields("d"), index.ids(where="year")) == ({}, None, ["a"])
+    assert list(index.documents(where={"year": 1999})) == [
+        ("b", "old", len(texts[0].encode()), {"lang": "de", "year": 1999})
+    ]
+    with pytest.raises(ValueError, match="`where`"):
+        index.query(texts[0], where="=en")
+
+
+def test_add_new_gives_the_near_document_in_place_of_adding(index, texts, jaccard):
+    with ThreadPoolExecutor(6) as pool:
+        told = list(pool.map(lambda i: index.add_new(i, texts[28], fields={"by": i}), range(12)))
+    [winner] = [i for i, match in enumerate(told) if match is None]
+    assert [match.fields for match in told if match] == [{"by": winner}] * 11
+    near = (str(winner), jaccard(texts[28], texts[29]), "")
+    assert index.add_new_many({"x": texts[29], "y": texts[0]}) == {"x": near}
+    assert index.add_new("x", texts[29], threshold=0.99) is None
+    assert index.ids() == [str(winner), "y", "x"]
+
+
+def test_a_backup_has_what_was_just_added(index, texts, tmp_path):
+    index.add("a", texts[0], fields={"lang": "en"})
+    index.backup(tmp_path / "copy")
+    with nk.Index(tmp_path / "copy", create=False) as copy:
+        assert (copy.get("a"), copy.fields("a")) == (texts[0], {"lang": "en"})
 
 
 def test_a_batch_outlasts_a_busy_index_and_an_exception(index, texts):

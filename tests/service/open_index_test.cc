@@ -3,10 +3,13 @@
 #include <gtest/gtest.h>
 
 #include <atomic>
+#include <future>
+#include <map>
+#include <set>
 #include <thread>
 
-#include "indexer/rebuild.h"
-#include "tests/support/testing.h"
+#include "storage/index/journal.h"
+#include "tests/indexer/archive.h"
 
 namespace nearkin {
 namespace {
@@ -17,23 +20,24 @@ class OpenIndexTest : public testing::Test {
  protected:
   OpenIndexTest() {
     Random random(1);
-    for (int i = 0; i < 64; ++i) texts_.push_back(Prose(random, 40));
-    EXPECT_OK(OpenIndex::CreateIfVacant(folder_.path, {}, alone_, log_));
-    index_ = Must(OpenIndex::Open(folder_.path));
+    for (int i = 0; i < 64; ++i) {
+      texts_.push_back(Prose(random, 40));
+      ids_.push_back(std::to_string(i));
+    }
+    EXPECT_OK(AddAll(folder_, {}));
+    index_ = Must(OpenIndex::Open(folder_));
   }
 
   // Document i has the id "i".
-  absl::StatusOr<OpenIndex::Added> Add(OpenIndex& index, size_t i, Workers& workers) {
-    const std::string id = std::to_string(i);
-    const NewDocument document = {.id = id, .text = texts_[i]};
-    return index.Add({&document, 1}, /*replace=*/false, workers, log_);
+  Write Adding(size_t i) const { return {.add = {{.id = ids_[i], .text = texts_[i]}}}; }
+  Written Apply(OpenIndex& index, Write write) {
+    return Must(index.Apply(std::move(write), alone_, log_));
   }
 
-  Ids Find(OpenIndex& index, size_t i) const {
-    Workers alone(1);
-    BorrowedSearcher searcher = Must(index.Borrow({}));
+  Ids Find(OpenIndex& index, size_t i, const SearchOptions& options = {}) {
+    BorrowedSearcher searcher = Must(index.Borrow(options));
     EXPECT_OK(searcher->Ask("", texts_[i]));
-    const std::deque<Answer> answers = Must(std::move(searcher).Finish(alone));
+    const std::deque<Answer> answers = Must(std::move(searcher).Finish(alone_));
     Ids ids;
     for (const Match& match : answers[0].matches) ids.push_back(match.id);
     return ids;
@@ -44,105 +48,194 @@ class OpenIndexTest : public testing::Test {
   Workers alone_{1};
   ProblemLog log_;
   std::vector<std::string> texts_;
+  Ids ids_;
   std::unique_ptr<OpenIndex> index_;
 };
 
 TEST_F(OpenIndexTest, EveryReaderSeesAnAddOnceItHasReturned) {
-  const auto other = Must(OpenIndex::Open(folder_.path));
+  const auto other = Must(OpenIndex::Open(folder_));
   constexpr size_t kThreads = 8;
   std::vector<std::jthread> threads;
   for (size_t first = 0; first < kThreads; ++first) {
     threads.emplace_back([&, first] {
-      Workers alone(1);
       OpenIndex& writer = first % 4 == 0 ? *other : *index_;
       for (size_t i = first; i < texts_.size(); i += kThreads) {
-        const std::string id = std::to_string(i);
-        if (first % 2 == 0) {
-          EXPECT_EQ(Must(Add(writer, i, alone)).counts.added, 1);
+        if (i % 21 == 0) {
+          EXPECT_OK(AddAll(folder_, {{{"", ids_[i]}, {"", texts_[i]}}}));
+        } else if (first % 2 == 0) {
+          EXPECT_EQ(Apply(writer, Adding(i)).counts.added, 1);
         } else {
-          EXPECT_TRUE(Must(writer.AddToBatch({.id = id, .text = texts_[i]}, false)));
-          EXPECT_EQ(Find(writer, i), Ids{id});
-          EXPECT_OK(writer.Commit(alone, log_));
+          EXPECT_EQ(Must(writer.ApplyInBatch(Adding(i), alone_, log_)).counts.added, 1);
         }
-        EXPECT_EQ(Find(*index_, i), Ids{id});
-        EXPECT_EQ(Find(*other, i), Ids{id});
+        EXPECT_EQ(Find(*index_, i), Ids{ids_[i]});
+        EXPECT_EQ(Find(*other, i), Ids{ids_[i]});
       }
     });
   }
   threads.clear();
   EXPECT_EQ(Must(index_->Size()), texts_.size());
+  EXPECT_EQ(Must(ReadVerified(folder_.path)).size(), texts_.size());
 }
 
-TEST_F(OpenIndexTest, WritersThatWaitShareACommitAndReadersDoNotWait) {
-  const auto generation = [&] { return Must(folder_.ReadMarker()).generation; };
-  ASSERT_OK(Add(*index_, 0, alone_).status());
-  const uint64_t before = generation();
+TEST_F(OpenIndexTest, WritesThatWaitAreDoneInOrderAndReadersDoNotWait) {
+  Apply(*index_, Adding(0));
   File lock = Must(folder_.Lock());
-
-  constexpr int kWriters = 8;
-  std::atomic<int> waiting = 0, added = 0, refused = 0;
-  std::vector<std::jthread> threads;
-  for (int i = 1; i <= kWriters; ++i) {
-    threads.emplace_back([&, i] {
-      Workers alone(1);
-      alone.set_interrupt([&, counted = false]() mutable {  // Asked only while it waits.
-        waiting += std::exchange(counted, true) ? 0 : 1;
-        return false;
-      });
-      const NewDocument documents[] = {{.label = "own", .id = texts_[i], .text = texts_[i]},
-                                       {.id = "contested", .text = texts_[i]}};
-      const OpenIndex::Added outcome = Must(index_->Add(documents, false, alone, log_));
-      EXPECT_EQ(outcome.refusal.ok(), outcome.counts.refused == 0);
-      added += static_cast<int>(outcome.counts.added);
-      refused += static_cast<int>(outcome.counts.refused);
-    });
+  std::vector<std::promise<Written>> done(8);
+  for (size_t i = 0; i < done.size(); ++i) {
+    Write write = Adding(i + 1);
+    write.add.push_back({.id = "contested", .text = texts_[i + 10]});
+    index_->Submit(write, [&, i](const auto& written) { done[i].set_value(*written); });
   }
-  while (waiting < kWriters) std::this_thread::yield();
   EXPECT_EQ(Find(*index_, 0), Ids{"0"});
   EXPECT_EQ(Find(*index_, 1), Ids{});
   lock = File();
-  threads.clear();
-  EXPECT_EQ(added, kWriters + 1);
-  EXPECT_EQ(refused, kWriters - 1);
-  EXPECT_LE(generation() - before, 2);  // One commit, and perhaps a merge.
+  for (size_t i = 0; i < done.size(); ++i) {
+    const Written written = done[i].get_future().get();
+    EXPECT_EQ(written.outcomes[0].effect, Effect::kAdded);
+    EXPECT_EQ(written.outcomes[1].effect, i == 0 ? Effect::kAdded : Effect::kRefused);
+    EXPECT_EQ(written.documents, i + 3);
+  }
+  index_->Rest();
 }
 
-TEST_F(OpenIndexTest, AWriterThatIsCancelledWhileWaitingAddsNothingAndKeepsTheBatch) {
-  ASSERT_OK(index_->AddToBatch({.id = "0", .text = texts_[0]}, false).status());
+TEST_F(OpenIndexTest, AWriteThatIsCancelledWhileWaitingChangesNothing) {
+  ASSERT_OK(index_->ApplyInBatch(Adding(0), alone_, log_));
   {
     const File lock = Must(folder_.Lock());
     Workers cancelled(1);
     cancelled.set_interrupt([] { return true; });
-    EXPECT_TRUE(absl::IsCancelled(Add(*index_, 1, cancelled).status()));
+    EXPECT_TRUE(absl::IsCancelled(index_->Apply(Adding(1), cancelled, log_).status()));
   }
   ASSERT_OK(index_->Close(alone_, log_));
   EXPECT_ERROR(index_->Size(), "closed");
-  const auto again = Must(OpenIndex::Open(folder_.path));
+  EXPECT_ERROR(index_->Apply(Adding(1), alone_, log_), "closed");
+  EXPECT_TRUE(Journal::Numbers(folder_).empty());
+  const auto again = Must(OpenIndex::Open(folder_));
   EXPECT_EQ(Find(*again, 0), Ids{"0"});
   EXPECT_EQ(Must(again->Size()), 1);
 }
 
-TEST_F(OpenIndexTest, ABatchReplacesOnlyWhatItWasToldTo) {
-  ASSERT_OK(Add(*index_, 0, alone_).status());
-  EXPECT_ERROR(index_->AddToBatch({.id = "0", .text = texts_[1]}, false), "another text");
-  EXPECT_TRUE(Must(index_->AddToBatch({.id = "0", .text = texts_[1]}, true)));
-  EXPECT_TRUE(Must(index_->AddToBatch({.id = "2", .text = texts_[3]}, false)));
-  EXPECT_EQ(Find(*index_, 0), Ids{});
-  EXPECT_EQ(Find(*index_, 1), Ids{"0"});
-  EXPECT_EQ(Must(index_->Size()), 2);
-
-  ASSERT_OK(Add(*Must(OpenIndex::Open(folder_.path)), 2, alone_).status());
-  EXPECT_ERROR(index_->Commit(alone_, log_), "2: not added");
-  EXPECT_EQ(Must(index_->Text("", "0")), texts_[1]);
-  EXPECT_EQ(Must(index_->Text("", "2")), texts_[2]);
-  EXPECT_OK(index_->Commit(alone_, log_));
+TEST_F(OpenIndexTest, AWriteThatFailsHalfWayLeavesNoTrace) {
+  Apply(*index_, Adding(0));
+  Write write = Adding(1);
+  write.remove = {{"", "0"}};
+  write.unless_near = {.where = {"="}};
+  EXPECT_ERROR(index_->Apply(write, alone_, log_), "`where`");
+  EXPECT_ERROR(index_->Apply({.add = {{.id = "x", .fields = "[1]"}}}, alone_, log_), "JSON object");
+  EXPECT_EQ(Find(*index_, 0), Ids{"0"});
+  EXPECT_EQ(Must(index_->Size()), 1);
 }
 
-TEST_F(OpenIndexTest, ABatchIsStillFoundAfterARetune) {
-  ASSERT_OK(index_->AddToBatch({.id = "0", .text = texts_[0]}, false).status());
+TEST_F(OpenIndexTest, ItGoesOnThroughARetune) {
+  ASSERT_OK(index_->ApplyInBatch(Adding(0), alone_, log_));
+  ASSERT_OK(Rebuild(folder_, {.shingle = 2}, /*accept_loss=*/false, alone_, log_));
+  Apply(*index_, Adding(1));
   EXPECT_EQ(Find(*index_, 0), Ids{"0"});
-  ASSERT_OK(Rebuild(folder_, {.shingle = 2}, /*accept_loss=*/false, alone_, log_).status());
-  EXPECT_EQ(Find(*index_, 0), Ids{"0"});
+  EXPECT_EQ(Find(*index_, 1), Ids{"1"});
+}
+
+TEST_F(OpenIndexTest, PagesListEachDocumentOnceAlsoAcrossAFold) {
+  Ids wanted;
+  for (size_t i = 0; i < 20; ++i) {
+    Write write = Adding(i);
+    write.add[0].fields = i % 2 == 0 ? R"({"even":true})" : "";
+    if (i % 2 == 0) wanted.push_back(ids_[i]);
+    Apply(*index_, write);
+    if (i == 7) index_->Rest();
+  }
+  Ids listed;
+  for (std::optional<uint64_t> from = 0; from;) {
+    const DocumentPage page = Must(index_->List({.where = {"even"}, .from = *from, .limit = 3}));
+    for (const ListedDocument& document : page.documents) listed.push_back(document.id);
+    if (listed.size() == 6) index_->Rest();
+    from = page.next;
+  }
+  EXPECT_EQ(listed, wanted);
+}
+
+TEST_F(OpenIndexTest, OfAllWhoOfferNearTextsOneSucceedsAndTheOthersAreToldOfIt) {
+  const auto other = Must(OpenIndex::Open(folder_));
+  constexpr size_t kThreads = 6;
+  constexpr size_t kTexts = 24;
+  // What each thread was told holds each text.
+  std::vector<Ids> holders(kThreads);
+  std::atomic<size_t> added = 0;
+  std::vector<std::jthread> threads;
+  for (size_t thread = 0; thread < kThreads; ++thread) {
+    threads.emplace_back([&, thread] {
+      for (size_t i = 0; i < kTexts; ++i) {
+        const std::string id = fmt::format("{}-{}", thread, i);
+        const std::string text = fmt::format("{} signed{}", texts_[i], thread);
+        const Written written =
+            Apply(thread % 2 == 0 ? *index_ : *other,
+                  {.add = {{.id = id, .text = text}, {.id = "again", .text = text}},
+                   .unless_near = SearchOptions{.threshold = 0.9}});
+        const auto& [effect, match] = written.outcomes[0];
+        added += written.counts.added;
+        EXPECT_EQ(effect, match ? Effect::kNear : Effect::kAdded);
+        holders[thread].push_back(match ? match->id : id);
+        EXPECT_EQ(written.outcomes[1].match.value_or(Match()).id, holders[thread].back());
+      }
+    });
+  }
+  threads.clear();
+  EXPECT_EQ(added, kTexts);
+  for (const Ids& told : holders) EXPECT_EQ(told, holders[0]);
+}
+
+TEST_F(OpenIndexTest, ANewVersionIsNotKeptOutByItsOldOne) {
+  Apply(*index_, Adding(0));
+  const std::string edited = texts_[0] + " more";
+  Write write = {.add = {{.id = "0", .text = edited}}, .unless_near = SearchOptions()};
+  EXPECT_EQ(Apply(*index_, write).outcomes[0].effect, Effect::kNear);
+  write.replace = true;
+  EXPECT_EQ(Apply(*index_, write).outcomes[0].effect, Effect::kReplaced);
+  const Written again = Apply(*index_, write);
+  EXPECT_EQ(again.outcomes[0].effect, Effect::kUnchanged);
+  EXPECT_EQ(again.outcomes[0].match.value_or(Match()).id, "0");
+}
+
+// Each thread has a label of its own, so that it knows just what it must find there.
+TEST_F(OpenIndexTest, ThreadsAndOtherWritersAgreeWithAModel) {
+  const auto other = Must(OpenIndex::Open(folder_));
+  std::vector<std::map<std::string, size_t>> models(4);
+  std::vector<std::jthread> threads;
+  for (size_t thread = 0; thread < models.size(); ++thread) {
+    threads.emplace_back([&, thread] {
+      Random random(thread);
+      const std::string& label = ids_[thread];
+      auto& model = models[thread];
+      for (int step = 0; step < 80; ++step) {
+        const auto any = [&]() -> OpenIndex& { return random.Below(8) == 0 ? *other : *index_; };
+        const std::string& id = ids_[random.Below(12)];
+        const size_t text = random.Below(8);
+        Write write = {.replace = true, .erase_later = random.Below(12) > 0};
+        if (random.Below(3) == 0) {
+          write.remove = {{label, id}};
+          EXPECT_EQ(Apply(any(), write).removed, model.erase(id));
+        } else {
+          write.add = {{.label = label, .id = id, .text = texts_[text]}};
+          EXPECT_EQ(Apply(any(), write).counts.added, model.insert_or_assign(id, text).second);
+        }
+        if (thread == 0 && step % 30 == 29) {
+          EXPECT_OK(Compact(folder_, alone_, log_));
+        }
+        std::set<std::string> wanted;
+        for (const auto& [name, its] : model) {
+          if (its == text) wanted.insert(name);
+        }
+        const Ids found = Find(any(), text, {.label = label, .top = 0});
+        EXPECT_EQ(std::multiset(found.begin(), found.end()),
+                  std::multiset(wanted.begin(), wanted.end()));
+      }
+    });
+  }
+  threads.clear();
+  Contents wanted;
+  for (size_t thread = 0; thread < models.size(); ++thread) {
+    for (const auto& [id, text] : models[thread]) wanted[{ids_[thread], id}] = {"", texts_[text]};
+  }
+  EXPECT_TRUE(Must(ReadVerified(folder_.path)) == wanted);
 }
 
 }  // namespace

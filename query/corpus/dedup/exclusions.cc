@@ -60,7 +60,9 @@ absl::Status Exclusions::OpenIndex(size_t page_memory, Workers& workers, Observe
         "that `nearkin info` shows.",
         options_.index);
   }
-  fingerprint_ = HashBytes(EncodeManifest(index_->manifest()), fingerprint_);
+  fingerprint_ = HashBytes(fmt::format("{} {} {}", EncodeManifest(index_->manifest()),
+                                       index_->next_number(), index_->documents()),
+                           fingerprint_);
   return SearchPlan::Make(index_->parameters(), RequestFor(join)).status();
 }
 

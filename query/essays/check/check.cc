@@ -129,7 +129,7 @@ class Checker {
     NK_ASSIGN_OR_RETURN(readings_read_,
                         Scan(search, "readings", options_.readings, Origin::kReading));
     if (index_) NK_RETURN_IF_ERROR(ScanIndex(search, *index_, outside_));
-    AssignParties(search, options_, outside_, result_);
+    NK_RETURN_IF_ERROR(AssignParties(search, options_, index_.get(), outside_, result_));
 
     // Copies of a page among the sources do not make its wording common.
     std::vector<Holder> holders;
@@ -197,7 +197,7 @@ class Checker {
     };
     result_.settings.push_back({"Compared with each other", options_.no_peers ? "no" : "yes"});
     paths("Sources", Names(options_.sources), documents(sources_read_));
-    paths("Index", {options_.index}, documents(index_ ? index_->manifest().documents : 0));
+    paths("Index", {options_.index}, documents(index_ ? index_->documents() : 0));
     paths("Template", Names(options_.templates));
     paths("Readings", Names(options_.readings), documents(readings_read_));
     if (options_.own_work) result_.settings.push_back({"Own earlier work", "counted"});
@@ -244,7 +244,12 @@ absl::Status AddToIndex(const CheckOptions& options, Workers& workers, Observer&
   for (size_t i = 0; i < result.submissions.size(); ++i) {
     if (result.submissions[i].status == ReadStatus::kUnread) continue;
     authors[i] = EncodeAuthor(result.submissions[i].author);
-    documents.push_back({options.label, result.texts[i].id, authors[i], result.texts[i].text});
+    documents.push_back({.label = options.label,
+                         .id = result.texts[i].id,
+                         .author = authors[i],
+                         .text = result.texts[i].text,
+                         .file_hash = result.texts[i].file_hash,
+                         .partial = result.submissions[i].status == ReadStatus::kPartial});
   }
   NK_RETURN_IF_ERROR(indexer->Add(documents));
   NK_RETURN_IF_ERROR(indexer->Finish());

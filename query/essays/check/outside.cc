@@ -48,7 +48,8 @@ class Scanner {
     outside->text = {.origin = Origin::kIndex,
                      .id = std::string(record.id),
                      .author = outside->author.name,
-                     .label = std::string(record.label)};
+                     .label = std::string(record.label),
+                     .file_hash = record.file_hash};
     outside->number = number;
     outside->text_hash = record.text_hash;
   }
@@ -124,12 +125,12 @@ absl::StatusOr<std::vector<DocumentNumber>> LookUp(const ClassSearch& search,
     std::vector<Hit> hits;
     NK_RETURN_IF_ERROR(index.Lookup(Table::kPassages, search.submissions[i].exact, hits));
     NK_RETURN_IF_ERROR(index.Lookup(Table::kPassages, loose, hits, kMostLooseHolders));
-    named[slot].resize(index.manifest().next_number());
+    named[slot].resize(index.next_number());
     for (const Hit& hit : hits) named[slot][hit.number] = true;
     return absl::OkStatus();
   }));
   std::vector<DocumentNumber> numbers;
-  for (DocumentNumber number = 0; number < index.manifest().next_number(); ++number) {
+  for (DocumentNumber number = 0; number < index.next_number(); ++number) {
     const auto has = [&](const std::vector<bool>& set) { return !set.empty() && set[number]; };
     if (std::ranges::any_of(named, has)) numbers.push_back(number);
   }
@@ -168,9 +169,8 @@ absl::Status ScanIndex(const ClassSearch& search, const Snapshot& index,
   uint64_t words = 0;
   for (const PreparedSubmission& submission : search.submissions)
     words += submission.wording.size();
-  if (index.manifest().text_bytes < kScanBytesPerWord * words) {
-    search.observer.Begin("searching the index", index.manifest().text_bytes,
-                          Observer::Unit::kBytes);
+  if (index.text_bytes() < kScanBytesPerWord * words) {
+    search.observer.Begin("searching the index", index.text_bytes(), Observer::Unit::kBytes);
     return index.ForEachDocument(
         search.workers, search.observer,
         [&](DocumentNumber number, const StoredRecord& record, std::string_view text, int slot) {

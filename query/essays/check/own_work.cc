@@ -7,9 +7,10 @@
 #include <optional>
 
 #include "core/base/hash.h"
-#include "indexer/input/formats/extract.h"
 #include "indexer/input/streams/names.h"
+#include "indexer/same_file.h"
 #include "query/essays/check/submissions.h"
+#include "storage/index/snapshot.h"
 
 namespace nearkin {
 namespace {
@@ -53,48 +54,37 @@ class Recogniser {
       : essays_(essays), texts_(texts), label_(label) {
     for (uint32_t i = 0; i < essays.size(); ++i) {
       by_text_[HashBytes(texts[i].text)].push_back(i);
+      if (texts[i].file_hash != 0) {
+        by_file_[texts[i].file_hash].push_back(i);
+        by_file_name_[std::string(BaseName(texts[i].id))].push_back(i);
+      }
       by_id_.emplace(texts[i].id, i);
       for (const std::string& id : essays[i].author.ids) by_author_[id].push_back(i);
       for (const std::string& name : essays[i].author.names) by_author_[name].push_back(i);
     }
   }
 
-  // The submission that is this very file. The same text and path under another label than the
-  // class's, or by another author, is a copy of last year's file.
+  // The submission that is this very file, though its format may have been read less well then.
   std::optional<uint32_t> Itself(const OutsideText& outside) const {
-    const auto same_text = by_text_.find(outside.text_hash);
-    if (same_text == by_text_.end()) return {};
-    const bool labelled = outside.text.origin == Origin::kIndex && !label_.empty();
-    for (const uint32_t i : same_text->second) {
-      const Author& author = essays_[i].author;
-      // Under another label it is earlier work, if it is their own at all.
-      if (labelled && outside.text.label != label_) continue;
-      if (labelled ? IsOwnWork(author, outside.author) : SharesId(author, outside.author)) return i;
-      if (!author.name.empty() && !outside.author.name.empty()) continue;
-      if (labelled ? BaseName(outside.text.id) == BaseName(texts_[i].id)
-                   : IsSamePath(outside.text.id, texts_[i].id)) {
-        return i;
+    for (const std::span<const uint32_t> alike :
+         {Under(by_text_, outside.text_hash), Under(by_file_, outside.text.file_hash)}) {
+      for (const uint32_t i : alike) {
+        if (MayBe(i, outside)) return i;
       }
     }
     return {};
   }
 
-  // The submission that is this very file, stored when its format was read less well. Its path must
-  // be the same, and the stored text must have nearly all of its wording.
-  std::optional<uint32_t> ItselfAsReadBefore(const OutsideText& outside,
-                                             const PhraseTable& fives) const {
-    const auto found = by_id_.find(outside.text.id);
-    if (found == by_id_.end() || outside.text.origin != Origin::kIndex) return {};
-    const uint32_t i = found->second;
-    if (!HasDocumentExtension(texts_[i].id) || Extension(texts_[i].id) == "txt") return {};
-    if (!label_.empty() && outside.text.label != label_) return {};
-    if (!essays_[i].author.name.empty() && !outside.author.name.empty()) return {};
-    size_t all = 0, held = 0;
-    for (const uint32_t phrase : fives.phrases(i)) {
-      all += phrase != PhraseTable::kNone;
-      held += std::ranges::binary_search(outside.phrases[kFiveWords], phrase);
+  // The same for an archived text whose file's hash is not known.
+  absl::StatusOr<std::optional<uint32_t>> ItselfByReading(const OutsideText& outside,
+                                                          DocumentReader& archive) const {
+    for (const uint32_t i : Under(by_file_name_, std::string(BaseName(outside.text.id)))) {
+      if (!MayBe(i, outside) || !IsSamePath(outside.text.id, texts_[i].id)) continue;
+      NK_RETURN_IF_ERROR(archive.Read(outside.number));
+      NK_ASSIGN_OR_RETURN(const std::string_view stored, archive.Text());
+      if (CompareReadings(texts_[i].id, stored, texts_[i].text) != Readings::kOfTwoFiles) return i;
     }
-    return all > 0 && 10 * held >= 9 * all ? std::optional(i) : std::nullopt;
+    return std::nullopt;
   }
 
   // A submission by the same author, or a later version of the same file.
@@ -114,18 +104,44 @@ class Recogniser {
   }
 
  private:
+  template <typename Key>
+  using Submissions = absl::flat_hash_map<Key, std::vector<uint32_t>>;
+
+  template <typename Key>
+  static std::span<const uint32_t> Under(const Submissions<Key>& submissions, const Key& key) {
+    const auto found = submissions.find(key);
+    return found == submissions.end() ? std::span<const uint32_t>() : found->second;
+  }
+
+  // Whether their names let them be one file. The same text and path under another label than the
+  // class's, or by another author, is a copy of last year's file.
+  bool MayBe(uint32_t submission, const OutsideText& outside) const {
+    const Author& author = essays_[submission].author;
+    const std::string_view id = texts_[submission].id;
+    const bool labelled = outside.text.origin == Origin::kIndex && !label_.empty();
+    // Under another label it is earlier work, if it is their own at all.
+    if (labelled && outside.text.label != label_) return false;
+    if (labelled ? IsOwnWork(author, outside.author) : SharesId(author, outside.author))
+      return true;
+    if (!author.name.empty() && !outside.author.name.empty()) return false;
+    return labelled ? BaseName(outside.text.id) == BaseName(id) : IsSamePath(outside.text.id, id);
+  }
+
   std::span<const PreparedSubmission> essays_;
   std::span<const CheckedText> texts_;
   std::string_view label_;
-  absl::flat_hash_map<uint64_t, std::vector<uint32_t>> by_text_;
+  Submissions<uint64_t> by_text_;
+  Submissions<uint64_t> by_file_;
+  Submissions<std::string> by_file_name_;
   absl::flat_hash_map<std::string, uint32_t> by_id_;
-  absl::flat_hash_map<std::string, std::vector<uint32_t>> by_author_;
+  Submissions<std::string> by_author_;
 };
 
 }  // namespace
 
-void AssignParties(const ClassSearch& search, const CheckOptions& options,
-                   std::vector<OutsideText>& outside, CheckResult& result) {
+absl::Status AssignParties(const ClassSearch& search, const CheckOptions& options,
+                           const Snapshot* index, std::vector<OutsideText>& outside,
+                           CheckResult& result) {
   const std::span<const PreparedSubmission> essays = search.submissions;
   const Recogniser recogniser(essays, result.texts, options.label);
   ArchivedParties parties(std::ranges::max_element(essays, {}, &PreparedSubmission::party)->party +
@@ -134,7 +150,10 @@ void AssignParties(const ClassSearch& search, const CheckOptions& options,
   std::vector<OutsideText> kept;
   for (OutsideText& text : outside) {
     std::optional<uint32_t> itself = recogniser.Itself(text);
-    if (!itself) itself = recogniser.ItselfAsReadBefore(text, search.tables[kFiveWords]);
+    if (!itself && text.text.origin == Origin::kIndex && text.text.file_hash == 0) {
+      DocumentReader archive(*index);
+      NK_ASSIGN_OR_RETURN(itself, recogniser.ItselfByReading(text, archive));
+    }
     archived += itself && text.text.origin == Origin::kIndex;
     if (itself && !options.no_peers) continue;
     if (const auto own = itself ? itself : recogniser.SameAuthor(text)) {
@@ -151,6 +170,7 @@ void AssignParties(const ClassSearch& search, const CheckOptions& options,
         "The index already holds {} of these files, which were not compared with themselves.{}",
         archived, options.label.empty() ? " If this is a new class, give it a `label`." : ""));
   }
+  return absl::OkStatus();
 }
 
 }  // namespace nearkin

@@ -73,7 +73,8 @@ struct CheckedText {
   // In hexadecimal: of the file or record as it was read, or of the text if it is from the index.
   // Empty if there were no bytes to read.
   std::string sha256;
-  std::string file;  // Its name as its author gave it, without what a course system added.
+  std::string file;        // Its name as its author gave it, without what a course system added.
+  uint64_t file_hash = 0;  // As in StoredRecord.
 };
 
 // A sign of disguise.

@@ -12,6 +12,7 @@
 
 #include "indexer/input/formats/outline.h"
 #include "indexer/input/reader.h"
+#include "indexer/same_file.h"
 #include "query/essays/check/disguises.h"
 #include "query/essays/check/set_apart.h"
 
@@ -31,6 +32,7 @@ Received Keep(const Document& document) {
                    .problem = document.problem,
                    .line = document.line};
   if (!document.raw.empty()) file.text.sha256 = Sha256(document.raw);
+  file.text.file_hash = FileHash(document);
   if (document.layout != nullptr) {
     file.text.page_starts = document.layout->page_starts;
     FlagHiddenText(*document.layout, file.submission.flags);

@@ -1,7 +1,7 @@
 // Random runs of changes and queries, against a map and an exhaustive search.
-#include "query/search/pending.h"
 #include "query/search/searcher.h"
 #include "storage/index/copy.h"
+#include "storage/index/journal.h"
 #include "tests/indexer/archive.h"
 #include "tests/support/corpus.h"
 
@@ -57,45 +57,43 @@ class Model : public testing::TestWithParam<int> {
     folder_ = copy;
   }
 
-  // Changes wait in memory, where queries see them, and some are committed meanwhile.
-  void ChangeThroughPending() {
-    const auto indexer = Must(Indexer::Open(folder_, {}, /*replace=*/true, workers_, log_));
-    auto pending = std::make_unique<PendingDocuments>(indexer->snapshot().parameters());
-    for (int step = 0; step < 12 || pending->size() > 0; ++step) {
-      for (int i = 0; step < 12 && i < 6; ++i) {
+  // The changes stay in the journal, for whatever comes next to find. Some are taken back.
+  void ChangeThroughJournal() {
+    Journal journal(folder_, 0);
+    const auto index = Must(Snapshot::Open(folder_, Snapshot::kDefaultPageMemory, &journal));
+    for (int step = 0; step < 4; ++step) {
+      const Snapshot before = *index;
+      const Contents known = model_;
+      for (int i = 0; i < 6; ++i) {
         const std::pair name(AnyLabel(), AnyId());
-        if (random_.Below(3) == 0) {
-          model_.erase(name);
-          pending->Remove(name.first, name.second);
-        } else {
-          const StoredText& entry = model_[name] = {"an author", AnyText()};
-          pending->Add({name.first, name.second, entry.author, entry.text});
-        }
-        EXPECT_EQ(pending->Find(name.first, name.second)->removal, !model_.contains(name));
+        DocumentReader reader(*index);
+        const auto number = Must(reader.Find(name.first, name.second));
+        ASSERT_EQ(number.has_value(), model_.erase(name) > 0);
+        if (number) index->Remove(*number, reader.record().text_bytes);
+        if (random_.Below(3) == 0) continue;
+        const StoredText& entry = model_[name] = {"an author", AnyText()};
+        Buffer<char> record;
+        RecordCodec().Append({name.first, name.second, entry.author}, entry.text, record);
+        index->Add(View(record));
       }
-      ExpectAnswers(indexer->snapshot(), pending.get());
-      if (step % 4 != 3) continue;
-      std::vector<PendingDocuments::Change> taken = pending->Changes();
-      if (step < 12) taken.resize(random_.Below(taken.size()));
-      for (const auto& [document, removal] : taken) {
-        ASSERT_OK(removal ? indexer->Remove(document.label, document.id).status()
-                          : indexer->Add({&document, 1}));
+      ExpectAnswers(*index);
+      if (random_.Below(3) == 0) {
+        index->RollBack(before);
+        model_ = known;
       }
-      ASSERT_OK(indexer->Finish());
-      ExpectAnswers(indexer->snapshot(), pending.get());
-      pending = pending->After(taken.size());
+      ASSERT_OK(journal.Append(index->ChangesSince(before)));
+      if (random_.Below(3) == 0) journal.Seal();
     }
   }
 
-  void ExpectAnswers(const Snapshot& index, const PendingDocuments* pending = nullptr) {
+  void ExpectAnswers(const Snapshot& index) {
     const Measure measure = {static_cast<Metric>(random_.Below(3))};
     const double threshold = 0.1 * static_cast<double>(2 + random_.Below(8));
-    const std::string& text = AnyText();
-    Searcher searcher(
-        index,
-        Must(SearchPlan::Make(index.parameters(),
-                              {.metric = measure.metric, .threshold = threshold, .top = 0})),
-        pending);
+    // A short one takes the routes without tables.
+    const std::string text = AnyText().substr(0, random_.Below(3) == 0 ? 120 : std::string::npos);
+    Searcher searcher(index, Must(SearchPlan::Make(
+                                 index.parameters(),
+                                 {.metric = measure.metric, .threshold = threshold, .top = 0})));
     ASSERT_OK(searcher.Ask("", text));
     using Scores = std::map<Contents::key_type, float>;
     Scores found;
@@ -130,8 +128,8 @@ TEST_P(Model, AgreesAfterEveryChange) {
     const auto earlier = Must(Snapshot::Open(folder_));
     const Contents before = model_;
     const uint64_t choice = random_.Below(20);
-    if (step % 20 == 10)
-      ChangeThroughPending();
+    if (step % 4 == 2)
+      ChangeThroughJournal();
     else if (choice < 11)
       Add(/*replace=*/choice % 2 == 0, /*finish=*/choice > 0);
     else if (choice < 15)
@@ -148,7 +146,11 @@ TEST_P(Model, AgreesAfterEveryChange) {
 
     ASSERT_TRUE(Must(ReadAll(*earlier)) == before);
     ASSERT_TRUE(Must(ReadVerified(folder_.path)) == model_);
-    ExpectAnswers(*Must(Snapshot::Open(folder_)));
+    const auto index = Must(Snapshot::Open(folder_));
+    ExpectAnswers(*index);
+    uint64_t text_bytes = 0;
+    for (const auto& [name, entry] : model_) text_bytes += entry.text.size();
+    EXPECT_EQ(index->text_bytes(), text_bytes);
   }
   EXPECT_GT(matches_, 30u);
 }

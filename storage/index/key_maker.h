@@ -26,7 +26,7 @@ class KeyMaker {
   explicit KeyMaker(const IndexParameters& parameters);
 
   // The keys last until the next call.
-  DocumentKeys Make(std::string_view label, std::string_view id, std::string_view text);
+  DocumentKeys Make(const StoredRecord& record, std::string_view text);
   // Those of the last text, distinct and ascending.
   std::span<const uint64_t> SortShingles();
 

@@ -1,4 +1,4 @@
-#include "indexer/key_maker.h"
+#include "storage/index/key_maker.h"
 
 #include <algorithm>
 
@@ -63,9 +63,9 @@ std::span<const uint64_t> KeyMaker::SortShingles() {
   return shingles_;
 }
 
-DocumentKeys KeyMaker::Make(std::string_view label, std::string_view id, std::string_view text) {
+DocumentKeys KeyMaker::Make(const StoredRecord& record, std::string_view text) {
   Analyze(text);
-  id_key_ = IdKey(label, id);
+  id_key_ = IdKey(record.label, record.id);
 
   DocumentKeys made;
   made.keys[Table::kIds] = {&id_key_, 1};

@@ -1,0 +1,89 @@
+#include "service/index/editor.h"
+
+#include <map>
+#include <new>
+
+namespace nearkin {
+
+absl::StatusOr<Written> Editor::Apply(const Write& write, SearcherPool& searchers) {
+  const Snapshot before = index_;
+  Written written;
+  const auto apply = [&] {
+    NK_RETURN_IF_ERROR(index_.CheckRoomFor(write.add.size()));
+    NK_RETURN_IF_ERROR(Remove(write, written));
+    for (const NewDocument& document : write.add) {
+      NK_ASSIGN_OR_RETURN(written.outcomes.emplace_back(), Add(document, write, searchers));
+      written.counts.Count(written.outcomes.back().effect);
+    }
+    return absl::OkStatus();
+  };
+  absl::Status status;
+  try {
+    status = apply();
+  } catch (const std::bad_alloc&) {
+    status = absl::ResourceExhaustedError("out of memory.");
+  }
+  if (!status.ok()) {
+    index_.RollBack(before);
+    return status;
+  }
+  written.documents = index_.documents();
+  return written;
+}
+
+absl::Status Editor::Remove(const Write& write, Written& written) {
+  std::map<DocumentNumber, uint64_t> text_bytes;  // A snapshot takes them fastest in this order.
+  for (const DocumentName& name : write.remove) {
+    NK_ASSIGN_OR_RETURN(const auto number, reader_.Find(name.label, name.id));
+    if (number) text_bytes[*number] = reader_.record().text_bytes;
+    if (!number) written.absent.push_back(name);
+  }
+  for (const auto& [number, bytes] : text_bytes) index_.Remove(number, bytes);
+  written.removed = text_bytes.size();
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Written::Outcome> Editor::Add(const NewDocument& document, const Write& write,
+                                             SearcherPool& searchers) {
+  record_.clear();
+  codec_.Append(document.Head(), document.text, record_);
+  NK_ASSIGN_OR_RETURN(
+      const Admission::Ruling ruling,
+      admission_.Rule(View(record_), {write.replace, document.anonymous, document.partial}));
+  const bool is_there = ruling.effect == Effect::kUnchanged || ruling.effect == Effect::kUpdated;
+  if (write.unless_near && !is_there) {
+    const auto own =
+        ruling.effect == Effect::kReplaced ? std::optional(ruling.stored->number) : std::nullopt;
+    NK_ASSIGN_OR_RETURN(auto match, Nearest(document, *write.unless_near, own, searchers));
+    if (match) return Written::Outcome{Effect::kNear, std::move(match)};
+  }
+  if (ruling.stores()) {
+    if (ruling.stored) index_.Remove(ruling.stored->number, ruling.stored->text_bytes);
+    index_.Add(ruling.record);
+  }
+  if (!write.unless_near || !is_there) return Written::Outcome{ruling.effect};
+
+  NK_RETURN_IF_ERROR(
+      reader_.Read(ruling.stores() ? index_.next_number() - 1 : ruling.stored->number));
+  const StoredRecord& itself = reader_.record();
+  return Written::Outcome{
+      ruling.effect, Match{reader_.number(), std::string(itself.label), std::string(itself.id), 1,
+                           UnpackFields(itself.fields)}};
+}
+
+absl::StatusOr<std::optional<Match>> Editor::Nearest(const NewDocument& document,
+                                                     SearchOptions options,
+                                                     std::optional<DocumentNumber> own,
+                                                     SearcherPool& searchers) {
+  options.top = 2;
+  NK_ASSIGN_OR_RETURN(BorrowedSearcher searcher, searchers.Borrow(index_, options));
+  NK_RETURN_IF_ERROR(searcher->Ask(document.id, document.text));
+  Workers alone(1);
+  NK_ASSIGN_OR_RETURN(std::deque<Answer> answers, std::move(searcher).Finish(alone));
+  for (Match& match : answers[0].matches) {
+    if (match.number != own) return std::move(match);
+  }
+  return std::nullopt;
+}
+
+}  // namespace nearkin

@@ -1,0 +1,81 @@
+#include "service/jobs/add_new.h"
+
+#include <deque>
+#include <utility>
+
+#include "indexer/exchange.h"
+#include "indexer/input/reader.h"
+#include "service/field_groups.h"
+#include "service/index/open_index.h"
+#include "service/jobs/index.h"
+#include "service/jobs/query.h"
+
+namespace nearkin {
+
+void AddNewRequest::Declare(Fields& fields) {
+  DeclareIndexFolder(fields, &folder);
+  DeclareNaming(fields, &label, &replace);
+  DeclareNearOptions(fields, &near);
+  DeclareKeptFields(fields, &documents.options);
+  documents.Declare(fields).Required();
+}
+
+std::string_view AddNewRequest::extra_field() const { return kExportField; }
+
+absl::Status RunJob(const AddNewRequest& request, const JobContext& context, Sink<Admitted> take) {
+  // Bands cannot be tuned for containment, which every index answers.
+  const SearchOptions& near = request.near;
+  IndexOptions tuning = {.metric = near.metric,
+                         .weights = near.weights,
+                         .threshold = near.threshold,
+                         .recall = near.recall};
+  if (near.metric == Metric::kContainment) tuning = {};
+  NK_RETURN_IF_ERROR(ValidateLabel(request.label));
+  NK_ASSIGN_OR_RETURN(const std::vector<Input> inputs, request.documents.List(context));
+  NK_RETURN_IF_ERROR(
+      OpenIndex::CreateIfVacant(request.folder, tuning, context.workers, context.observer));
+  NK_ASSIGN_OR_RETURN(const auto index, OpenIndex::Open({request.folder}));
+  // A wrong option is refused before the first record arrives.
+  NK_RETURN_IF_ERROR(index->Borrow(near).status());
+  InputOptions options = request.documents.OptionsIn(context);
+  options.extra_field = kExportField;
+  struct Slot {
+    std::vector<NewDocument> documents;
+    std::deque<std::string> strings;  // A block's documents last only until the next is parsed.
+  };
+  std::vector<Slot> slots(context.workers.slots());
+  return ReadDocuments(
+      "adding", inputs, options, context.workers, context.observer,
+      [&](const Document& document, int slot) {
+        NewDocument& copy = slots[slot].documents.emplace_back(Import(document, request.label));
+        for (std::string_view* part : {&copy.label, &copy.id, &copy.author, &copy.text,
+                                       &copy.fields, &copy.vector, &copy.sentences}) {
+          if (!part->empty()) *part = slots[slot].strings.emplace_back(*part);
+        }
+        return absl::OkStatus();
+      },
+      [&](int slot) {
+        const Slot taken = std::exchange(slots[slot], {});
+        if (taken.documents.empty()) return absl::OkStatus();
+        NK_ASSIGN_OR_RETURN(const Written written, index->Apply({.add = taken.documents,
+                                                                 .replace = request.replace,
+                                                                 .unless_near = request.near},
+                                                                context.workers, context.observer));
+        for (size_t i = 0; i < written.outcomes.size(); ++i) {
+          if (written.outcomes[i].effect == Effect::kRefused)
+            context.observer.Problem(IdTaken(taken.documents[i].id));
+        }
+        return take({taken.documents, written.outcomes});
+      });
+}
+
+void WriteJson(const Admitted& admitted, JsonWriter& json) {
+  for (size_t i = 0; i < admitted.outcomes.size(); ++i) {
+    const auto& [effect, match] = admitted.outcomes[i];
+    json.BeginObject().Field("id", admitted.documents[i].id).Field("effect", Name(effect));
+    if (match) WriteJson(*match, json.Key("match"));
+    json.EndObject().EndLine();
+  }
+}
+
+}  // namespace nearkin
