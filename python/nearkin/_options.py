@@ -54,6 +54,23 @@ class QueryManyOptions(TypedDict, total=False):
     threads: int
 
 
+class AddNewOptions(TypedDict, total=False):
+    threshold: float
+    recall: float
+    metric: Literal["jaccard", "cosine", "containment"]
+    weights: Literal["binary", "count"]
+    near_label: str
+
+
+class AddNewManyOptions(TypedDict, total=False):
+    threshold: float
+    recall: float
+    metric: Literal["jaccard", "cosine", "containment"]
+    weights: Literal["binary", "count"]
+    near_label: str
+    threads: int
+
+
 class PairsOptions(TypedDict, total=False):
     threshold: float
     vector_field: str
