@@ -1,6 +1,7 @@
 // Runs the sentence encoder on the lines of a file, for encoder.py and for experiments.
 //
-//   embed MODEL LINES [--vectors FILE] [--tokens FILE] [--documents] [--threads N] [--avx2]
+//   embed MODEL LINES [--vectors FILE] [--tokens FILE] [--threads N] [--avx2]
+//         [--documents [--cache FOLDER [--cache-bytes N]]]
 //
 // Each line is a sentence, or with --documents a whole text, in which \v stands for a line end.
 // --vectors gets a row of float32 for each line, and --tokens a line of numbers. It prints what
@@ -18,6 +19,7 @@
 #include "core/base/bytes.h"
 #include "core/base/cpu.h"
 #include "core/embed/encoder.h"
+#include "storage/models/meaning_cache.h"
 
 namespace nearkin {
 namespace {
@@ -44,9 +46,19 @@ absl::Status Run(const std::vector<std::string>& arguments) {
   const std::clock_t ticks = std::clock();
   std::vector<Encoder::Tokens> sentences;
   std::vector<float> vectors;
+  size_t tokens = 0;
   if (has("--documents")) {
     const std::vector<std::string_view> texts(lines.begin(), lines.end());
-    NK_ASSIGN_OR_RETURN(vectors, encoder.EmbedDocuments(texts, workers));
+    Observer quiet;
+    const MeaningCache cache(
+        has("--cache") ? value("--cache") : "",
+        has("--cache-bytes") ? std::stoull(value("--cache-bytes")) : MeaningCache::kDefaultBytes);
+    NK_ASSIGN_OR_RETURN(const auto meanings, cache.Read(encoder, texts, workers, quiet));
+    for (size_t i = 0; i < texts.size(); ++i) {
+      std::ranges::copy(WholeVector(texts[i], meanings[i]), std::back_inserter(vectors));
+      for (const TextMeaning::Sentence& sentence : meanings[i].sentences())
+        tokens += sentence.tokens;
+    }
   } else {
     for (const std::string& line : lines) sentences.push_back(encoder.Tokenize(line));
     if (has("--vectors") || !has("--tokens")) {
@@ -61,7 +73,6 @@ absl::Status Run(const std::vector<std::string>& arguments) {
     std::ofstream out(value("--tokens"));
     for (const auto& tokens : sentences) out << fmt::format("{}\n", fmt::join(tokens, " "));
   }
-  size_t tokens = 0;
   for (const auto& sentence : sentences) tokens += sentence.size();
   fmt::print(R"({{"model": "{}", "load_seconds": {:.3f}, "seconds": {:.3f}, )"
              R"("processor_seconds": {:.3f}, "tokens": {}}}{})",

@@ -5,6 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
+import tiny_model
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -53,3 +54,24 @@ def prose():
     return lambda count: " ".join(
         "".join(chance.choices("abcdefghijklmnopqrstuvwxyz", k=7)) for _ in range(count)
     )
+
+
+@pytest.fixture(autouse=True)
+def private_cache(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.getbasetemp() / "cache"))
+
+
+@pytest.fixture(scope="session")
+def model(tmp_path_factory):
+    """The folder of a tiny model, to which `tiny_model.translate(text)` means what `text` does."""
+    return tiny_model.make(tmp_path_factory.mktemp("models") / "tiny")
+
+
+@pytest.fixture(scope="session")
+def installed_model():
+    """The default model's folder. The test is skipped unless `nearkin model install` was run."""
+    unnamed = {name: value for name, value in os.environ.items() if name != "NEARKIN_MODEL"}
+    [info] = Program(ROOT).json("model", "show", env=unnamed)
+    if not info["installed"]:
+        pytest.skip("the default model is not installed")
+    return Path(info["folder"])

@@ -1,14 +1,17 @@
 #include "core/embed/encoder.h"
 
+#include <absl/functional/function_ref.h>
 #include <unicode/locid.h>
 #include <unicode/unistr.h>
 
 #include <algorithm>
+#include <cmath>
 #include <filesystem>
 #include <optional>
 
 #include "core/base/hash.h"
 #include "core/embed/default_model.h"
+#include "core/embed/everyday_sentences.h"
 #include "core/embed/tokenizer.h"
 #include "core/embed/transformer.h"
 #include "core/linear/matrix.h"
@@ -23,27 +26,58 @@ namespace {
 constexpr int kMethod = 1;
 // Text with more bytes than this for each token allowed is cut without being tokenized first.
 constexpr size_t kMostBytesInToken = 16;
-// Bounds the memory of EmbedDocuments.
-constexpr size_t kSentencesAtOnce = 2048;
+// Bounds the memory for a long text.
+constexpr size_t kSentencesAtOnce = 1024;
+// One thread's share of short texts: enough to leave few lanes empty.
+constexpr size_t kGroupBytes = 32 << 10;
+// How many tokens an unknown one counts as. It may stand for a whole word or more.
+constexpr float kUnknownWeight = 3;
 
-// Where best to cut a sentence in two: in its middle half, after punctuation or else at a space,
-// and then as near the middle as can be. Gives 0 for one character.
+// How good a place `at` is to cut a sentence, from 0.
+int MeritOfCut(std::string_view text, size_t at, UChar32 before) {
+  const UChar32 after = FirstCodePoint(text, at);
+  const bool space = u_isUWhiteSpace(after);
+  if (space && !u_isUWhiteSpace(before)) {
+    // As where a full stop was lost.
+    const std::string_view rest = TrimSpaceBefore(text.substr(at));
+    const bool wide = text.size() - at - rest.size() > 1 || after == '\n';
+    if (wide && u_isupper(FirstCodePoint(rest))) return 5;
+  }
+  // East Asia's punctuation has no space after it.
+  if (u_hasBinaryProperty(before, UCHAR_TERMINAL_PUNCTUATION) && (space || before >= 0x3001))
+    return std::u32string_view(U",，、،").find(before) == std::u32string_view::npos ? 4 : 3;
+  if (space) return 2;
+  return (U_GET_GC_MASK(after) & U_GC_M_MASK) ? 0 : 1;
+}
+
+// Where best to cut a sentence in two: in its middle half, and of equal places the one nearest the
+// middle. Gives 0 for one character.
 size_t FindCut(std::string_view text) {
   const size_t middle = text.size() / 2;
   size_t best = 0;
   std::pair<int, ptrdiff_t> best_merit = {-1, 0};
   for (size_t at = Truncate(text, text.size() / 4).size(); at <= middle + middle / 2;) {
-    const UChar32 before = NextCodePoint(text, at), after = FirstCodePoint(text, at);
+    const UChar32 before = NextCodePoint(text, at);
     if (at == text.size()) break;
-    const bool space = u_isUWhiteSpace(after);
-    // East Asia's punctuation has no space after it.
-    const bool pause =
-        u_hasBinaryProperty(before, UCHAR_TERMINAL_PUNCTUATION) && (space || before >= 0x3001);
-    const int kind = pause ? 3 : space ? 2 : (U_GET_GC_MASK(after) & U_GC_M_MASK) ? 0 : 1;
-    const std::pair merit = {kind, -std::abs(static_cast<ptrdiff_t>(at - middle))};
+    const std::pair merit = {MeritOfCut(text, at, before),
+                             -std::abs(static_cast<ptrdiff_t>(at - middle))};
     if (merit > best_merit) std::tie(best, best_merit) = std::pair(at, merit);
   }
   return best;
+}
+
+// Adds a direction of that length which only the same bytes share.
+void AddOwnDirection(std::string_view text, float length, std::span<float> vector) {
+  Random random(HashBytes(text));
+  const float step = length / std::sqrt(static_cast<float>(vector.size()));
+  for (float& value : vector) value += random.Next() & 1 ? step : -step;
+}
+
+// Scales to length 1. A vector of zeros takes the text's own direction.
+void NormalizeOrInvent(std::string_view text, std::span<float> vector) {
+  if (std::ranges::all_of(vector, [](float value) { return value == 0; }))
+    AddOwnDirection(text, 1, vector);
+  Normalize(vector);
 }
 
 void CutOff(Tokens& tokens, size_t most) {
@@ -80,9 +114,66 @@ struct Encoder::Model {
     }
   }
 
+  // Turns the publisher's vector of a sentence into nearkin's. Sentences in a script that the model
+  // lacks have the same tokens, so the unknown share of each is given a direction of its own.
+  void Adjust(std::string_view sentence, const Tokens& tokens, std::span<float> vector) const {
+    for (size_t i = 0; i < vector.size(); ++i) vector[i] -= centre[i];
+    const auto unknown = static_cast<float>(std::ranges::count(tokens, tokenizer.unknown()));
+    if (unknown > 0) {
+      const float known = static_cast<float>(tokens.size() - frame_tokens) - unknown;
+      Normalize(vector);
+      for (float& value : vector) value *= known;
+      AddOwnDirection(sentence, kUnknownWeight * unknown, vector);
+    }
+    NormalizeOrInvent(sentence, vector);
+  }
+
+  absl::Status ReadGroup(std::span<const std::string_view> texts, std::span<TextMeaning> meanings,
+                         Workers& workers, Observer& observer) const {
+    const size_t width = centre.size();
+    std::vector<Tokens> waiting;
+    std::vector<std::pair<size_t, Span>> places;
+    uint64_t bytes = 0;  // Passed since the observer was last told.
+    const auto encode_waiting = [&]() -> absl::Status {
+      std::vector<float> vectors(waiting.size() * width);
+      NK_RETURN_IF_ERROR(transformer.Embed(waiting, vectors, workers));
+      for (size_t i = 0; i < waiting.size(); ++i) {
+        const auto [text, span] = places[i];
+        const std::span vector = std::span(vectors).subspan(i * width, width);
+        Adjust(texts[text].substr(span.begin, span.size()), waiting[i], vector);
+        meanings[text].Add({span, static_cast<uint32_t>(waiting[i].size() - frame_tokens)}, vector);
+      }
+      waiting.clear();
+      places.clear();
+      observer.Advance(std::exchange(bytes, 0));
+      return absl::OkStatus();
+    };
+    SentenceSplitter splitter;
+    std::vector<Span> sentences;
+    absl::Status status;
+    for (size_t i = 0; i < texts.size(); ++i) {
+      size_t passed = 0;
+      const auto take = [&](Span span, Tokens tokens) {
+        if (!status.ok()) return;
+        waiting.push_back(std::move(tokens));
+        places.emplace_back(i, span);
+        bytes += span.end - std::exchange(passed, span.end);
+        if (waiting.size() == kSentencesAtOnce) status = encode_waiting();
+      };
+      splitter.Split(texts[i], sentences);
+      for (const Span sentence : sentences) {
+        TakeInParts(texts[i].substr(sentence.begin, sentence.size()), texts[i].data(), take);
+        NK_RETURN_IF_ERROR(status);
+      }
+      bytes += texts[i].size() - passed;
+    }
+    return encode_waiting();
+  }
+
   Tokenizer tokenizer;
   Transformer transformer;
-  size_t frame_tokens = 0;  // Those of an empty sentence.
+  size_t frame_tokens = 0;    // Those of an empty sentence.
+  std::vector<float> centre;  // The mean vector of everyday sentences.
   std::string fingerprint;
   std::string name;
 };
@@ -117,7 +208,16 @@ absl::StatusOr<Encoder> Encoder::Load(const std::string& folder, Workers& worker
   model->name = model->fingerprint == DefaultModel::kFingerprint
                     ? std::string(DefaultModel::kName)
                     : std::filesystem::canonical(folder, ignored).filename().string();
-  return Encoder(model);
+
+  Encoder encoder(model);
+  std::vector<Tokens> everyday;
+  for (const std::string_view sentence : kEverydaySentences)
+    everyday.push_back(encoder.Tokenize(sentence));
+  NK_ASSIGN_OR_RETURN(const std::vector<float> vectors, encoder.Embed(everyday, workers));
+  model->centre.resize(config.width);
+  for (size_t i = 0; i < vectors.size(); ++i)
+    model->centre[i % config.width] += vectors[i] / static_cast<float>(everyday.size());
+  return encoder;
 }
 
 const ModelConfig& Encoder::config() const { return model_->transformer.config(); }
@@ -132,14 +232,6 @@ Tokens Encoder::Tokenize(std::string_view sentence) const {
   return tokens;
 }
 
-void Encoder::ForEachSentence(std::string_view text,
-                              absl::FunctionRef<void(Span, Tokens)> take) const {
-  std::vector<Span> sentences;
-  SentenceSplitter().Split(text, sentences);
-  for (const Span sentence : sentences)
-    model_->TakeInParts(text.substr(sentence.begin, sentence.size()), text.data(), take);
-}
-
 absl::StatusOr<std::vector<float>> Encoder::Embed(std::span<const Tokens> sentences,
                                                   Workers& workers) const {
   for (const Tokens& tokens : sentences) {
@@ -152,36 +244,33 @@ absl::StatusOr<std::vector<float>> Encoder::Embed(std::span<const Tokens> senten
   return vectors;
 }
 
-absl::StatusOr<std::vector<float>> Encoder::EmbedDocuments(std::span<const std::string_view> texts,
-                                                           Workers& workers) const {
-  const size_t width = dimensions();
-  std::vector<float> sums(texts.size() * width);
-  std::vector<Tokens> sentences;
-  std::vector<size_t> owners;
-  absl::Status status;
-  const auto add_sentences = [&]() -> absl::Status {
-    NK_ASSIGN_OR_RETURN(const std::vector<float> vectors, Embed(sentences, workers));
-    for (size_t i = 0; i < sentences.size(); ++i) {
-      const auto weight = static_cast<float>(sentences[i].size() - model_->frame_tokens);
-      for (size_t j = 0; j < width; ++j)
-        sums[owners[i] * width + j] += weight * vectors[i * width + j];
-    }
-    sentences.clear();
-    owners.clear();
-    return absl::OkStatus();
-  };
-  for (size_t i = 0; i < texts.size(); ++i) {
-    ForEachSentence(texts[i], [&](Span, Tokens tokens) {
-      if (!status.ok()) return;
-      sentences.push_back(std::move(tokens));
-      owners.push_back(i);
-      if (sentences.size() == kSentencesAtOnce) status = add_sentences();
-    });
-    NK_RETURN_IF_ERROR(status);
+absl::StatusOr<std::vector<TextMeaning>> Encoder::Read(std::span<const std::string_view> texts,
+                                                       Workers& workers, Observer& observer) const {
+  std::vector<size_t> starts = {0};
+  for (size_t i = 0, bytes = 0; i < texts.size(); ++i) {
+    bytes += texts[i].size();
+    if (bytes < kGroupBytes && i + 1 < texts.size()) continue;
+    starts.push_back(i + 1);
+    bytes = 0;
   }
-  NK_RETURN_IF_ERROR(add_sentences());
-  for (size_t i = 0; i < texts.size(); ++i) Normalize(std::span(sums).subspan(i * width, width));
-  return sums;
+  std::vector<TextMeaning> meanings(texts.size(), TextMeaning(dimensions()));
+  NK_RETURN_IF_ERROR(workers.ForEach(starts.size() - 1, [&](size_t group, int) {
+    const size_t first = starts[group], count = starts[group + 1] - first;
+    return model_->ReadGroup(texts.subspan(first, count), std::span(meanings).subspan(first, count),
+                             workers, observer);
+  }));
+  return meanings;
+}
+
+std::vector<float> WholeVector(std::string_view text, const TextMeaning& meaning) {
+  std::vector<float> sum(meaning.dimensions());
+  for (size_t i = 0; i < meaning.size(); ++i) {
+    const std::vector<float> vector = meaning.Vector(i);
+    const auto weight = static_cast<float>(meaning[i].tokens);
+    for (size_t j = 0; j < sum.size(); ++j) sum[j] += weight * vector[j];
+  }
+  NormalizeOrInvent(text, sum);
+  return sum;
 }
 
 }  // namespace nearkin

@@ -1,8 +1,6 @@
 // Turns sentences and documents into vectors whose cosine tells how alike they are in meaning.
 #pragma once
 
-#include <absl/functional/function_ref.h>
-
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -10,9 +8,10 @@
 #include <string_view>
 #include <vector>
 
+#include "core/base/observer.h"
 #include "core/base/workers.h"
 #include "core/embed/config.h"
-#include "core/text/span.h"
+#include "core/embed/text_meaning.h"
 
 namespace nearkin {
 
@@ -22,8 +21,9 @@ class Encoder {
  public:
   using Tokens = std::vector<uint32_t>;
 
-  // Longer sentences are cut, even if the model could read them: they say several things.
-  static constexpr size_t kLongestSentence = 128;
+  // In tokens. Longer sentences are cut, even if the model could read them: they say several
+  // things.
+  static constexpr size_t kLongestSentence = 58;
 
   // `folder` is as Sentence Transformers saves a model. Any other kind of model is refused.
   static absl::StatusOr<Encoder> Load(const std::string& folder, Workers& workers);
@@ -35,20 +35,18 @@ class Encoder {
   // For people. It is the folder's, unless this is the default model.
   const std::string& name() const;
 
-  // As the model's publisher does it: with the model's prefix and frame, and cut off at its window.
-  Tokens Tokenize(std::string_view sentence) const;
-  // Gives each sentence's bytes and tokens, in order. One of more than kLongestSentence tokens, or
-  // than the window, comes in parts.
-  void ForEachSentence(std::string_view text, absl::FunctionRef<void(Span, Tokens)> take) const;
+  // Finds and encodes the sentences of each text, and advances `observer` by their bytes. What the
+  // model gives to any sentence is taken out, so that unrelated ones have a cosine near 0.
+  absl::StatusOr<std::vector<TextMeaning>> Read(std::span<const std::string_view> texts,
+                                                Workers& workers, Observer& observer) const;
 
+  // These two do just what the model's publisher does. The tokens have the model's prefix and
+  // frame, and are cut off at its window.
+  Tokens Tokenize(std::string_view sentence) const;
   // Gives a vector of length 1 for each sentence, end to end. Work is done 64 tokens at a time, so
   // it pays to give many sentences at once.
   absl::StatusOr<std::vector<float>> Embed(std::span<const Tokens> sentences,
                                            Workers& workers) const;
-  // The same for whole texts: the mean of all their sentences' vectors, weighted by their tokens.
-  // It is all zeros for a text in which the model can read nothing.
-  absl::StatusOr<std::vector<float>> EmbedDocuments(std::span<const std::string_view> texts,
-                                                    Workers& workers) const;
 
  private:
   struct Model;
@@ -57,5 +55,9 @@ class Encoder {
 
   std::shared_ptr<const Model> model_;
 };
+
+// The vector of a whole text, of length 1: the mean of its sentences', weighted by their tokens. A
+// text without sentences is like no other but its copies.
+std::vector<float> WholeVector(std::string_view text, const TextMeaning& meaning);
 
 }  // namespace nearkin

@@ -17,15 +17,20 @@ fs::path PathInVariable(const char* name) {
 
 }  // namespace
 
+std::string UserFolder(const char* variable, std::string_view in_home) {
+  fs::path base = PathInVariable(variable);
+  if (!base.is_absolute()) base = PathInVariable("HOME") / in_home;
+  return base.is_absolute() ? base / "nearkin" : "";
+}
+
 absl::StatusOr<ModelFolder> ModelFolder::Choose(const std::string& named) {
   if (!named.empty()) return ModelFolder{named};
   if (const fs::path path = PathInVariable("NEARKIN_MODEL"); !path.empty())
     return ModelFolder{path};
-  fs::path data = PathInVariable("XDG_DATA_HOME");
-  if (!data.is_absolute()) data = PathInVariable("HOME") / ".local/share";
-  if (!data.is_absolute())
+  const fs::path data = UserFolder("XDG_DATA_HOME", ".local/share");
+  if (data.empty())
     return BadRequest("HOME is not set, so name the model's folder in `model` or NEARKIN_MODEL.");
-  return ModelFolder{data / "nearkin/models" / DefaultModel::kName, true};
+  return ModelFolder{data / "models" / DefaultModel::kName, true};
 }
 
 bool ModelFolder::HasModel() const {

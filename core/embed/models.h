@@ -2,11 +2,15 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include "core/base/workers.h"
 #include "core/embed/encoder.h"
 
 namespace nearkin {
+
+// nearkin's folder under the one in an XDG variable, or else under `in_home`. Empty without a home.
+std::string UserFolder(const char* variable, std::string_view in_home);
 
 struct ModelFolder {
   // The folder `named`, or else the one in NEARKIN_MODEL, or else nearkin's own for the default

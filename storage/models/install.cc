@@ -4,7 +4,6 @@
 #include <absl/strings/numbers.h>
 #include <dlfcn.h>
 #include <fcntl.h>
-#include <nettle/sha2.h>
 
 #include <chrono>
 #include <cstdlib>
@@ -17,6 +16,7 @@
 #include "core/platform/mapped_file.h"
 #include "storage/files/file.h"
 #include "storage/models/download.h"
+#include "storage/models/sha256.h"
 
 namespace nearkin {
 namespace {
@@ -32,13 +32,8 @@ constexpr std::chrono::milliseconds kFirstPause(250);
 absl::StatusOr<bool> Matches(const std::string& path, const Listed& listed) {
   if (!Exists(path)) return false;
   NK_ASSIGN_OR_RETURN(const MappedFile file, MappedFile::Open(path));
-  if (file.bytes().size() != listed.size) return false;
-  sha256_ctx context;
-  sha256_init(&context);
-  sha256_update(&context, listed.size, reinterpret_cast<const uint8_t*>(file.bytes().data()));
-  std::string digest(SHA256_DIGEST_SIZE, '\0');
-  sha256_digest(&context, digest.size(), reinterpret_cast<uint8_t*>(digest.data()));
-  return absl::BytesToHexString(digest) == listed.sha256;
+  return file.bytes().size() == listed.size &&
+         absl::BytesToHexString(Sha256OfParts({file.bytes()})) == listed.sha256;
 }
 
 std::string UrlOf(const Listed& listed) {
