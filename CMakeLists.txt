@@ -21,6 +21,7 @@ add_subdirectory(report)
 add_subdirectory(service)
 add_subdirectory(cli)
 add_subdirectory(companions/download)
+add_subdirectory(companions/pdf)
 nearkin_close_rooms()
 include(cmake/Install.cmake)
 

@@ -134,25 +134,32 @@ def png(rows: list[bytes]) -> bytes:
     return b"\x89PNG\r\n\x1a\n" + chunk(head) + chunk(pixels) + chunk(b"IEND")
 
 
-def pdf(*pages, glyphs="", trailer=""):
+def stream(content, entries=""):
+    return f"<<{entries}/Length {len(content)}>>stream\n{content}\nendstream"
+
+
+def pdf(*pages, glyphs="", trailer="", font="", more=(), resources="", page="", catalog=""):
     """Each page is a content stream, which may use the font /F and the picture /I.
 
-    `glyphs` names the font's characters from 1 on.
+    `glyphs` names the font's characters from 1 on, or `font` gives all of its entries. `more` are
+    objects from the number 5 on. The last three are further entries of those dictionaries.
     """
-    kids = " ".join(f"{5 + 2 * i} 0 R" for i in range(len(pages)))
+    kids = " ".join(f"{5 + len(more) + 2 * i} 0 R" for i in range(len(pages)))
+    font = font or f"/Subtype/Type1/BaseFont/Helvetica/Encoding<</Differences[1{glyphs}]>>"
     objects = [
-        "<</Type/Catalog/Pages 2 0 R>>",
+        f"<</Type/Catalog/Pages 2 0 R{catalog}>>",
         f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]>>",
-        f"<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding<</Differences[1{glyphs}]>>>>",
-        "<</Subtype/Image/Width 1/Height 1/ColorSpace/DeviceGray/BitsPerComponent 8/Length 1>>"
-        "stream\nx\nendstream",
+        f"<</Type/Font{font}>>",
+        stream("x", "/Subtype/Image/Width 1/Height 1/ColorSpace/DeviceGray/BitsPerComponent 8"),
+        *more,
     ]
-    for page in pages:
+    forms = "".join(f"/X{n} {n} 0 R" for n, body in enumerate(more, 5) if "/Subtype/Form" in body)
+    for content in pages:
         objects.append(
-            f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents {len(objects) + 2} 0 R"
-            "/Resources<</Font<</F 3 0 R>>/XObject<</I 4 0 R>>>>>>"
+            f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Contents {len(objects) + 2} 0 R{page}"
+            f"/Resources<</Font<</F 3 0 R>>/XObject<</I 4 0 R{forms}>>{resources}>>>>"
         )
-        objects.append(f"<</Length {len(page)}>>stream\n{page}\nendstream")
+        objects.append(stream(content))
     out, table = "%PDF-1.4\n", "0000000000 65535 f \n"
     for number, body in enumerate(objects, 1):
         table += f"{len(out):010} 00000 n \n"

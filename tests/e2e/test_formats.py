@@ -354,9 +354,9 @@ def test_text_that_ordinary_files_hide_is_no_disguise(nearkin):
 
 
 def test_a_missing_converter_is_named(nearkin):
-    name = nearkin.write("a.pdf", pdf(line(SENTENCE)))
+    name = nearkin.write("a.doc", doc("text"))
     _, messages = texts(nearkin, name, code=1, env={**os.environ, "PATH": str(nearkin.folder)})
-    assert "Install the package poppler-utils" in messages
+    assert "Install the package antiword" in messages
 
 
 def test_running_heads_are_left_out(nearkin):

@@ -3,7 +3,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cc)
 add_executable(nearkin_fuzz EXCLUDE_FROM_ALL ${sources})
 target_compile_options(nearkin_fuzz PRIVATE ${sanitizer_options})
 target_link_libraries(nearkin_fuzz PRIVATE
-  nearkin_query_corpus_profile nearkin_query_essays_check
+  nearkin_companions_pdf nearkin_query_corpus_profile nearkin_query_essays_check
   nearkin_indexer_input PkgConfig::Archive)
 if(NEARKIN_FUZZ)
   target_compile_definitions(nearkin_fuzz PRIVATE NEARKIN_LIBFUZZER)

@@ -10,7 +10,7 @@
 #include "indexer/input/formats/compound_file.h"
 #include "indexer/input/formats/extract.h"
 #include "indexer/input/formats/outline.h"
-#include "indexer/input/formats/pdf/page.h"
+#include "indexer/input/formats/pdf/wire.h"
 #include "indexer/input/formats/readers.h"
 #include "indexer/input/streams/encoding.h"
 #include "query/essays/check/set_apart.h"
@@ -70,8 +70,8 @@ absl::Status ExtractAs(unsigned format, const std::string& bytes, std::string& f
            {"o/p", first},
            {"o/a", second}});
       break;
-    case 6: {  // What pdftotext gives; poppler itself is not ours to fuzz.
-      std::vector<PdfPage> pages = ParsePdfWords(bytes);
+    case 6: {  // What the reader of PDF gives.
+      std::vector<PdfPage> pages = DecodePdfPages(bytes).value_or(std::vector<PdfPage>());
       RemoveRunningHeads(pages);
       TextBuilder builder;
       WritePdfPages(std::move(pages), builder);

@@ -70,15 +70,8 @@ std::string PageList(const std::vector<size_t>& numbers) {
 
 absl::Status ReadPdf(std::string_view bytes, TextBuilder& out) {
   NK_ASSIGN_OR_RETURN(const Converter pdf, Converter::For(bytes, "poppler-utils"));
-  NK_ASSIGN_OR_RETURN(Converter::Output words,
-                      pdf.Run({"pdftotext", "-tsv", "-enc", "UTF-8", Converter::InputPath(), "-"}));
-  if (words.errors.find("Incorrect password") != std::string::npos) return PasswordProtected();
-  std::vector<PdfPage> pages = ParsePdfWords(std::exchange(words.text, {}));
-  if (!words.succeeded || pages.empty()) {
-    return BadInput("the PDF is damaged or cut off. Ask for it again.");
-  }
+  NK_ASSIGN_OR_RETURN(std::vector<PdfPage> pages, ReadPdfPages(pdf, out));
   const auto blank = [](const PdfPage& page) { return page.lines.empty(); };
-  if (!std::ranges::all_of(pages, blank)) NK_RETURN_IF_ERROR(FindHiddenText(pdf, pages));
   RemoveRunningHeads(pages);
 
   // A picture is a stream, so its dictionary is never compressed.
@@ -106,9 +99,9 @@ absl::Status ReadPdf(std::string_view bytes, TextBuilder& out) {
   }
   std::vector<size_t> garbled;
   for (size_t i = 0; i < pages.size(); ++i) {
-    if (!IsGarbled(pages[i])) continue;
+    if (pages[i].evidence.unknown == 0) continue;
     garbled.push_back(i + 1);
-    pages[i].lines.clear();
+    if (IsGarbled(pages[i])) pages[i].lines.clear();
   }
   if (!garbled.empty()) {
     out.Lose(

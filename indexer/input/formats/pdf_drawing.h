@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "indexer/input/formats/converter.h"
 #include "indexer/input/formats/pdf/page.h"
 #include "indexer/input/formats/picture.h"
 

@@ -7,17 +7,14 @@
 #include <vector>
 
 #include "core/base/status.h"
-#include "indexer/input/formats/converter.h"
-#include "indexer/input/formats/text_builder.h"
+#include "indexer/input/formats/document.h"
+#include "indexer/input/formats/pdf/glyph.h"
 
 namespace nearkin {
 
-// In points from the top left corner.
-struct PdfBox {
-  float left = 0, top = 0, right = 0, bottom = 0;
-
-  float height() const { return bottom - top; }
-};
+class Converter;
+class NoteFinder;
+class TextBuilder;
 
 struct PdfLine {
   struct Hidden {
@@ -27,12 +24,19 @@ struct PdfLine {
   };
 
   PdfBox box;
-  std::string text;
+  std::string text;  // A hyphen that the file sets apart from its word is U+00AD.
   std::vector<Hidden> hidden;
-  float size = 0;  // The height of its letters, superscripts aside.
+  std::vector<size_t> note_marks;  // Places in `text`.
+  float size = 0;                  // The height of its letters, superscripts aside.
   std::optional<Layout::Role> role;
-  bool begins_part = false;  // Even if the line before has the same role.
-  bool recognized = false;   // It comes from OCR.
+  bool begins_part = false;    // Even if the line before has the same role.
+  bool footnote = false;       // Of a note whose mark is on the page. It is written after the body.
+  bool draws_spaces = false;   // The file draws spaces between its words, not only gaps.
+  bool ends_in_space = false;  // And one after it.
+  bool cells = false;          // It has the gaps of a table's row.
+  bool artifact = false;       // As in PdfGlyph.
+  bool turned = false;  // It runs another way than the page's text, and its box is turned with it.
+  bool recognized = false;  // It comes from OCR.
 };
 
 // How far a page's lines can be trusted to be what it shows.
@@ -52,6 +56,7 @@ struct PdfPage {
   uint8_t quarter_turns = 0;   // Clockwise, from the page as it is drawn to that.
   std::vector<PdfLine> lines;  // In reading order.
   PdfEvidence evidence;
+  bool damaged = false;                    // Some or all of its content is lost.
   std::optional<uint32_t> pictured_lines;  // Of text in its pictures, if they were looked at.
   std::string false_layer;                 // What it gives as its text, if that is a disguise.
 };
@@ -66,11 +71,13 @@ struct PdfWord {
 // line, in the order in which each line is read.
 std::vector<PdfLine> LinesOfWords(const std::vector<PdfWord>& words);
 
-// From the output of `pdftotext -tsv`.
-std::vector<PdfPage> ParsePdfWords(std::string_view table);
+// Gives the page its lines and quarter turns. The glyphs come in the order in which the file draws
+// them, and they and the page's size are as the page is drawn.
+void LayOutGlyphs(std::vector<PdfGlyph> glyphs, NoteFinder& notes, PdfPage& page);
 
-// Reads again each page that has white or tiny text, with that text set apart.
-absl::Status FindHiddenText(const Converter& pdf, std::vector<PdfPage>& pages);
+// Runs the companion that reads a PDF's glyphs and lays them out. Pages that are damaged are a loss
+// to `out`.
+absl::StatusOr<std::vector<PdfPage>> ReadPdfPages(const Converter& pdf, TextBuilder& out);
 
 // Removes page numbers, and lines that recur at the top or the bottom of pages.
 void RemoveRunningHeads(std::vector<PdfPage>& pages);
@@ -80,8 +87,5 @@ void FindPdfParts(std::vector<PdfPage>& pages);
 
 // Mends ligatures and words that a line end divides, and finds the paragraphs.
 void WritePdfPages(std::vector<PdfPage> pages, TextBuilder& out);
-
-// A line that is given from left to right, in the order in which it is read.
-std::string InLogicalOrder(std::string line);
 
 }  // namespace nearkin

@@ -18,7 +18,7 @@ constexpr float kAligned = 2;  // Points between two edges that are meant to be 
 constexpr float kLeastIndent = 12, kMostIndent = 110;
 constexpr size_t kMostLines = 1000;  // A page with more is a map or a plot.
 
-float Width(const PdfLine& line) { return line.box.right - line.box.left; }
+float Width(const PdfLine& line) { return line.box.width(); }
 
 // The value of `measure` below which that share of the text lies.
 template <typename Measure>
@@ -47,7 +47,7 @@ class PartFinder {
     if (lines.size() > kMostLines) return;
     lines = lines.first(MarkNotes(lines));
     for (PdfLine& line : lines) {
-      if (IsCell(line, lines)) Mark(line, Role::kTable);
+      if (line.cells || IsCell(line, lines)) Mark(line, Role::kTable);
     }
     for (size_t i = 0; i < lines.size(); ++i) {
       if (!lines[i].role) i = MarkBlock(lines, i);

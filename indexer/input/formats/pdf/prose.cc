@@ -1,27 +1,31 @@
-#include <absl/container/flat_hash_set.h>
 #include <absl/strings/ascii.h>
 #include <unicode/uchar.h>
-#include <unicode/utf8.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
+#include "indexer/input/formats/pdf/letters.h"
+#include "indexer/input/formats/pdf/line_ends.h"
 #include "indexer/input/formats/pdf/page.h"
+#include "indexer/input/formats/text_builder.h"
 
 namespace nearkin {
 namespace {
 
 using Lines = std::vector<PdfLine*>;
 
-// Replaces `from` wherever `wanted(text, begin, end)` holds, and keeps the places of hidden text.
+// Replaces `from` wherever `wanted(text, begin, end)` holds, and keeps the places in the text.
 template <typename Wanted>
 void Replace(PdfLine& line, std::string_view from, std::string_view to, Wanted wanted) {
   if (line.text.find(from) == std::string::npos) return;
   const std::string old = std::exchange(line.text, {});
   auto hidden = line.hidden.begin();
+  auto mark = line.note_marks.begin();
   for (size_t at = 0;;) {
     for (; hidden != line.hidden.end() && hidden->at <= at; ++hidden) hidden->at = line.text.size();
+    for (; mark != line.note_marks.end() && *mark <= at; ++mark) *mark = line.text.size();
     if (at == old.size()) return;
     const bool found = old.compare(at, from.size(), from) == 0 && wanted(old, at, at + from.size());
     line.text += found ? to : std::string_view{&old[at], 1};
@@ -56,17 +60,19 @@ char StandInForTi(const Lines& lines) {
   return *most >= 3 && *most > 4 * plain ? static_cast<char>(most - counts.begin()) : 0;
 }
 
-void MendLigatures(const Lines& lines) {
+bool Anywhere(const std::string&, size_t, size_t) { return true; }
+
+void MendLetters(const Lines& lines) {
   using Pair = std::pair<std::string_view, std::string_view>;
-  constexpr Pair kLigatures[] = {{"ﬀ", "ff"},  {"ﬁ", "fi"}, {"ﬂ", "fl"}, {"ﬃ", "ffi"},
-                                 {"ﬄ", "ffl"}, {"ﬅ", "st"}, {"ﬆ", "st"}};
   // Calibri's ligatures come out as the letters that have the numbers of their glyphs.
   constexpr Pair kGlyphs[] = {{"Ɵ", "ti"}, {"Ʃ", "tt"}, {"ƫ", "tti"}, {"ƞ", "tf"}};
+  // Thai's "ำ" is drawn as a ring, which goes under any tone mark, and then an "า".
+  constexpr Pair kThai[] = {
+      {"ำา", "ำ"}, {"\u0E4Dา", "ำ"}, {"\u0E4D\u0E48า", "\u0E48ำ"}, {"\u0E4D\u0E49า", "\u0E49ำ"}};
   const char ti = StandInForTi(lines);
   for (PdfLine* line : lines) {
-    for (const auto& [from, to] : kLigatures)
-      Replace(*line, from, to, [](auto&&...) { return true; });
     for (const auto& [from, to] : kGlyphs) Replace(*line, from, to, BesideLower);
+    for (const auto& [from, to] : kThai) Replace(*line, from, to, Anywhere);
     Replace(*line, "Ō", "ft", AfterLower);
     if (ti == 0) continue;
     Replace(*line, {&ti, 1}, "ti", [](const std::string& text, size_t begin, size_t end) {
@@ -74,67 +80,6 @@ void MendLigatures(const Lines& lines) {
     });
   }
 }
-
-bool InWord(char c) { return absl::ascii_isalpha(c) || !absl::ascii_isascii(c) || c == '-'; }
-
-std::string Lower(std::string text) {
-  absl::AsciiStrToLower(&text);
-  return text;
-}
-
-std::string FirstWord(const std::string& text) {
-  return Lower({text.begin(), std::ranges::find_if_not(text, InWord)});
-}
-
-UChar32 FirstCharacter(const std::string& text) {
-  size_t at = 0;
-  UChar32 first = 0;
-  if (!text.empty()) U8_NEXT(reinterpret_cast<const uint8_t*>(text.data()), at, text.size(), first);
-  return first;
-}
-
-// Whether it begins in a script that has no spaces, where a line may end inside a word.
-bool IsUnspaced(const std::string& line) {
-  const int kind = u_getIntPropertyValue(FirstCharacter(line), UCHAR_LINE_BREAK);
-  return kind == U_LB_IDEOGRAPHIC || kind == U_LB_COMPLEX_CONTEXT;
-}
-
-// Tells the hyphen of "well-/known" from that of "exam-/ple" by the document's other words.
-class Hyphens {
- public:
-  explicit Hyphens(const Lines& lines) {
-    if (std::ranges::none_of(lines, [](PdfLine* line) { return Divided(line->text); })) return;
-    bool continued = false;
-    for (const PdfLine* line : lines) {
-      const std::string& text = line->text;
-      for (auto at = text.begin(); (at = std::find_if(at, text.end(), InWord)) != text.end();) {
-        const auto begin = std::exchange(at, std::find_if_not(at, text.end(), InWord));
-        if (!continued || begin != text.begin()) words_.insert(Lower({begin, at}));
-      }
-      continued = Divided(text);
-    }
-  }
-
-  static bool Divided(const std::string& line) {
-    return line.size() > 1 && line.back() == '-' && line.end()[-2] != ' ';
-  }
-
-  bool Belongs(const std::string& line, const std::string& next) const {
-    constexpr std::string_view kPrefixes[] = {"self", "well", "non",  "half", "cross",
-                                              "so",   "long", "high", "low"};
-    const std::string head =
-        Lower({std::find_if_not(line.rbegin(), line.rend(), InWord).base(), line.end() - 1});
-    const std::string tail = FirstWord(next);
-    if (head.empty() || tail.empty()) return true;
-    if (words_.contains(head + tail)) return false;
-    if (words_.contains(head + "-" + tail) || u_isupper(FirstCharacter(next))) return true;
-    return (words_.contains(head) && words_.contains(tail)) ||
-           (tail.size() > 4 && std::ranges::count(kPrefixes, head) > 0);
-  }
-
- private:
-  absl::flat_hash_set<std::string> words_;
-};
 
 bool EndsSentence(std::string_view line) {
   constexpr std::string_view kEnds[] = {".", "!", "?", ":", "\"", "”", "’", ")", "]", "。"};
@@ -159,7 +104,7 @@ class Paragraphs {
     const float height = line.box.height();
     const float step = line.box.bottom - before.box.bottom;
     const bool beside = std::abs(step) < height / 2 && line.box.left >= before.box.right;
-    if (beside || u_islower(FirstCharacter(line.text))) return false;
+    if (beside || u_islower(static_cast<UChar32>(FirstCharacter(line.text)))) return false;
     if (step > 1.25 * step_ && (step > 1.6 * height || EndsSentence(before.text))) return true;
     const float width = before.box.right - before.box.left;
     const bool indented = step > 0 && line.box.left > before.box.left + height / 2;
@@ -182,51 +127,85 @@ void Write(const PdfLine& line, TextBuilder& out) {
   const std::string_view text = line.text;
   out.SetRecognized(line.recognized);
   size_t at = 0;
-  for (const PdfLine::Hidden& hidden : line.hidden) {
-    const size_t end = std::min(hidden.at, text.size());
-    out.Add(text.substr(at, end - at));
-    out.Add(hidden.text, hidden.visibility);
+  auto mark = line.note_marks.begin();
+  const auto write_to = [&](size_t end) {
+    for (; mark != line.note_marks.end() && *mark <= end; ++mark) {
+      out.Add(text.substr(std::min(at, text.size()), *mark - at));
+      out.MarkNote();
+      at = *mark;
+    }
+    out.Add(text.substr(std::min(at, text.size()), end - at));
     at = end;
+  };
+  for (const PdfLine::Hidden& hidden : line.hidden) {
+    write_to(hidden.at);
+    out.Add(hidden.text, hidden.visibility);
   }
-  out.Add(text.substr(at));
+  write_to(text.npos);
 }
+
+class ProseWriter {
+ public:
+  ProseWriter(const Lines& lines, TextBuilder& out) : ends_(lines), paragraphs_(lines), out_(out) {}
+
+  // `next` is null after the last line of the body, and of the notes.
+  void Add(PdfLine& line, const PdfLine* next) {
+    using enum LineEnds::Joint;
+    const bool new_note = next != nullptr && next->footnote && next->begins_part;
+    const bool ends =
+        next == nullptr || new_note || (!line.footnote && paragraphs_.Between(line, *next));
+    const LineEnds::Joint joint = ends ? kSpace : ends_.Between(line, *next);
+    Replace(line, "\u00AD", "-", Anywhere);
+    if (joint == kDividedWord) line.text.pop_back();
+    Write(line, out_);
+    if (next == nullptr || next->role != line.role || next->begins_part) {
+      if (line.role) out_.EndPart(*line.role, part_begin_);
+      part_begin_ = out_.here();
+    }
+    if (ends) out_.EndParagraph();
+    if (joint == kSpace) out_.Space();
+  }
+
+ private:
+  const LineEnds ends_;
+  const Paragraphs paragraphs_;
+  TextBuilder& out_;
+  uint32_t part_begin_ = 0;
+};
 
 }  // namespace
 
 void WritePdfPages(std::vector<PdfPage> pages, TextBuilder& out) {
+  // Footnotes follow the body, as they do from a word processor's file, so that none cuts a
+  // sentence.
+  std::vector<PdfLine> notes;
+  for (PdfPage& page : pages) {
+    for (PdfLine& line : page.lines) {
+      if (!line.footnote) continue;
+      line.role = Layout::Role::kNote;
+      notes.push_back(line);
+    }
+    std::erase_if(page.lines, [](const PdfLine& line) { return line.footnote; });
+  }
   FindPdfParts(pages);
   Lines lines;
   for (PdfPage& page : pages) {
     for (PdfLine& line : page.lines) lines.push_back(&line);
   }
-  MendLigatures(lines);
-  for (PdfLine* line : lines) {
-    for (const std::string_view hyphen : {"\u00AD", "\u2010"}) {
-      Replace(*line, hyphen, "-",
-              [](const std::string& text, size_t, size_t end) { return end == text.size(); });
+  const size_t body = lines.size();
+  for (PdfLine& line : notes) lines.push_back(&line);
+  MendLetters(lines);
+  ProseWriter writer(lines, out);
+  size_t written = 0;
+  const auto write = [&](size_t count) {
+    for (const size_t end = written + count; written < end;) {
+      PdfLine& line = *lines[written++];
+      writer.Add(line, written == body || written == lines.size() ? nullptr : lines[written]);
     }
-  }
-  const Hyphens hyphens(lines);
-  const Paragraphs paragraphs(lines);
-  size_t following = 1;
-  uint32_t part_begin = 0;
+  };
   for (PdfPage& page : pages) {
-    for (PdfLine& line : page.lines) {
-      const PdfLine* next = following < lines.size() ? lines[following++] : nullptr;
-      const bool ends = next == nullptr || paragraphs.Between(line, *next);
-      const bool divided = !ends && Hyphens::Divided(line.text);
-      if (divided && !hyphens.Belongs(line.text, next->text)) line.text.pop_back();
-      Write(line, out);
-      if (next == nullptr || next->role != line.role || next->begins_part) {
-        if (line.role) out.EndPart(*line.role, part_begin);
-        part_begin = out.here();
-      }
-      if (ends) {
-        out.EndParagraph();
-      } else if (!divided && !(IsUnspaced(line.text) && IsUnspaced(next->text))) {
-        out.Space();
-      }
-    }
+    write(page.lines.size());
+    if (&page == &pages.back()) write(notes.size());
     if (page.pictured_lines) out.pictures().Add({out.here(), *page.pictured_lines});
     out.AddFalseLayer(page.false_layer);
     out.EndPage();

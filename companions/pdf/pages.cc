@@ -1,0 +1,107 @@
+#include "companions/pdf/pages.h"
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+
+#include "companions/pdf/content.h"
+#include "indexer/input/formats/pdf/letters.h"
+#include "indexer/input/formats/pdf/notes.h"
+#include "indexer/input/formats/pdf/wire.h"
+
+namespace nearkin {
+namespace {
+
+// An unknown glyph with no letter beside it is a bullet or a sign, unless there are many such.
+void ExcuseOrnaments(std::vector<PdfGlyph>& glyphs) {
+  const auto beside_letter = [&](size_t i, size_t j) {
+    if (j >= glyphs.size() || !(IsLetter(glyphs[j].first()) || IsMark(glyphs[j].first()) ||
+                                glyphs[j].text == kUnknownLetter))
+      return false;
+    const PdfGlyph &a = glyphs[i], &b = glyphs[j];
+    const float room = std::hypot(a.x - b.x, a.y - b.y) - glyphs[std::min(i, j)].width;
+    return room < (IsUnspaced(b.first()) || IsRightToLeft(b.first()) ? 1 : 0.15) * a.size;
+  };
+  std::vector<size_t> alone;
+  for (size_t i = 0; i < glyphs.size(); ++i) {
+    if (glyphs[i].text == kUnknownLetter && !beside_letter(i, i - 1) && !beside_letter(i, i + 1)) {
+      alone.push_back(i);
+    }
+  }
+  if (10 * alone.size() > glyphs.size()) return;
+  for (const size_t i : alone) glyphs[i].text = {};
+}
+
+void AddPatches(const std::vector<PdfPatch>& patches, PdfEvidence& evidence) {
+  constexpr float kTallestLetter = 40,
+                  kLettersAPath = 0.7;  // Points; a letter with a hole takes two paths.
+  constexpr size_t kMostPictures = 10'000;
+  for (const PdfPatch& patch : patches) {
+    if (patch.is_picture && evidence.pictures.size() < kMostPictures) {
+      evidence.pictures.push_back(patch.box);
+    }
+    // One path may hold a whole word, line or page of letters.
+    if (patch.curved && (patch.box.height() < kTallestLetter || patch.subpaths > 20)) {
+      evidence.outlines += std::max<uint32_t>(1, kLettersAPath * patch.subpaths);
+    }
+  }
+}
+
+// The page's text as its fonts' false maps give it.
+std::string Claimed(const PdfCanvas& canvas) {
+  std::vector<PdfGlyph> glyphs = canvas.glyphs;
+  for (size_t i = 0; i < glyphs.size(); ++i) {
+    if (canvas.inks[i].claimed != nullptr) glyphs[i].text = *canvas.inks[i].claimed;
+  }
+  PdfPage page = {canvas.width, canvas.height};
+  NoteFinder notes;
+  LayOutGlyphs(std::move(glyphs), notes, page);
+  std::string text;
+  for (const PdfLine& line : page.lines) text += line.text + '\n';
+  return text;
+}
+
+PdfPage ReadPage(const PdfObject& object, PdfResources& shared, NoteFinder& notes) {
+  PdfCanvas canvas = PaintPage(object, shared);
+  PdfPage page = {canvas.width, canvas.height};
+  page.damaged = canvas.damaged;
+  PdfEvidence& evidence = page.evidence;
+  evidence.unpainted = JudgeVisibility(canvas);
+  AddPatches(canvas.patches, evidence);
+  ExcuseOrnaments(canvas.glyphs);
+  for (size_t i = 0; i < canvas.glyphs.size(); ++i) {
+    const PdfGlyph& glyph = canvas.glyphs[i];
+    if (glyph.is_space() || !glyph.seen()) continue;
+    ++evidence.glyphs;
+    evidence.unknown += glyph.text == kUnknownLetter;
+    evidence.contradicted += canvas.inks[i].claimed != nullptr;
+  }
+  if (evidence.contradicted > 0) evidence.claimed = Claimed(canvas);
+  LayOutGlyphs(std::move(canvas.glyphs), notes, page);
+  return page;
+}
+
+}  // namespace
+
+std::string ConvertPdf(std::string_view bytes) {
+  using enum PdfFile::State;
+  const PdfFile file(bytes);
+  if (file.state() == kLocked) return {static_cast<char>(PdfOutcome::kLocked)};
+  std::string out = {static_cast<char>(PdfOutcome::kRead)};
+  PdfResources shared(file.catalog());
+  NoteFinder notes;
+  for (const PdfObject& object : file.Pages()) {
+    PdfPage page = {.damaged = true};
+    try {
+      if (object) page = ReadPage(object, shared, notes);
+      // A blank page needs no content, but in a broken file it is more likely lost.
+      page.damaged |= file.state() == kRepaired && !object["/Contents"];
+    } catch (const std::runtime_error&) {
+      page.damaged = true;  // libqpdf gave up on one of its objects.
+    }
+    EncodePdfPage(page, out);
+  }
+  return out;
+}
+
+}  // namespace nearkin

@@ -1,0 +1,151 @@
+#include "indexer/input/formats/pdf/line_ends.h"
+
+#include <unicode/uchar.h>
+
+#include <algorithm>
+
+#include "indexer/input/formats/pdf/letters.h"
+
+namespace nearkin {
+namespace {
+
+constexpr std::string_view kSetApart = "\u00AD";
+
+// Words that seldom begin or end any but a compound with a hyphen.
+constexpr std::string_view kHeads =
+    " self well non half cross long short high low full part ill so two three four five six "
+    "twenty thirty forty fifty sixty seventy eighty ninety first second third middle large small "
+    "peut celui celle ceux celles vis demi dix vingt au là из кое кто что где когда какой ";
+constexpr std::string_view kTails =
+    " based term known related called scale class century level wide free specific oriented driven "
+    "making income old year up off vous nous même mêmes là ci être il ils elle elles moi toi lhe "
+    "lhes либо нибудь таки ";
+// After these, a hyphen stands for a part that is left out, as in "pre- and post-war".
+constexpr std::string_view kConjunctions = " and or und oder bzw sowie och eller og ";
+
+bool Among(std::string_view list, const std::string& word) {
+  return list.find(" " + word + " ") != list.npos;
+}
+
+bool IsHyphen(char32_t c) { return c == '-' || c == 0xAD; }
+bool InWord(char32_t c) { return IsLetter(c) || IsHyphen(c) || IsMark(c); }
+
+std::string Folded(std::u32string_view word) {
+  std::string folded;
+  for (char32_t c : word) {
+    if (c < 0x80 && c != '-') {
+      folded += static_cast<char>(c | 0x20);
+      continue;
+    }
+    c = IsHyphen(c) ? '-' : u_tolower(static_cast<UChar32>(c));
+    AppendUtf8({&c, 1}, folded);
+  }
+  return folded;
+}
+
+bool EndsInHyphen(const PdfLine& line) { return IsHyphen(LastCharacter(line.text)); }
+
+}  // namespace
+
+LineEnds::LineEnds(const std::vector<PdfLine*>& lines) {
+  size_t last_spaces = 0;
+  for (size_t i = 0; i + 1 < lines.size(); ++i) {
+    // After a full stop, the line may be the end of a paragraph.
+    last_spaces += lines[i]->ends_in_space && IsLetter(LastCharacter(lines[i]->text));
+  }
+  draws_last_spaces_ = last_spaces >= 2 && 10 * last_spaces >= lines.size();
+  for (const PdfLine* line : lines) korean_.Learn(line->text);
+  if (std::ranges::none_of(lines, [](const PdfLine* line) { return EndsInHyphen(*line); })) return;
+  for (size_t i = 0; i < lines.size(); ++i) {
+    CountWords(lines[i]->text, i > 0 && EndsInHyphen(*lines[i - 1]), EndsInHyphen(*lines[i]));
+  }
+  size_t added = 0, unknown = 0, set_apart = 0;
+  for (size_t i = 0; i + 1 < lines.size(); ++i) {
+    const std::optional<Parts> parts = PartsOf(*lines[i], *lines[i + 1]);
+    if (!parts) continue;
+    const Hyphen hyphen = ByWords(*parts);
+    added += hyphen == Hyphen::kAdded;
+    unknown += hyphen == Hyphen::kUnknown;
+    set_apart += parts->set_apart && hyphen != Hyphen::kReal;
+  }
+  sets_added_apart_ = set_apart > 0 && 4 * set_apart_within_ <= hyphens_within_;
+  // Lines end at real hyphens about as often as words have them, and more often if the program
+  // divides words. A few lines cannot tell. TeX, which draws no spaces, always divides them.
+  constexpr size_t kFewLines = 12;
+  const double by_chance = 1.0 * lines.size() * hyphens_within_ / (word_count_ + 1);
+  const auto draws_spaces = [](const PdfLine* line) { return line->draws_spaces; };
+  divides_words_ = lines.size() < kFewLines || std::ranges::none_of(lines, draws_spaces) ||
+                   3 * added + unknown > 1.5 + 2 * by_chance + 0.01 * lines.size();
+}
+
+void LineEnds::CountWords(std::string_view line, bool cut_at_start, bool cut_at_end) {
+  const std::u32string text = FromUtf8(line);
+  for (auto at = text.begin(); (at = std::find_if(at, text.end(), IsLetter)) != text.end();) {
+    const auto begin = at;
+    at = std::find_if_not(at, text.end(), InWord);
+    if ((cut_at_start && begin == text.begin()) || (cut_at_end && at == text.end())) continue;
+    ++word_count_;
+    hyphens_within_ += std::count_if(begin, at, IsHyphen);
+    set_apart_within_ += std::count(begin, at, 0xAD);
+    words_.insert(Folded({begin, at}));
+  }
+}
+
+// Nothing unless a hyphen stands between letters that could be one word.
+std::optional<LineEnds::Parts> LineEnds::PartsOf(const PdfLine& line, const PdfLine& next) {
+  if (!EndsInHyphen(line)) return std::nullopt;
+  const std::u32string above = FromUtf8(line.text), below = FromUtf8(next.text);
+  const std::u32string_view head(std::find_if_not(above.rbegin(), above.rend(), InWord).base(),
+                                 above.end() - 1);
+  const std::u32string_view tail(below.begin(), std::ranges::find_if_not(below, InWord));
+  const auto upper = [](char32_t c) { return u_isupper(static_cast<UChar32>(c)); };
+  if (head.empty() || tail.empty() || upper(tail.front()) != upper(head.back()))
+    return std::nullopt;
+  return Parts{Folded(head), Folded(tail), line.text.ends_with(kSetApart)};
+}
+
+LineEnds::Hyphen LineEnds::ByWords(const Parts& parts) const {
+  const auto& [head, tail, set_apart] = parts;
+  if (words_.contains(head + tail)) return Hyphen::kAdded;
+  if (words_.contains(head + "-" + tail) || FromUtf8(head).size() == 1) return Hyphen::kReal;
+  constexpr size_t kLongestSyllable = 3;  // "be" and "in" are words, and begin many more.
+  const bool two_words = head.size() > kLongestSyllable && tail.size() > kLongestSyllable &&
+                         words_.contains(head) && words_.contains(tail);
+  const bool compound = (head + tail).find('-') != std::string::npos;
+  const bool listed = (Among(kHeads, head) && (tail.size() > 4 || words_.contains(tail))) ||
+                      (Among(kTails, tail) && head.size() > kLongestSyllable);
+  const bool adverb =
+      head == "по" && tail.size() > 10 && (tail.ends_with("му") || tail.ends_with("ки"));
+  return adverb || compound || two_words || listed ? Hyphen::kLikelyReal : Hyphen::kUnknown;
+}
+
+bool LineEnds::IsReal(const Parts& parts) const {
+  const Hyphen hyphen = ByWords(parts);
+  if (hyphen == Hyphen::kAdded || hyphen == Hyphen::kReal) return hyphen == Hyphen::kReal;
+  if (sets_added_apart_) return !parts.set_apart;
+  return hyphen == Hyphen::kLikelyReal || !divides_words_;
+}
+
+LineEnds::Joint LineEnds::Between(const PdfLine& line, const PdfLine& next) const {
+  using enum Joint;
+  const char32_t last = LastCharacter(line.text), first = FirstCharacter(next.text);
+  if (const std::optional<Parts> parts = PartsOf(line, next)) {
+    if (Among(kConjunctions, parts->tail) && ByWords(*parts) != Hyphen::kAdded &&
+        (parts->tail != "or" || !divides_words_)) {
+      return kSpace;
+    }
+    return IsReal(*parts) ? kNothing : kDividedWord;
+  }
+  if (IsHyphen(last) || last == U'–' || last == U'—' || last == '/') {
+    const size_t space = line.text.rfind(' ');
+    const bool alone = FromUtf8(line.text.substr(space + 1)).size() == 1;
+    return alone ? kSpace : kNothing;
+  }
+  if (IsUnspaced(last) && IsUnspaced(first)) return line.ends_in_space ? kSpace : kNothing;
+  if (IsHangul(first) && (IsHangul(last) || IsDecimal(last)) && !line.ends_in_space) {
+    return !draws_last_spaces_ && korean_.HasSpace(line.text, next.text) ? kSpace : kNothing;
+  }
+  return kSpace;
+}
+
+}  // namespace nearkin

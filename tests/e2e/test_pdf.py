@@ -1,0 +1,188 @@
+"""What is read from a PDF's glyphs and their places."""
+
+import json
+from pathlib import Path
+
+import pytest
+from documents import line, pdf, stream
+
+ROOT = Path(__file__).resolve().parents[2]
+TYPESET = sorted((ROOT / "tests/fixtures/typeset").glob("*.pdf"))
+PROSE = [
+    "The ferry left the north quay at dawn with",
+    "nine passengers and a crate of hens, and",
+    "nobody on board expected that the fog",
+    "would lift before they reached the island.",
+]
+TEXT = " ".join(PROSE)
+FORM = "/Subtype/Form/BBox[0 0 612 792]"
+
+
+def lines(texts, y=700, **place):
+    return "".join(line(text, y - 14 * i, **place) for i, text in enumerate(texts))
+
+
+def shown(operators):
+    return f"BT /F 12 Tf 72 700 Td {operators} ET "
+
+
+def mapped(*letters):
+    """A page with one line of glyphs from left to right, which stand for these letters."""
+    codes = [f"{code:04x}" for code in range(1, len(letters) + 1)]
+    pairs = (f"<{c}><{t.encode('utf-16-be').hex()}>" for c, t in zip(codes, letters, strict=True))
+    return pdf(
+        shown(f"<{''.join(codes)}> Tj"),
+        font="/Subtype/Type0/Encoding/Identity-H/DescendantFonts[<</DW 600>>]/ToUnicode 5 0 R",
+        more=[stream(f"{len(codes)} beginbfchar {' '.join(pairs)} endbfchar")],
+    )
+
+
+def japanese(encoding, text):
+    collection = "/CIDSystemInfo<</Registry(Adobe)/Ordering(Japan1)>>"
+    return pdf(
+        shown(f"<{text.encode('shift-jis').hex()}> Tj"),
+        font=f"/Subtype/Type0/Encoding/{encoding}/DescendantFonts[<<{collection}>>]",
+    )
+
+
+BODY = lines(PROSE)
+READ = {
+    "letter spacing": (pdf("3 Tc " + BODY), TEXT),
+    "tight letters": (pdf("-0.6 Tc " + BODY), TEXT),
+    "gaps for spaces": (pdf(shown("[(A)-250(k)20(er)-40(ned)-250(word)] TJ")), "A kerned word"),
+    "one spaced word": (
+        pdf(shown("(This is a ) Tj 3 Tc (stressed) Tj 0 Tc ( word in a line.) Tj")),
+        "This is a stressed word in a line.",
+    ),
+    "drawn twice for bold": (pdf(BODY + lines(PROSE, x=72.3)), TEXT),
+    "drawn from the bottom up": (
+        pdf("".join(line(PROSE[i], 700 - 14 * i) for i in reversed(range(4)))),
+        TEXT,
+    ),
+    "right column drawn first": (
+        pdf(lines(["then more of it on the right"] * 4, x=330) + BODY),
+        TEXT + " then more of it on the right" * 4,
+    ),
+    "a table keeps its rows": (
+        pdf(
+            "".join(
+                line(f"Port {n}", 700 - 14 * n) + line("Open", 700 - 14 * n, x=300)
+                for n in range(4)
+            )
+        ),
+        "Port 0 Open Port 1 Open Port 2 Open Port 3 Open",
+    ),
+    "line numbers": (pdf(lines("1234", x=50) + BODY), TEXT),
+    "years are no line numbers": (
+        pdf(lines(["1815", "1848", "1871", "1914"], x=30) + BODY),
+        f"1815 1848 1871 1914 {TEXT}",
+    ),
+    "note mark": (pdf(shown("(It was sold) Tj /F 8 Tf 4 Ts (12) Tj")), "It was sold"),
+    "exponent": (pdf(shown("(It has 5 km) Tj /F 8 Tf 4 Ts (2) Tj")), "It has 5 km2"),
+    "drop cap": (pdf(line("T", 672, size=48, x=42) + lines([PROSE[0][1:], *PROSE[1:]])), TEXT),
+    "watermark": (
+        pdf("q .7 .7 -.7 .7 150 500 cm " + line("DRAFT", 0, 0.8, 0, 72) + "Q " + BODY),
+        TEXT,
+    ),
+    "turned page": (pdf("0 1 -1 0 750 0 cm " + BODY, page="/Rotate 90"), TEXT),
+    "sideways text": (pdf("0 1 -1 0 750 0 cm " + BODY), TEXT),
+    "accent over its letter": (
+        pdf(
+            shown(r"[(na)(\001)305(\002ve caf)110(\003)444(e)] TJ"),
+            glyphs="/dieresis/dotlessi/acute",
+        ),
+        "naïve café",
+    ),
+    "real hyphen": (pdf(lines(["It was a long-", "term plan."])), "It was a long-term plan."),
+    "hyphen as elsewhere": (
+        pdf(lines(["One sea-wall met a sea-", "wall and a break-", "water, a breakwater."])),
+        "One sea-wall met a sea-wall and a breakwater, a breakwater.",
+    ),
+    "hanging hyphen": (pdf(lines(["Both pre-", "and post-war."])), "Both pre- and post-war."),
+    "radicals": (mapped(*"⻄⽅の⻘"), "西方の青"),
+    "right to left": (mapped(*"2024 םלוע םולש"), "שלום עולם 2024"),
+    "lam-alef": (mapped("\ufee1", "\ufefc", "\ufeb3"), "سلام"),
+    "vowel before its consonant": (mapped(*"िकताब"), "किताब"),
+    "stock encoding": (japanese("90ms-RKSJ-H", "港の朝"), "港の朝"),
+    "vertical": (japanese("90ms-RKSJ-V", "港の朝"), "港の朝"),
+    "escapes": (pdf(shown(r"(a\(b\) \143) Tj <2064> Tj % (no) Tj" + "\n")), "a(b) c d"),
+    "inline picture": (pdf("BI /W 1 /H 1 /BPC 8 /CS /G ID ( EI " + BODY), TEXT),
+    "form that calls itself": (pdf("/X5 Do", more=[stream(BODY + "/X5 Do", FORM)]), TEXT),
+    "typed comment": (
+        pdf(
+            "",
+            more=[stream(BODY, FORM + "/Resources<</Font<</F 3 0 R>>>>")],
+            page="/Annots[<</Subtype/FreeText/Rect[0 0 612 792]/AP<</N 5 0 R>>>>]",
+        ),
+        TEXT,
+    ),
+    "plain letters spelled as others": (
+        pdf(f"/Span<</ActualText(other words)>>BDC {BODY} EMC"),
+        TEXT,
+    ),
+    "beyond the page": (pdf(BODY + line("left over", x=700)), TEXT),
+    "under a box": (pdf(line("covered", 500) + "1 g 60 490 200 30 re f " + BODY), TEXT),
+    "layer that is off": (
+        pdf(
+            f"/OC /L BDC {line('answers', 500)} EMC {BODY}",
+            more=["<</Type/OCG>>"],
+            resources="/Properties<</L 5 0 R>>",
+            catalog="/OCProperties<</OCGs[5 0 R]/D<</OFF[5 0 R]>>>>",
+        ),
+        TEXT,
+    ),
+    "wrong offsets": (pdf(BODY).replace(b"1 0 obj", b"% moved\n1 0 obj"), TEXT),
+}
+
+
+def words_read(nearkin, *paths):
+    nearkin.run("index", "index", *paths)
+    rows = map(json.loads, nearkin.run("export", "index").stdout.splitlines())
+    return {Path(row["id"]).stem: " ".join(row["text"].split()) for row in rows}
+
+
+@pytest.fixture
+def made(nearkin):
+    return [nearkin.write(f"{name}.pdf", content) for name, (content, _) in READ.items()]
+
+
+def test_glyphs_are_read_as_the_eye_reads_them(nearkin, made):
+    assert words_read(nearkin, *made) == {name: text for name, (_, text) in READ.items()}
+
+
+def source_of(path):
+    text, layout, _ = path.stem.split(".")
+    blocks = (ROOT / f"bench/round_trips/texts/{text}.txt").read_text("utf8").strip().split("\n\n")
+    notes = [block[2:] for block in blocks if block.startswith("* ") and layout == "footnotes"]
+    return " ".join([block for block in blocks if not block.startswith("* ")] + notes)
+
+
+def test_a_typeset_text_comes_back_word_for_word(nearkin):
+    assert TYPESET
+    for path in TYPESET:
+        [row] = nearkin.json("compare", path, nearkin.write("source.txt", source_of(path)))
+        assert row["jaccard"] == 1, path.name
+
+
+def test_no_layout_is_taken_for_a_disguise(nearkin, made):
+    rows = nearkin.json("check", *made, *TYPESET, code=1)  # Some hold only common wording.
+    assert len(rows) == len(made) + len(TYPESET)
+    assert {row["id"]: row["flags"] for row in rows if row["flags"]} == {}
+
+
+@pytest.mark.parametrize("hiding", ["1 g", "3 Tr", "/Clear gs", "/F 1 Tf", "5 Tz", "0 0 0 0 k"])
+def test_text_that_cannot_be_seen_is_left_out_and_flagged(nearkin, hiding):
+    content = BODY + f"BT /F 12 Tf 72 500 Td {hiding} (padding) Tj ET"
+    name = nearkin.write("a.pdf", pdf(content, resources="/ExtGState<</Clear<</ca 0>>>>"))
+    assert words_read(nearkin, name) == {"a": TEXT}
+    [row] = nearkin.json("check", name)
+    assert [flag["hidden"] for flag in row["flags"]] == [["padding"]]
+
+
+def test_a_page_that_is_lost_makes_the_file_partial(nearkin):
+    whole = pdf(BODY, line("The second page."))
+    name = nearkin.write("a.pdf", whole.replace(b"/Contents 8 0 R", b"/Contents 2 0 R"))
+    assert "damaged on 1 of its 2 pages, first on page 2" in nearkin.error(
+        "index", "i", name, code=1
+    )
+    assert nearkin.json("export", "i")[0]["text"] == TEXT + "\n"
