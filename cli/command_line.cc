@@ -1,9 +1,11 @@
 #include "cli/command_line.h"
 
+#include <absl/strings/str_replace.h>
 #include <fmt/ranges.h>
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <cctype>
 
 #include "service/spelling.h"
 
@@ -44,8 +46,14 @@ std::string SpellAsFlag(const Field& field, std::optional<std::string_view> valu
   std::string flag = fmt::format("--{}", field.name);
   std::ranges::replace(flag, '_', '-');
   if (!value) return flag;
-  const bool one_word = !value->empty() && value->find(' ') == value->npos;
-  return one_word ? fmt::format("{} {}", flag, *value) : fmt::format("{} \"{}\"", flag, *value);
+  // The value may be a name from the user's data, and the flag may be pasted into a shell.
+  const bool bare = !value->empty() && std::ranges::all_of(*value, [](unsigned char c) {
+    return std::isalnum(c) || c >= 0x80 ||
+           std::string_view("_-.,:/@%+=").find(c) != std::string_view::npos;
+  });
+  if (bare) return fmt::format("{} {}", flag, *value);
+  if (value->find_first_of("\"$`\\!") == value->npos) return fmt::format("{} \"{}\"", flag, *value);
+  return fmt::format("{} '{}'", flag, absl::StrReplaceAll(std::string(*value), {{"'", "'\\''"}}));
 }
 
 std::vector<std::string> FlagNames(const Field& field) {

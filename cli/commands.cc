@@ -28,8 +28,12 @@ class JobInvocation : public Invocation {
     if constexpr (requires { request.stops_in_order(); }) {
       if (request.stops_in_order()) interrupt.emplace(workers, console.results_descriptor());
     }
-    const JobContext context = {workers, console, host, SpellAsFlag};
+    const JobContext context = {workers, console, host, SpellAsFlag,
+                                [&](std::string_view records) { return console.Print(records); }};
     const auto print = [&](std::string_view text) {
+      if constexpr (requires { request.prints_records(); }) {
+        if (request.prints_records()) return console.PrintAside(text);
+      }
       NK_RETURN_IF_ERROR(console.Print(text));
       return kAnswersAtOnce ? console.Flush() : absl::OkStatus();
     };

@@ -54,6 +54,13 @@ absl::Status Console::Flush() {
   return status;
 }
 
+absl::Status Console::PrintAside(std::string_view text) {
+  NK_RETURN_IF_ERROR(Flush());
+  const std::lock_guard lock(mutex_);
+  EraseBar();
+  return err_.Write(text);
+}
+
 void Console::Note(std::string_view message) {
   const std::lock_guard lock(mutex_);
   EraseBar();

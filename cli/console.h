@@ -28,6 +28,8 @@ class Console : public Observer {
   // Buffered. Pass users' text through Printable() first.
   absl::Status Print(std::string_view text);
   absl::Status Flush();
+  // For a result when standard output is taken: it goes to standard error.
+  absl::Status PrintAside(std::string_view text);
 
   void Note(std::string_view message) override;
   void Begin(std::string_view stage, uint64_t total, Unit unit) override;

@@ -1,8 +1,10 @@
 # The libraries that nearkin links. scripts/packages.txt names their Debian packages.
 find_package(absl CONFIG REQUIRED)
+find_package(BZip2 REQUIRED)
 find_package(Eigen3 CONFIG REQUIRED)
 find_package(fmt CONFIG REQUIRED)
 find_package(ICU 72 REQUIRED COMPONENTS uc i18n)
+find_package(LibLZMA REQUIRED)
 find_package(simdjson CONFIG REQUIRED)
 find_package(TBB CONFIG REQUIRED)
 find_package(PkgConfig REQUIRED)

@@ -25,8 +25,15 @@ void DeclareReading(Fields& fields, InputOptions* options) {
                               {"csv", InputFormat::kCsv},
                               {"tsv", InputFormat::kTsv}},
                              "How to read the input, whatever its name says");
-  fields.Add("text_field", &options->text_fields[0], "The field of a record that holds its text")
-      .ValueName("NAME");
+  Field& text = fields.Add("text_field", &options->text_fields,
+                           "A field that holds a record's text, such as 'messages[].content'; "
+                           "several are joined");
+  // The first that is given takes the place of the default.
+  text.ValueName("NAME").set = [options, given = false](const std::string& name) mutable {
+    if (!std::exchange(given, true)) options->text_fields.clear();
+    if (std::ranges::count(options->text_fields, name) == 0) options->text_fields.push_back(name);
+    return absl::OkStatus();
+  };
   fields.Add("id_field", &options->id_field, "The field of a record that holds its id")
       .ValueName("NAME");
   fields.Add("encoding", &options->encoding, "The encoding of text files, such as windows-1251")

@@ -1,6 +1,6 @@
 #include "service/job.h"
 
-#include "indexer/input/id_field.h"
+#include "indexer/input/named_fields.h"
 #include "indexer/input/reader.h"
 #include "query/corpus/jobs/sources.h"
 #include "service/field_groups.h"
@@ -14,6 +14,10 @@ void AppendLines(std::string_view lines, JsonWriter& json) {
 
 Field& DocumentSource::Declare(Fields& fields) {
   DeclareReading(fields, &options);
+  fields.Add("include", &choice.include, "Read only such files of folders and archives: '*.py'")
+      .ValueName("GLOB");
+  fields.Add("exclude", &choice.exclude, "Leave out such files and folders: 'vendor/'")
+      .ValueName("GLOB");
   return fields
       .Path("inputs", &inputs.paths,
             "Files, folders, archives, JSONL, CSV or TSV; - is standard input")
@@ -28,7 +32,7 @@ absl::StatusOr<std::vector<Input>> DocumentSource::List(const JobContext& contex
 
 absl::StatusOr<std::vector<Input>> DocumentSource::ListAll(const JobContext& context) const {
   NK_ASSIGN_OR_RETURN(std::vector<Input> listed, ListInputSet(inputs, choice));
-  NK_RETURN_IF_ERROR(CheckIdField(listed, OptionsIn(context)));
+  NK_RETURN_IF_ERROR(CheckNamedFields(listed, OptionsIn(context)));
   return listed;
 }
 

@@ -52,7 +52,7 @@ struct DocumentSource {
   // Declares the options, and gives the field of the paths.
   Field& Declare(Fields& fields);
 
-  // Fails if an id field was named that the records lack. A result of dedup stands for what it
+  // Fails if a field was named that the records lack. A result of dedup stands for what it
   // kept.
   absl::StatusOr<std::vector<Input>> List(const JobContext& context) const;
   // The same with all the files of such results, for a job that must drop no file, or must

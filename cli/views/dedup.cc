@@ -27,11 +27,19 @@ std::string DryRunTable(const DedupSummary& summary) {
   return FormatTable(rows, "l" + std::string(levels.size() + 1, 'r'));
 }
 
+std::string BenchmarkTable(const DedupSummary& summary) {
+  if (summary.benchmarks.empty()) return "";
+  std::vector<std::vector<std::string>> rows = {{"benchmark", "items", "quoted by"}};
+  for (const auto& [name, items, contaminated] : summary.benchmarks)
+    rows.push_back({name, FormatCount(items), FormatCount(contaminated)});
+  return "\n" + FormatTable(rows, "lrr");
+}
+
 }  // namespace
 
 std::string Describe(const DedupSummary& summary, const Display&, const DedupRequest& request) {
   const DedupOptions& options = request.options;
-  if (options.dry_run) return DryRunTable(summary);
+  if (options.dry_run) return DryRunTable(summary) + BenchmarkTable(summary);
   const DedupSummary::Shard& total = summary.total;
   Figures figures = {{"documents", total.documents},
                      {"kept", total.kept()},
@@ -39,8 +47,10 @@ std::string Describe(const DedupSummary& summary, const Display&, const DedupReq
   if (!options.index.empty()) figures.push_back({"  found in the index", total.indexed});
   if (!options.benchmarks.empty()) figures.push_back({"  contaminated", total.contaminated});
   if (total.unread > 0) figures.push_back({"unreadable", total.unread});
-  figures.push_back({"report", std::filesystem::path(options.output).append(kReportFile).string()});
-  return Describe(figures);
+  if (!request.prints_records())
+    figures.push_back(
+        {"report", std::filesystem::path(options.output).append(kReportFile).string()});
+  return Describe(figures) + BenchmarkTable(summary);
 }
 
 std::string Describe(const SimilarPair& pair, const Display&) {

@@ -4,10 +4,12 @@
 
 #include "indexer/input/archives/archive_walk.h"
 #include "indexer/input/file_run.h"
+#include "indexer/input/named_fields.h"
 #include "indexer/input/opening.h"
 #include "indexer/input/reader.h"
 #include "indexer/input/records/record_cutter.h"
 #include "indexer/input/records/row_run.h"
+#include "indexer/input/streams/encoding.h"
 #include "indexer/input/streams/limits.h"
 
 namespace nearkin {
@@ -66,9 +68,11 @@ struct BlockReader::State {
   absl::Status OpenNextInput() {
     input = &inputs[next++];
     reported = 0;
+    NK_RETURN_IF_ERROR(EndWatch());
+    if (IsStream(*input)) watch.emplace(options);
     NK_ASSIGN_OR_RETURN(Opening opening, OpenInput(*input, options));
     if (opening.kind == InputKind::kArchive) {
-      walk.emplace(*input, std::move(opening.source));
+      walk.emplace(*input, std::move(opening.source), DeclaredEncoding("", options.encoding)->name);
       return absl::OkStatus();
     }
     if (opening.kind == InputKind::kRows) {
@@ -132,8 +136,9 @@ struct BlockReader::State {
   absl::Status OpenRows() {
     if (!input->rows && !options.open_parquet) {
       return BadInput(
-          "this nearkin does not read Parquet. In the nearkin checkout, "
-          "pip install \".[parquet]\" gives a nearkin command that does.");
+          "this nearkin does not read Parquet; the Python package nearkin[parquet] does. In the "
+          "nearkin checkout, "
+          "pip install \".[parquet]\" gives a nearkin command that reads and writes it.");
     }
     if (!input->rows && (IsStream(*input) || input->bytes))
       return BadInput("Parquet is read only from a file. Name the file.");
@@ -152,9 +157,15 @@ struct BlockReader::State {
       files.push_back(
           {.input = input, .name = input->name, .loaded = true, .problem = range.status()});
     }
-    Report(input->size);
+    Report(std::min(input->size, input->end) - input->begin);
     rows = nullptr;
     return RowRange();
+  }
+
+  absl::Status EndWatch() {
+    absl::Status verdict = watch ? watch->Verdict() : absl::OkStatus();
+    watch.reset();
+    return verdict;
   }
 
   bool IsFatal(const absl::Status& failure) const {
@@ -182,6 +193,7 @@ struct BlockReader::State {
   uint64_t reported = 0;
   std::optional<ArchiveWalk> walk;
   std::optional<RecordCutter> cutter;
+  std::optional<FieldWatch> watch;  // Of a pipe.
   RowStream rows;
   RowRange last_rows;
 };
@@ -209,10 +221,17 @@ absl::StatusOr<bool> BlockReader::Next(Block& block) {
     content.run.emplace<RowRun>(*state.input, std::move(range));
   } else if (state.files.empty()) {
     content.run.emplace<FileRun>();
+    NK_RETURN_IF_ERROR(state.EndWatch());
     return false;
   }
   if (!state.files.empty()) content.run.emplace<FileRun>().files.swap(state.files);
   content.stored_bytes = std::exchange(state.stored_bytes, 0);
+  if (state.watch) {
+    state.watch->See(block);
+    const bool ended = !state.cutter && !state.walk;
+    if (ended || state.watch->satisfied() || state.watch->records() >= kRecordsToWatch)
+      NK_RETURN_IF_ERROR(state.EndWatch());
+  }
   return true;
 }
 

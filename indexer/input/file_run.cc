@@ -1,21 +1,11 @@
 #include "indexer/input/file_run.h"
 
-#include <algorithm>
-
 #include "core/text/analyzer.h"
-#include "indexer/input/streams/limits.h"
+#include "indexer/input/formats/extract_memory.h"
+#include "indexer/input/streams/names.h"
 #include "indexer/input/streams/source.h"
 
 namespace nearkin {
-namespace {
-
-// Dense markup makes a tree of many times its size. Most of a large PDF is pictures.
-uint64_t MemoryToExtract(std::string_view bytes) {
-  const uint64_t growth = RecogniseContainer(bytes) == Container::kPdf ? 4 : 64;
-  return std::min<uint64_t>(growth * bytes.size(), kMaxTreeBytes);
-}
-
-}  // namespace
 
 uint64_t FileRun::held_bytes() const {
   uint64_t bytes = 0;
@@ -55,6 +45,10 @@ void FileRun::Parse(size_t i, const InputOptions& options, Document& document) {
   document.state = extraction_.loss.ok() ? Document::State::kWhole : Document::State::kPartial;
   document.text = extraction_.text;
   if (extraction_.formatted) document.layout = &extraction_.layout;
+  // A page read with its markup may name an encoding of its own, which only Extract() finds.
+  document.editable = !extraction_.formatted &&
+                      (extraction_.storage.empty() ||
+                       !(BeginsAsHtml(document.text) || Extension(file.name).find("htm") <= 1));
 }
 
 }  // namespace nearkin

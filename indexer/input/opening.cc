@@ -3,6 +3,8 @@
 #include "core/text/utf8.h"
 #include "indexer/input/archives/archive_reader.h"
 #include "indexer/input/formats/extract.h"
+#include "indexer/input/records/json_array.h"
+#include "indexer/input/records/warc.h"
 #include "indexer/input/streams/names.h"
 
 namespace nearkin {
@@ -56,11 +58,22 @@ class Opener {
     if (container != Container::kNone) return absl::OkStatus();
 
     InputFormat format = options_.format;
+    if (format != InputFormat::kLines && BeginsAsWarc(source().Peek(kMagicBytes))) {
+      opening_.kind = InputKind::kWarc;
+      records().kind = RecordFormat::Kind::kWarc;
+      records().encoding = {};  // Each record has its own.
+      return absl::OkStatus();
+    }
     if (format == InputFormat::kAuto) format = RecordFormatOf(records().name);
     if (format == InputFormat::kAuto) format = GuessFormat();
     if (format == InputFormat::kText) return absl::OkStatus();
     const std::string_view head = Head(kHeadBytes);
     records().line_end = format == InputFormat::kJsonl ? JsonLineEnd(head) : FindLineEnd(head);
+    if (format == InputFormat::kJsonl && IsArray()) {
+      opening_.kind = InputKind::kJsonArray;
+      records().kind = RecordFormat::Kind::kJsonArray;
+      return TryJson(/*array=*/true).Verdict();
+    }
     if (format == InputFormat::kJsonl) {
       opening_.kind = InputKind::kJsonl;
       records().kind = RecordFormat::Kind::kJsonl;
@@ -87,8 +100,10 @@ class Opener {
   }
 
   InputFormat GuessFormat() {
+    if (BeginsAsJsonArray(Head(kMagicBytes)) && TryJson(/*array=*/true).first_has_text)
+      return InputFormat::kJsonl;
     if (MayBeJson()) {
-      const JsonLines lines = TryJsonLines();
+      const JsonRecords lines = TryJson(/*array=*/false);
       if (lines.first_has_text || lines.mostly_objects()) return InputFormat::kJsonl;
     }
     if (!stream_) return InputFormat::kText;
@@ -118,57 +133,81 @@ class Opener {
     }
   }
 
-  struct JsonLines {
+  struct JsonRecords {
     // A shard that was cut at any byte begins and ends in the middle of a record.
-    bool mostly_objects() const { return 2 * objects >= lines && (with_text > 0 || objects > 1); }
+    bool mostly_objects() const { return 2 * objects >= seen && (with_text > 0 || objects > 1); }
+    absl::Status Verdict() const { return with_text > 0 ? absl::OkStatus() : missing; }
 
-    size_t lines = 0;
+    size_t seen = 0;
     size_t objects = 0;
     size_t with_text = 0;
     bool first_has_text = false;
     absl::Status missing;  // The first object's complaint that it lacks the text field.
   };
 
-  // Reads on until some lines have the text field, or many lack it.
-  JsonLines TryJsonLines() {
+  // Reads on until some records have the text field, or many lack it.
+  JsonRecords TryJson(bool array) {
     JsonRecordParser parser;
-    Record record;
+    RecordBuilder builder;
     for (size_t bytes = kHeadBytes;; bytes *= 16) {
-      std::string_view rest = Trim(Head(bytes));
-      const char line_end = JsonLineEnd(rest);
+      const std::string_view head = Trim(Head(bytes));
+      const char line_end = JsonLineEnd(head);
       const bool all_there = source().exhausted() || source().live();
-      JsonLines found;
-      while (!rest.empty() && found.lines < kRecordsToTry) {
-        const size_t end = rest.find(line_end);
-        if (end == std::string_view::npos && !all_there) break;
-        std::string line(rest.substr(0, end));
-        rest = Trim(rest.substr(line.size()));
-        line.reserve(line.size() + JsonRecordParser::kPadding);
-        const absl::Status status = parser.Parse(line, options_, record);
-        const bool has_text = status.ok() || parser.has_text_field();
+      ArrayScanner elements;
+      JsonRecords found;
+      for (size_t at = 0; at < head.size() && found.seen < kRecordsToTry && !elements.closed();) {
+        const size_t begin = head.find_first_not_of(array ? "[, \t\r\n" : " \t\r\n", at);
+        if (!array) at = std::min(head.find(line_end, begin), head.size());
+        const bool whole = array ? elements.Scan(head, at) : at < head.size();
+        if ((!whole && !all_there) || begin >= at || elements.closed()) break;
+        std::string json(head.substr(begin, at - begin));
+        json.reserve(json.size() + JsonRecordParser::kPadding);
+        builder.scratch.Clear();
+        Record record;
+        const absl::Status status = parser.Parse(json, options_, builder, record);
+        const bool has_text = parser.was_object() && !absl::IsInvalidArgument(status);
         if (absl::IsInvalidArgument(status)) found.missing.Update(status);
-        found.objects += has_text || absl::IsInvalidArgument(status);
+        found.objects += parser.was_object();
         found.with_text += has_text;
-        found.first_has_text |= ++found.lines == 1 && has_text;
-        if (found.with_text > 0 && 2 * found.objects > found.lines) return found;
+        found.first_has_text |= ++found.seen == 1 && has_text;
+        if (found.with_text > 0 && 2 * found.objects > found.seen) return found;
       }
-      if (all_there || found.lines == kRecordsToTry || bytes >= kMaxHeadBytes) return found;
+      if (all_there || found.seen == kRecordsToTry || bytes >= kMaxHeadBytes) return found;
     }
   }
 
-  // Fails if the first records all lack the text field, or if this is JSON but not JSON Lines.
+  bool IsArray() {
+    const std::string_view head = Trim(Head(kHeadBytes));
+    // A pipe may have shown no more than the bracket.
+    if (head == "[" && source().live()) return true;
+    if (!BeginsAsJsonArray(head)) return false;
+    // A shard that was cut at a list inside a record goes on with the rest of that record.
+    ArrayScanner elements;
+    size_t at = 0;
+    while (!elements.closed() && elements.Scan(head, at)) {
+    }
+    return !elements.closed() || head.substr(0, at).find('\n') != head.npos ||
+           head.find("\n{", at) == head.npos;
+  }
+
+  // Fails if the first records all lack the text field, or if this is JSON but not records.
   absl::Status CheckJson() {
-    const JsonLines lines = TryJsonLines();
+    const JsonRecords lines = TryJson(/*array=*/false);
     if (lines.with_text > 0 && lines.mostly_objects()) return absl::OkStatus();
     const std::string_view head = Trim(Head(kHeadBytes));
     if (LooksBinary(head)) return NotText();
     const std::string_view first = Trim(head.substr(0, head.find(records().line_end)));
-    if (first == "{" || first == "[" ||
-        (first.starts_with('[') && Trim(first.substr(1)).starts_with('{'))) {
-      return BadInput("this is one JSON {}, not JSON Lines. Convert it with: jq -c '{}'",
-                      first == "{" ? "object" : "array", first == "{" ? "." : ".[]");
+    if (first == "{") {
+      return BadInput(
+          "this is one JSON object, and not records. Give it to jq -c '.', or jq -c '.NAME[]' for "
+          "a list in it. To compare it as it is, give `format=text`.");
     }
-    return lines.with_text > 0 ? absl::OkStatus() : lines.missing;
+    if (first == "[") {
+      return BadInput(
+          "this JSON array holds no objects. If it holds texts, convert it with: "
+          "jq -c '.[] | {{text: .}}'");
+    }
+    return lines.Verdict();
   }
 
   const InputOptions& options_;

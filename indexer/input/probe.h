@@ -14,6 +14,8 @@ enum class InputKind {
   kRows,      // Rows in memory, or Parquet.
   kDocument,  // One document. Also any file that cannot be read at all.
   kArchive,
+  kJsonArray,
+  kWarc,
 };
 
 struct InputShape {

@@ -41,8 +41,8 @@ absl::StatusOr<ArchiveWriter> ArchiveWriter::CreateLike(const std::string& model
   } else {
     archive_write_set_format_pax_restricted(handle);
   }
-  if (head.starts_with("BZh")) archive_write_add_filter_bzip2(handle);
-  if (head.starts_with("\xFD")) archive_write_add_filter_xz(handle);
+  if (source->compression() == Compression::kBzip2) archive_write_add_filter_bzip2(handle);
+  if (source->compression() == Compression::kXz) archive_write_add_filter_xz(handle);
   if (source->compression() == Compression::kZstd) archive_write_add_filter_zstd(handle);
   if (source->compression() == Compression::kGzip) {
     archive_write_add_filter_gzip(handle);

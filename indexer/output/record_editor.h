@@ -7,58 +7,56 @@
 #include <vector>
 
 #include "core/base/buffer.h"
-#include "core/base/json_writer.h"
 #include "indexer/input/records/record_run.h"
+#include "indexer/input/streams/encoding.h"
+#include "indexer/output/edits.h"
 
 namespace nearkin {
 
-struct FieldValue {
-  enum class Kind {
-    kText,
-    kLiteral,  // In JSON, written without quotation marks.
-    kId,       // In a table, an apostrophe comes before one that a spreadsheet would run.
-  };
-
-  std::string_view name;
-  std::string_view value;
-  Kind kind = Kind::kText;
-};
-
-// Call Drop() and Set() in order of record, at most once for each, and then Finish().
+// Call Drop() and Change() in order of record, at most once for each, and then Finish().
 class RecordEditor {
  public:
-  // A table's header gains those names of `fields` that it lacks. Set() takes the same fields.
-  RecordEditor(const RecordRun& run, std::span<const FieldValue> fields, Buffer<char>& out);
+  // A table's header gains those of `added` that it lacks. With `follows`, the run is the first of
+  // a file that is written after another, so it loses its byte-order mark and header.
+  RecordEditor(const RecordRun& run, const InputOptions& options, std::span<const AddedField> added,
+               bool follows, Buffer<char>& out);
 
   void Drop(size_t i);
-  // Replaces the fields that a readable record has, and adds the others at its end. A plain line
-  // has no fields, and stays as it is.
-  absl::Status Set(size_t i, std::span<const FieldValue> fields);
+  // `document` is the record, parsed and readable. A plain line has no fields to add.
+  void Change(size_t i, const Document& document, const RecordChange& change);
   void Finish();
 
- private:
-  struct Edit {
-    std::string_view old;  // A part of the record's text, which may be empty.
-    std::string text;
-  };
+  bool kept_any() const { return kept_any_; }
+  // In a JSON array, the comma before the first kept record is not copied: only the caller knows
+  // whether an earlier run kept any.
+  std::string_view first_joint() const { return first_joint_; }
 
-  std::string_view TextOf(std::string_view raw);
-  void EditObject(std::string_view object, std::span<const FieldValue> fields);
-  void EditRow(std::string_view row, std::span<const FieldValue> fields);
-  // False if the edits cannot be placed among the record's own bytes.
-  bool Apply(std::string_view raw, std::string_view text);
+ private:
+  // The records before `end` that have not been mentioned are kept.
+  void KeepUpTo(size_t end);
   // Copies the run up to `part`, and passes over it.
   void Skip(std::string_view part);
+  void Replace(std::string_view raw, const std::string& encoding,
+               const std::vector<Replacement>& edits);
 
   const RecordRun& run_;
   const RecordFormat& format_;
+  const InputOptions& options_;
+  std::span<const AddedField> added_;
   Buffer<char>& out_;
   const char* copied_;
-
-  std::vector<Edit> edits_;
-  std::vector<std::string_view> cells_, places_;
-  std::string decoded_, unquoted_;
-  JsonWriter json_;
+  size_t next_ = 0;
+  bool kept_any_ = false;
+  std::string_view first_joint_;
+  std::string decoded_;
 };
+
+// Appends whole records, compressed as their file was. Nothing for no bytes.
+void CompressRecords(const RecordFormat& format, std::string_view bytes, Compressor& compressor,
+                     Buffer<char>& out);
+
+// A text file as it is stored, compressed or not, with cuts in its text.
+absl::Status CutTextFile(std::string_view stored, const InputOptions& options,
+                         std::span<const TextCut> cuts, Buffer<char>& out);
 
 }  // namespace nearkin

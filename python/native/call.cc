@@ -31,7 +31,10 @@ PyObject* ExceptionFor(absl::StatusCode code) {
   }
 }
 
-py::str ToMessage(std::string_view message) { return ToStr(SpellFields(message, SpellAsKeyword)); }
+py::str ToMessage(std::string_view message) {
+  return py::module_::import("nearkin._messages")
+      .attr("with_lists")(ToStr(SpellFields(message, SpellAsKeyword)));
+}
 
 }  // namespace
 

@@ -2,8 +2,9 @@
 
 #include <pybind11/stl.h>
 
-#include "indexer/input/id_field.h"
 #include "python/native/arrow.h"
+#include "python/native/python_value.h"
+#include "python/native/row_collector.h"
 
 namespace nearkin {
 namespace {
@@ -21,8 +22,8 @@ class BatchMaker {
     const py::handle text = named ? PyTuple_GET_ITEM(item.ptr(), 1) : item;
     if (!text.is_none() && !PyUnicode_Check(text.ptr())) {
       throw py::type_error(
-          fmt::format("document {} is of type {}. Give strings, or (id, string) tuples.", position,
-                      Py_TYPE(text.ptr())->tp_name));
+          fmt::format("document {} is of type {}. Give strings, (id, string) tuples, or dicts.",
+                      position, Py_TYPE(text.ptr())->tp_name));
     }
     batch_.texts.push_back(text.is_none() ? std::nullopt : std::optional(Hold(text)));
     if (!named || !with_ids) return;
@@ -47,19 +48,7 @@ class BatchMaker {
 
  private:
   std::string_view Hold(py::handle text) {
-    std::string_view view;
-    if (PyUnicode_IS_COMPACT_ASCII(text.ptr())) {
-      held_.push_back(py::reinterpret_borrow<py::object>(text));
-      view = {static_cast<const char*>(PyUnicode_DATA(text.ptr())),
-              static_cast<size_t>(PyUnicode_GET_LENGTH(text.ptr()))};
-    } else {
-      // PyUnicode_AsUTF8 would leave a copy in the caller's string for good. Lone surrogates become
-      // invalid bytes, which the engine treats as it does those of a file.
-      PyObject* bytes = PyUnicode_AsEncodedString(text.ptr(), "utf-8", "surrogatepass");
-      if (bytes == nullptr) throw py::error_already_set();
-      held_.push_back(py::reinterpret_steal<py::object>(bytes));
-      view = {PyBytes_AS_STRING(bytes), static_cast<size_t>(PyBytes_GET_SIZE(bytes))};
-    }
+    const std::string_view view = HoldText(text, held_);
     bytes_ += view.size();
     return view;
   }
@@ -67,6 +56,37 @@ class BatchMaker {
   RowBatch batch_;
   std::vector<py::object> held_;
   size_t bytes_ = 0;
+};
+
+// The same for dicts.
+class RecordBatchMaker {
+ public:
+  explicit RecordBatchMaker(const InputOptions& options) : options_(options), rows_(options) {}
+
+  void Add(py::handle item, uint64_t position, bool) {
+    const PythonValue record(item, held_);
+    if (record.kind() != ValueKind::kObject && record.kind() != ValueKind::kNull) {
+      throw py::type_error(fmt::format("document {} is of type {}, and the first is a dict.",
+                                       position, Py_TYPE(item.ptr())->tp_name));
+    }
+    rows_->Add(record);
+  }
+
+  bool full() const { return rows_->size() == kBatchRows || rows_->bytes() >= kBatchBytes; }
+
+  RowBatch Take() {
+    if (!std::exchange(checked_, true)) RaiseIfError(At(kDocumentsName, rows_->Verdict()));
+    RowBatch batch =
+        std::move(*rows_).Take(std::make_shared<std::vector<py::object>>(std::exchange(held_, {})));
+    rows_.emplace(options_);
+    return batch;
+  }
+
+ private:
+  const InputOptions& options_;
+  std::optional<RowCollector> rows_;
+  std::vector<py::object> held_;
+  bool checked_ = false;
 };
 
 void CheckSignals() {
@@ -77,9 +97,11 @@ void CheckSignals() {
 
 absl::StatusOr<RowStream> OpenArrow(py::handle open, const std::string& name,
                                     const InputOptions& options) {
-  const py::object capsule =
-      open(py::make_tuple(options.text_fields[0], options.id_field, options.extra_field))
-          .attr("__arrow_c_stream__")();
+  const py::object wanted =
+      py::module_::import("nearkin._documents")
+          .attr("Wanted")(options.text_fields, options.id_field, options.extra_field,
+                          options.vector_field, options.other_fields);
+  const py::object capsule = open(wanted).attr("__arrow_c_stream__")();
   void* stream = PyCapsule_GetPointer(capsule.ptr(), "arrow_array_stream");
   if (stream == nullptr) throw py::error_already_set();
   return ReadArrow(*static_cast<ArrowArrayStream*>(stream), name, options);
@@ -93,15 +115,16 @@ Documents::Documents(py::handle source, InputOptions options, bool with_ids)
   }
   if (!with_ids) options.id_field.clear();
   if (const py::object items = source.attr("items"); !items.is_none()) {
-    TakeItems(items, with_ids);
+    source.attr("records").cast<bool>() ? TakeItems(items, RecordBatchMaker(options), with_ids)
+                                        : TakeItems(items, BatchMaker(), with_ids);
   } else {
     TakeStream(source.attr("open_arrow"), options);
   }
   inputs_.in_memory.push_back(stored_.AsInput(std::string(kDocumentsName)));
 }
 
-void Documents::TakeItems(py::handle items, bool with_ids) {
-  BatchMaker maker;
+template <typename Maker>
+void Documents::TakeItems(py::handle items, Maker maker, bool with_ids) {
   uint64_t position = 0;
   for (const py::handle item : items) {
     maker.Add(item, position++, with_ids);
@@ -118,8 +141,6 @@ void Documents::TakeStream(py::handle open, const InputOptions& options) {
   const auto take = [&]() -> absl::StatusOr<bool> {
     NK_ASSIGN_OR_RETURN(std::optional<RowBatch> batch, next());
     if (!batch) return false;
-    if (batch->ids.size() < batch->texts.size() && NamesIdField(options))
-      return MissingIdField(kDocumentsName, options);
     NK_RETURN_IF_ERROR(stored_.Add(*std::move(batch)));
     return true;
   };

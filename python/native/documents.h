@@ -12,7 +12,7 @@ namespace nearkin {
 // What messages call documents that come from Python.
 inline constexpr std::string_view kDocumentsName = "<documents>";
 
-// Calls `open` with the names of the fields to read, for an object with __arrow_c_stream__.
+// Calls `open` with a nearkin._documents.Wanted, for an object with __arrow_c_stream__.
 absl::StatusOr<RowStream> OpenArrow(py::handle open, const std::string& name,
                                     const InputOptions& options);
 
@@ -29,7 +29,8 @@ class Documents {
   uint64_t rows() const { return stored_.rows(); }
 
  private:
-  void TakeItems(py::handle items, bool with_ids);
+  template <typename Maker>
+  void TakeItems(py::handle items, Maker maker, bool with_ids);
   void TakeStream(py::handle open, const InputOptions& options);
 
   StoredRows stored_;

@@ -1,7 +1,8 @@
 #include "python/native/python_host.h"
 
+#include <pybind11/stl.h>
+
 #include "core/base/bytes.h"
-#include "indexer/input/reader.h"
 #include "python/native/documents.h"
 
 namespace nearkin {
@@ -11,84 +12,113 @@ py::object Import(const char* module, const char* name) {
   return py::module_::import(module).attr(name);
 }
 
-absl::StatusOr<RowStream> OpenParquet(const Input& input, const InputOptions& options) {
-  const std::string& path = input.path;
-  RowStream stream;
-  NK_RETURN_IF_ERROR(WithGil([&] {
-    NK_ASSIGN_OR_RETURN(
-        stream, OpenArrow(Import("nearkin._parquet", "opener")(py::bytes(path)), path, options));
-    return absl::OkStatus();
-  }));
-  return stream;
+// Its row groups that lie in the input's range.
+py::object RowGroupsOf(const Input& input) {
+  return Import("nearkin._parquet", "RowGroups")(py::bytes(input.path), input.begin, input.end);
 }
 
-// Tells the copier what becomes of the rows, a batch at a time.
-class RowVerdicts {
- public:
-  explicit RowVerdicts(const ParquetCopy& copy)
-      : copy_(copy), reader_({&copy.source, 1}, copy.input) {}
+absl::StatusOr<RowStream> OpenParquet(const Input& input, const InputOptions& options) {
+  RowStream stream;
+  uint64_t skipped = 0;
+  NK_RETURN_IF_ERROR(WithGil([&] {
+    const py::object groups = RowGroupsOf(input);
+    skipped = groups.attr("rows_before").cast<uint64_t>();
+    NK_ASSIGN_OR_RETURN(stream, OpenArrow(groups.attr("read"), input.name, options));
+    return absl::OkStatus();
+  }));
+  return [stream, skipped]() mutable {
+    absl::StatusOr<std::optional<RowBatch>> batch = stream();
+    if (batch.ok() && *batch) (*batch)->rows_skipped = std::exchange(skipped, 0);
+    return batch;
+  };
+}
 
-  // A byte for each row: 0 if kept, 1 if a duplicate and 2 if unread. When annotating, also the id
-  // of each row's kept document, as Arrow lays out large strings.
-  py::tuple Next(size_t rows) {
-    RaiseIfError(WithoutGil([&] { return Fill(rows); }));
-    return py::make_tuple(py::bytes(marks_), py::bytes(offsets_), py::bytes(groups_));
+std::vector<uint64_t> FindRowGroups(const Input& input) {
+  std::vector<uint64_t> starts;
+  // Reading the file will say what is wrong with it.
+  WithGil([&] {
+    starts = RowGroupsOf(input).attr("starts").cast<std::vector<uint64_t>>();
+    return absl::OkStatus();
+  }).IgnoreError();
+  return starts;
+}
+
+// What becomes of a batch of rows: nearkin._parquet_copy.Fates.
+class BatchFates {
+ public:
+  explicit BatchFates(const ParquetCopy& copy) : copy_(copy), values_(copy.added.size()) {}
+
+  absl::Status Fill(size_t rows) {
+    for (size_t row = 0; row < rows; ++row) {
+      NK_ASSIGN_OR_RETURN(const RowFate* fate, copy_.next());
+      marks_ += static_cast<char>(fate->kind);
+      for (const auto& [place, text] : fate->texts) texts_.push_back({row, place, text});
+      for (size_t i = 0; i < fate->values.size(); ++i) {
+        values_[i].bytes += fate->values[i];
+        PutFixed<int64_t>(values_[i].offsets, std::ssize(values_[i].bytes));
+      }
+    }
+    return absl::OkStatus();
+  }
+
+  py::tuple ToPython() const {
+    py::list values, texts;
+    for (const auto& [offsets, bytes] : values_)
+      values.append(py::make_tuple(py::bytes(offsets), py::bytes(bytes)));
+    for (const auto& [row, place, text] : texts_)
+      texts.append(
+          py::make_tuple(place.first, row, place.second[0], place.second[1], py::bytes(text)));
+    return py::make_tuple(py::bytes(marks_), values, texts);
   }
 
  private:
-  absl::Status Fill(size_t rows) {
-    if (row_ + rows > copy_.rows) return Changed();
-    marks_.assign(rows, 0);
-    offsets_.assign(sizeof(int64_t), 0);
-    groups_.clear();
-    for (char& mark : marks_) {
-      if (!verdict_ || verdict_->row < row_) {
-        NK_ASSIGN_OR_RETURN(verdict_, copy_.next());
-        if (!verdict_) verdict_ = RowVerdict{.row = copy_.rows};
-      }
-      if (verdict_->row == row_++) mark = verdict_->unread ? 2 : 1;
-      if (!copy_.annotate) continue;
-      NK_ASSIGN_OR_RETURN(const std::string_view own, NextId());
-      groups_ += mark == 1 ? verdict_->group : own;
-      PutFixed<int64_t>(offsets_, std::ssize(groups_));
-    }
-    return absl::OkStatus();
-  }
-
-  absl::StatusOr<std::string_view> NextId() {
-    for (; place_ == block_.size(); place_ = 0) {
-      NK_ASSIGN_OR_RETURN(const bool more, reader_.Next(block_));
-      if (!more) return Changed();
-    }
-    return block_.Parse(place_++).id;
-  }
-
-  absl::Status Changed() const {
-    return Busy("{}: the input gave other records on a second reading.", copy_.source.name);
-  }
+  struct Strings {
+    std::string offsets = std::string(sizeof(int64_t), '\0');
+    std::string bytes;
+  };
+  struct NewText {
+    size_t row;
+    RowBatch::Place place;
+    std::string text;
+  };
 
   const ParquetCopy& copy_;
-  uint64_t row_ = 0;
-  std::optional<RowVerdict> verdict_;
-  BlockReader reader_;
-  Block block_;
-  size_t place_ = 0;
   std::string marks_;
-  std::string offsets_;
-  std::string groups_;
+  std::vector<Strings> values_;
+  std::vector<NewText> texts_;
 };
 
-absl::Status CopyParquet(const ParquetCopy& copy, const std::function<bool()>& interrupted) {
-  RowVerdicts verdicts(copy);
-  return WithGil([&] {
+absl::StatusOr<bool> CopyParquet(const ParquetCopy& copy,
+                                 const std::function<bool()>& interrupted) {
+  bool whole = false;
+  NK_RETURN_IF_ERROR(WithGil([&] {
     const py::cpp_function next([&](size_t rows) {
       if (interrupted && interrupted()) RaiseIfError(absl::CancelledError("interrupted"));
-      return verdicts.Next(rows);
+      BatchFates fates(copy);
+      RaiseIfError(WithoutGil([&] { return fates.Fill(rows); }));
+      return fates.ToPython();
     });
-    const py::object added =
-        copy.annotate ? py::object(py::make_tuple(kGroupField, kDuplicateField)) : py::none();
-    Import("nearkin._parquet", "copy")(py::bytes(copy.source.path), py::bytes(copy.kept),
-                                       py::bytes(copy.unreadable), copy.rows, added, next);
+    py::dict added;
+    for (const auto& [name, kind] : copy.added) {
+      added[py::cast(name)] = kind == AddedField::Kind::kBoolean   ? "bool"
+                              : kind == AddedField::Kind::kInteger ? "int64"
+                                                                   : "string";
+    }
+    const Input& source = copy.source;
+    whole = Import("nearkin._parquet_copy", "copy")(
+                py::bytes(source.path), py::make_tuple(source.begin, source.end),
+                py::bytes(copy.kept), py::bytes(copy.unreadable), copy.rows, added, next)
+                .cast<bool>();
+    return absl::OkStatus();
+  }));
+  return whole;
+}
+
+absl::Status JoinParquet(const std::vector<std::string>& parts, const std::string& whole) {
+  return WithGil([&] {
+    py::list paths;
+    for (const std::string& part : parts) paths.append(py::bytes(part));
+    Import("nearkin._parquet_footer", "join")(paths, py::bytes(whole));
     return absl::OkStatus();
   });
 }
@@ -129,11 +159,12 @@ absl::StatusOr<StageRunner> Connect(const std::string& address, const std::strin
 
 Host PythonHost(const std::function<bool()>& interrupted) {
   return {.open_parquet = OpenParquet,
-          .copy_parquet = [=](const ParquetCopy& copy) { return CopyParquet(copy, interrupted); },
-          .connect =
-              [=](const std::string& address, const std::string& request) {
-                return Connect(address, request, interrupted);
-              }};
+          .copy_parquet = {FindRowGroups,
+                           [=](const ParquetCopy& copy) { return CopyParquet(copy, interrupted); },
+                           JoinParquet},
+          .connect = [=](const std::string& address, const std::string& request) {
+            return Connect(address, request, interrupted);
+          }};
 }
 
 }  // namespace nearkin

@@ -1,5 +1,8 @@
-// A spilled batch is its texts, ids and extras, each as
+// A spilled batch is its parts and vectors, which so stay aligned, each as
+//   fixed32 count, and for each row a fixed32 of its size and its bytes
+// then its texts, ids, extras, fields and faults, each as
 //   varint count, and for each cell a varint of its size + 1 (0 for a null) and its bytes
+// and then fixed64 present.
 #include "python/native/stored_rows.h"
 
 #include "core/base/buffer.h"
@@ -9,15 +12,54 @@
 namespace nearkin {
 namespace {
 
-constexpr std::array kColumns = {&RowBatch::texts, &RowBatch::ids, &RowBatch::extras};
 // What a held row costs besides its text.
 constexpr uint64_t kRowBytes = 80;
+
+template <typename T>
+void PutColumn(const std::vector<std::span<const T>>& column, std::string& out) {
+  static_assert(alignof(T) == sizeof(uint32_t));
+  PutFixed<uint32_t>(out, column.size());
+  for (const std::span<const T> cell : column) {
+    PutFixed<uint32_t>(out, cell.size_bytes());
+    out.append(AsBytes(cell));
+  }
+}
+
+template <typename T>
+void TakeColumn(ByteReader& in, std::vector<std::span<const T>>& column) {
+  column.resize(in.Fixed<uint32_t>());
+  for (std::span<const T>& cell : column) cell = BytesAs<T>(in.Bytes(in.Fixed<uint32_t>()));
+}
+
+template <typename Text>
+void PutColumn(const std::vector<Text>& column, std::string& out) {
+  PutVarint(out, column.size());
+  for (const std::optional<std::string_view> cell : column) {
+    PutVarint(out, cell ? cell->size() + 1 : 0);
+    out.append(cell.value_or(""));
+  }
+}
+
+template <typename Text>
+void TakeColumn(ByteReader& in, std::vector<Text>& column) {
+  column.resize(in.Varint());
+  for (Text& cell : column) {
+    if (const uint64_t size = in.Varint(); size > 0) cell = in.Bytes(size - 1);
+  }
+}
+
+void ForEachColumn(auto& batch, auto visit) {
+  [&](auto&... columns) { (visit(columns), ...); }(
+      batch.parts, batch.vectors, batch.texts, batch.ids, batch.extras, batch.fields, batch.faults);
+}
 
 }  // namespace
 
 absl::Status StoredRows::Add(RowBatch batch) {
   rows_ += batch.texts.size();
   for (const auto& text : batch.texts) bytes_ += text.value_or("").size();
+  for (const auto vector : batch.vectors) bytes_ += vector.size_bytes();
+  for (const std::string_view fields : batch.fields) bytes_ += fields.size();
   if (bytes_ + rows_ * kRowBytes > memory_) return Spill(batch);
   held_.push_back(std::move(batch));
   return absl::OkStatus();
@@ -28,13 +70,8 @@ absl::Status StoredRows::Spill(const RowBatch& batch) {
     NK_ASSIGN_OR_RETURN(file_, MakeTemporaryFile());
   }
   encoded_.clear();
-  for (const auto column : kColumns) {
-    PutVarint(encoded_, (batch.*column).size());
-    for (const auto& cell : batch.*column) {
-      PutVarint(encoded_, cell ? cell->size() + 1 : 0);
-      encoded_.append(cell.value_or(""));
-    }
-  }
+  ForEachColumn(batch, [&](const auto& column) { PutColumn(column, encoded_); });
+  PutFixed(encoded_, batch.present);
   bounds_.push_back(bounds_.back() + encoded_.size());
   return file_.Write(encoded_);
 }
@@ -44,12 +81,8 @@ absl::StatusOr<RowBatch> StoredRows::ReadSpilled(size_t i) const {
   NK_RETURN_IF_ERROR(file_.ReadAt(bounds_[i], *bytes));
   RowBatch batch = {.owner = bytes};
   ByteReader reader(View(*bytes));
-  for (const auto column : kColumns) {
-    (batch.*column).resize(reader.Varint());
-    for (auto& cell : batch.*column) {
-      if (const uint64_t size = reader.Varint(); size > 0) cell = reader.Bytes(size - 1);
-    }
-  }
+  ForEachColumn(batch, [&](auto& column) { TakeColumn(reader, column); });
+  batch.present = reader.Fixed<uint64_t>();
   return batch;
 }
 

@@ -13,9 +13,36 @@ class ArrowStream(Protocol):
 Id: TypeAlias = str | int
 Files: TypeAlias = str | os.PathLike[str] | Sequence[os.PathLike[str]]
 InMemory: TypeAlias = (
-    Iterable[str | None] | Iterable[tuple[Id, str | None]] | Mapping[Any, str | None] | ArrowStream
+    Iterable[str | None]
+    | Iterable[tuple[Id, str | None]]
+    | Iterable[Mapping[str, Any]]
+    | Mapping[Any, str | None]
+    | ArrowStream
 )
 Documents: TypeAlias = Files | InMemory
+
+
+class Wanted(NamedTuple):
+    """The fields that will be read. An empty name is none."""
+
+    texts: list[str]
+    id: str
+    extra: str
+    vector: str
+    others: bool
+
+    def among(self, columns: Iterable[Any]) -> list[Any]:
+        """The columns that may hold them; all if none holds the text, for the error to list."""
+
+        def holds(column: object, fields: Iterable[str]) -> bool:
+            heads = tuple(f"{column}{step}".lower() for step in ".[")
+            return any(f"{field}.".lower().startswith(heads) for field in fields if field)
+
+        columns = list(columns)
+        needed = [self.vector] if self.vector else self.texts
+        if self.others or not any(holds(column, needed) for column in columns):
+            return columns
+        return [c for c in columns if holds(c, (*self.texts, self.id, self.extra, self.vector))]
 
 
 class Source(NamedTuple):
@@ -23,29 +50,16 @@ class Source(NamedTuple):
 
     paths: list[bytes] | None = None
     items: Iterable[object] | None = None
-    # Given the names of the fields that will be read.
-    open_arrow: Callable[[Sequence[str]], ArrowStream] | None = None
+    open_arrow: Callable[[Wanted], ArrowStream] | None = None
     # Whether the texts are in memory already. Otherwise all but the first are spilled to disk.
     resident: bool = True
+    records: bool = False  # Whether the items are dicts.
 
 
 def utf8(text: str) -> bytes:
     if not isinstance(text, str):
         raise TypeError(f"expected a string, not {type(text).__name__}.")
     return text.encode()
-
-
-def columns_for(fields: Iterable[str], columns: Iterable[Any]) -> list[Any]:
-    """The columns that may hold the fields; all if none holds the text, for the error to list."""
-
-    def holds(column: object, field: str) -> bool:
-        return f"{field}.".lower().startswith(f"{column}.".lower())
-
-    text, *others = fields
-    columns = list(columns)
-    if not any(holds(column, text) for column in columns):
-        return columns
-    return [c for c in columns if any(holds(c, field) for field in (text, *others) if field)]
 
 
 def paths_in(documents: object) -> list[Any] | None:
@@ -82,7 +96,14 @@ def source_of(documents: Any) -> Source:
         remedy = " Call its collect() first." if hasattr(documents, "collect") else ""
         raise TypeError(f"a {type(documents).__name__} is not documents.{remedy}")
     # Another kind of collection may make its strings as it goes.
-    return Source(items=documents, resident=isinstance(documents, list | tuple))
+    return _from_items(documents, resident=isinstance(documents, list | tuple))
+
+
+def _from_items(documents: Iterable[object], resident: bool) -> Source:
+    rest = iter(documents)
+    first = list(itertools.islice(rest, 1))
+    records = bool(first) and isinstance(first[0], Mapping)
+    return Source(items=itertools.chain(first, rest), resident=resident, records=records)
 
 
 def _from_pandas(data: Any) -> Source:
@@ -93,8 +114,8 @@ def _from_pandas(data: Any) -> Source:
     if data.ndim == 1:
         return source_of(pyarrow.array(data))
     return Source(
-        open_arrow=lambda fields: pyarrow.Table.from_pandas(
-            data[columns_for(fields, data.columns)], preserve_index=False
+        open_arrow=lambda wanted: pyarrow.Table.from_pandas(
+            data[wanted.among(data.columns)], preserve_index=False
         )
     )
 
@@ -105,24 +126,24 @@ def _from_datasets(data: Any) -> Source:
         raise TypeError(f"choose one split of the dataset: {', '.join(map(str, data))}.")
     if hasattr(data, "num_rows"):
         return Source(
-            open_arrow=lambda fields: data.select_columns(
-                columns_for(fields, data.column_names)
+            open_arrow=lambda wanted: data.select_columns(
+                wanted.among(data.column_names)
             ).with_format("arrow")[:]
         )
     if hasattr(data, "with_format"):
-        return Source(open_arrow=lambda fields: _stream_dataset(data, fields), resident=False)
+        return Source(open_arrow=lambda wanted: _stream_dataset(data, wanted), resident=False)
     if hasattr(getattr(data, "source", None), "num_rows"):  # One column.
         name = data.column_name
         return source_of(data.source.select_columns([name]).with_format("arrow")[:][name])
-    return Source(items=data, resident=False)
+    return _from_items(data, resident=False)
 
 
-def _stream_dataset(data: Any, fields: Sequence[str]) -> Any:
+def _stream_dataset(data: Any, wanted: Wanted) -> Any:
     import pyarrow
 
     tables = iter(data.with_format("arrow").iter(batch_size=1024))
-    first = next(tables, pyarrow.schema({fields[0]: "string"}).empty_table())
-    schema = first.select(columns_for(fields, first.column_names)).schema
+    first = next(tables, pyarrow.schema({wanted.texts[0]: "string"}).empty_table())
+    schema = first.select(wanted.among(first.column_names)).schema
     alike = (table.select(schema.names).cast(schema) for table in itertools.chain([first], tables))
     batches = (batch for table in alike for batch in table.to_batches())
     return pyarrow.RecordBatchReader.from_batches(schema, batches)

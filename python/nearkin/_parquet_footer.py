@@ -8,6 +8,7 @@ and metadata.
 """
 
 import base64
+import functools
 import json
 import os
 from collections.abc import Iterator, Sequence
@@ -17,14 +18,22 @@ from typing import Any, BinaryIO
 from nearkin._thrift import BINARY, I32, LIST, STRUCT, Struct, decode, encode
 
 # The field ids and constants of parquet.thrift.
-SCHEMA, ROW_GROUPS, FILE_METADATA, ENCRYPTION = 2, 4, 5, 8  # FileMetaData
+SCHEMA, ROWS, ROW_GROUPS, FILE_METADATA, ENCRYPTION = 2, 3, 4, 5, 8  # FileMetaData
 TYPE, TYPE_LENGTH, REPETITION, NAME, CHILDREN, CONVERTED, LOGICAL = 1, 2, 3, 4, 5, 6, 10
-CHUNKS, SORTING, CHUNK = 1, 4, 3  # RowGroup; ColumnChunk
+CHUNKS, SORTING, ORDINAL, CHUNK = 1, 4, 7, 3  # RowGroup; ColumnChunk
+# The offsets in a RowGroup, a ColumnChunk and a ColumnMetaData.
+GROUP_OFFSETS, CHUNK_OFFSETS, PAGE_OFFSETS = (5,), (2,), (9, 10, 11)
 PATH, CHUNK_METADATA, STATISTICS = 3, 8, 12  # ColumnMetaData
 KEY, VALUE = 1, 2
-BOOLEAN, INT96, BYTE_ARRAY, FIXED_BYTES = 0, 3, 6, 7
+BOOLEAN, INT64, INT96, BYTE_ARRAY, FIXED_BYTES = 0, 2, 3, 6, 7
 OPTIONAL, REPEATED = 1, 2
 UTF8, STRING = 0, 1
+# For a column that is added: from Arrow's name for its type to Parquet's and Spark's.
+ADDED_TYPES = {
+    "string": (BYTE_ARRAY, "string"),
+    "bool": (BOOLEAN, "boolean"),
+    "int64": (INT64, "long"),
+}
 
 
 @dataclass
@@ -73,17 +82,50 @@ def _place_of(names: list[Any], name: Any) -> int:
     return names.index(name) if name in names else len(names)
 
 
+def _columns(footer: Struct) -> tuple[Struct, list[list[Struct]]]:
+    """The schema's root, and the elements of each top-level column."""
+    elements = iter(footer.list_of(SCHEMA))
+    root = next(elements)
+    return root, [_subtree(elements) for _ in range(root.get(CHILDREN, 0))]
+
+
+# Each piece of a large file has the same footer, which takes long to decode.
+_decode_shared = functools.lru_cache(maxsize=2)(decode)
+
+
+@functools.lru_cache(maxsize=2)
+def _plain_file(encoded: bytes) -> bytes:
+    footer = decode(encoded)
+    root, columns = _columns(footer)
+    schema = [root]
+    for column, elements in enumerate(columns):
+        for place, element in enumerate(elements):
+            plain = element.only(TYPE, TYPE_LENGTH, REPETITION, CHILDREN)
+            plain.put(NAME, BINARY, (f"{place}" if place else f"{column}_0").encode())
+            if plain.get(TYPE) == INT96:
+                plain[TYPE] = FIXED_BYTES
+                plain.put(TYPE_LENGTH, I32, 12)
+            schema.append(plain)
+    footer[SCHEMA] = STRUCT, schema
+    footer.pop(FILE_METADATA, None)
+    for chunk in (chunk for group in footer.list_of(ROW_GROUPS) for chunk in _chunks(group)):
+        chunk[TYPE] = FIXED_BYTES if chunk[TYPE] == INT96 else chunk[TYPE]
+        chunk.pop(STATISTICS, None)
+    return b"PAR1" + _ending(footer)
+
+
 class Footer:
     """Of a file that pyarrow has opened, and so found well-formed."""
 
     def __init__(self, path: bytes) -> None:
         with open(path, "rb") as file:
             self._encoded = _find_footer(file)
-        self._footer = decode(self._encoded)
-        elements = iter(self._footer.list_of(SCHEMA))
-        self._root = next(elements)
-        # The elements of each top-level column. In the plain schema, each is named by its place.
-        self._columns = [_subtree(elements) for _ in range(self._root.get(CHILDREN, 0))]
+        self._footer = _decode_shared(self._encoded)
+        # In the plain schema, each column is named by its place.
+        root, self._columns = _columns(self._footer)
+        self._root = root.only(*root)
+        self._metadata = [entry.only(*entry) for entry in self._footer.list_of(FILE_METADATA)]
+        self.keeps_order = True  # False once values have changed that the rows may be sorted by.
         self._stored_paths = [leaf.path for leaf in self.leaves()]
 
     @property
@@ -98,32 +140,18 @@ class Footer:
 
     def as_plain_file(self) -> bytes:
         """A file of no pages, whose metadata describes this file's pages in plain types."""
-        footer = decode(self._encoded)
-        schema = [self._root]
-        for column, elements in enumerate(self._columns):
-            for place, element in enumerate(elements):
-                plain = element.only(TYPE, TYPE_LENGTH, REPETITION, CHILDREN)
-                plain.put(NAME, BINARY, (f"{place}" if place else f"{column}_0").encode())
-                if plain.get(TYPE) == INT96:
-                    plain[TYPE] = FIXED_BYTES
-                    plain.put(TYPE_LENGTH, I32, 12)
-                schema.append(plain)
-        footer[SCHEMA] = STRUCT, schema
-        footer.pop(FILE_METADATA, None)
-        for chunk in (chunk for group in footer.list_of(ROW_GROUPS) for chunk in _chunks(group)):
-            chunk[TYPE] = FIXED_BYTES if chunk[TYPE] == INT96 else chunk[TYPE]
-            chunk.pop(STATISTICS, None)
-        return b"PAR1" + _ending(footer)
+        return _plain_file(self._encoded)
 
-    def set_column(self, field: Any) -> int:
-        """Adds a column of strings or booleans, or replaces one of that name. Gives its place."""
+    def set_column(self, name: str, kind: str) -> int:
+        """Adds a column of one of ADDED_TYPES, or replaces one of that name. Gives its place."""
         import pyarrow as pa
 
-        text = field.type == pa.string()
-        element = Struct({TYPE: (I32, BYTE_ARRAY if text else BOOLEAN)})
+        field = pa.field(name, kind)
+        stored, in_spark = ADDED_TYPES[kind]
+        element = Struct({TYPE: (I32, stored)})
         element.put(REPETITION, I32, OPTIONAL)
         element.put(NAME, BINARY, field.name.encode())
-        if text:
+        if stored == BYTE_ARRAY:
             element.put(CONVERTED, I32, UTF8)
             element.put(LOGICAL, STRUCT, Struct({STRING: (STRUCT, Struct())}))
         place = _place_of([column[0][NAME] for column in self._columns], element[NAME])
@@ -131,7 +159,7 @@ class Footer:
         self._root.put(CHILDREN, I32, len(self._columns))
 
         # Arrow and Spark each trust their own copy of the schema over Parquet's.
-        for entry in self._footer.list_of(FILE_METADATA):
+        for entry in self._metadata:
             if entry[KEY] == b"ARROW:schema":
                 schema = pa.ipc.read_schema(pa.py_buffer(base64.b64decode(entry[VALUE])))
                 fields, at = list(schema), _place_of(schema.names, field.name)
@@ -140,7 +168,7 @@ class Footer:
             elif entry[KEY] == b"org.apache.spark.sql.parquet.row.metadata":
                 row = json.loads(entry[VALUE])
                 at = _place_of([known["name"] for known in row["fields"]], field.name)
-                added = {"name": field.name, "type": "string" if text else "boolean"}
+                added = {"name": field.name, "type": in_spark}
                 row["fields"][at : at + 1] = [{**added, "nullable": True, "metadata": {}}]
                 entry[VALUE] = json.dumps(row, separators=(",", ":")).encode()
         return place
@@ -153,10 +181,13 @@ class Footer:
             copy = decode(_find_footer(file))
             copy[SCHEMA] = STRUCT, [self._root, *(e for column in self._columns for e in column)]
             copy.take(self._footer, FILE_METADATA)
+            if self._metadata:
+                copy[FILE_METADATA] = STRUCT, self._metadata
             for group, source in zip(copy.list_of(ROW_GROUPS), sources, strict=True):
                 stored = self._footer.list_of(ROW_GROUPS)[source]
                 if paths[: len(self._stored_paths)] == self._stored_paths:
-                    group.take(stored, SORTING)
+                    if self.keeps_order:
+                        group.take(stored, SORTING)
                     for chunk, old in zip(_chunks(group), _chunks(stored), strict=False):
                         chunk.take(old, CHUNK_METADATA)
                 for chunk, leaf in zip(_chunks(group), leaves, strict=True):
@@ -164,3 +195,31 @@ class Footer:
                     chunk.put(PATH, LIST, (BINARY, leaf.path))
             file.write(_ending(copy))
             file.truncate()
+
+
+def _shift(struct: Struct, fields: Sequence[int], by: int) -> None:
+    for field in fields:
+        if struct.get(field):  # Some writers put 0 for none.
+            struct[field] += by
+
+
+def join(parts: Sequence[bytes], path: bytes) -> None:
+    """Makes one file of copies that have one schema and no page index. No page is decoded."""
+    footers = []
+    with open(path, "wb") as whole:
+        whole.write(b"PAR1")
+        for part in parts:
+            with open(part, "rb") as file:
+                footers.append(decode(_find_footer(file)))
+                end, moved = file.tell(), whole.tell() - file.seek(4)
+                while pages := file.read(min(end - file.tell(), 1 << 20)):
+                    whole.write(pages)
+            for group in footers[-1].list_of(ROW_GROUPS):
+                group.pop(ORDINAL, None)  # Only encryption needs it.
+                _shift(group, GROUP_OFFSETS, moved)
+                for chunk in group.list_of(CHUNKS):
+                    _shift(chunk, CHUNK_OFFSETS, moved)
+                    _shift(chunk[CHUNK], PAGE_OFFSETS, moved)
+        footers[0][ROWS] = sum(footer[ROWS] for footer in footers)
+        footers[0][ROW_GROUPS] = STRUCT, [g for each in footers for g in each.list_of(ROW_GROUPS)]
+        whole.write(_ending(footers[0]))

@@ -6,13 +6,14 @@ import { drawBoilerplate, drawGroup, drawPair } from "./dedup_pairs.js";
 /** @typedef {import("./dedup_pairs.js").Group} Group */
 /** @typedef {Record<"documents" | "kept" | "removed" | "unreadable" | "partly_read" | "in_reference" | "in_index" | "contaminated", number>} Counts */
 /** @typedef {Counts & { name: string }} Shard */
+/** @typedef {{ name: string, items: number, contaminated: number }} Benchmark */
 /**
  * @typedef {{ metric: string, weights: string, threshold: number, shingle?: number, chars?: number, symbols: boolean, keep: string,
  *   annotate: boolean, vector_field?: string, dimensions?: number, hash?: string, r?: number, t?: number, recall?: number, index?: string, decontaminate_words?: number }
  *   & Partial<Record<"reference" | "decontaminate" | "template", string[]>>} Settings
  */
 /**
- * @type {{ summary: Counts & { settings: Settings, shards: Shard[] }, histogram: number[],
+ * @type {{ summary: Counts & { settings: Settings, shards: Shard[], benchmarks?: Benchmark[] }, histogram: number[],
  *   least_similar: import("./dedup_pairs.js").Pair[], groups: Group[], benchmark_items: Group[],
  *   boilerplate: import("./dedup_pairs.js").Boilerplate[] }}
  */
@@ -147,6 +148,11 @@ show(
     section("Benchmark text",
       note(`These documents are not duplicates: each shares a run of ${settings.decontaminate_words} words with a benchmark item, or holds the whole of a shorter one. `,
         "The items found most often come first, and the run is marked."),
+      table([
+        ["Benchmark", (b) => el("bdi", {}, b.name)],
+        ["Items", (b) => count(b.items), true],
+        ["Quoted by", (b) => count(b.contaminated), true],
+      ], summary.benchmarks ?? []),
       DATA.benchmark_items.map((group) => drawGroup(group, Verb))),
   shards.length > 1 && shardSection(),
   settingsSection());

@@ -6,6 +6,7 @@
 #include "report/dedup_report.h"
 #include "service/field_groups.h"
 #include "service/host.h"
+#include "service/record_printer.h"
 #include "service/request_json.h"
 #include "service/version.h"
 
@@ -49,7 +50,7 @@ void DeclareJoin(Fields& fields, JoinOptions* options, InputOptions* input) {
 DedupOptions OptionsIn(const DedupRequest& request, const JobContext& context) {
   DedupOptions options = request.options;
   if (options.benchmarks.empty() && (options.benchmark_words != DedupOptions().benchmark_words ||
-                                     !options.benchmark_field.empty())) {
+                                     !options.benchmark_fields.empty())) {
     context.observer.Note(
         "no benchmark text is removed, since `decontaminate` names no benchmark.");
   }
@@ -99,7 +100,8 @@ void WriteJson(const SimilarPair& pair, JsonWriter& json) {
 }
 
 void DedupRequest::Declare(Fields& fields) {
-  fields.Path("output", &options.output, "The folder for the result")
+  fields
+      .Path("output", &options.output, "The folder for the result, or - to print the kept records")
       .Letter('o')
       .ValueName("DIR")
       .Incidental();
@@ -125,8 +127,8 @@ void DedupRequest::Declare(Fields& fields) {
   fields.Add("decontaminate_words", &options.benchmark_words, "The length of that run")
       .Range(1, TextOptions::kMaxShingle);
   fields
-      .Add("decontaminate_field", &options.benchmark_field,
-           "Their text field, if it is not `text_field`")
+      .Add("decontaminate_field", &options.benchmark_fields,
+           "Their text fields, the question first, if they are not `text_field`")
       .ValueName("NAME");
   fields
       .Add("scheduler", &options.scheduler,
@@ -140,9 +142,13 @@ void DedupRequest::Declare(Fields& fields) {
 
 absl::StatusOr<DedupSummary> RunJob(const DedupRequest& request, const JobContext& context) {
   NK_ASSIGN_OR_RETURN(std::vector<Input> inputs, request.documents.ListAll(context));
+  DedupOptions options = OptionsIn(request, context);
+  if (request.prints_records()) {
+    NK_ASSIGN_OR_RETURN(options.print, RecordPrinter(context, options.scheduler));
+    options.output.clear();
+  }
   NK_ASSIGN_OR_RETURN(const StageRunner runner, Connect(request, context.host));
-  return Dedup(OptionsIn(request, context), std::move(inputs), context.workers, context.observer,
-               runner);
+  return Dedup(options, std::move(inputs), context.workers, context.observer, runner);
 }
 
 void WriteJson(const DedupSummary& summary, JsonWriter& json) { AppendLines(summary.json, json); }

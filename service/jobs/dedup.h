@@ -35,8 +35,9 @@ struct DedupRequest {
       "Remove the near-duplicates from a corpus of any size";
   void Declare(Fields& fields);
   std::string_view extra_field() const { return options.keep.field; }
+  bool prints_records() const { return options.output == kPrintedOutput && !options.dry_run; }
   // A run with an output folder leaves its work there, to resume from.
-  bool stops_in_order() const { return options.dry_run; }
+  bool stops_in_order() const { return options.dry_run || prints_records(); }
 
   DocumentSource documents;
   DedupOptions options;

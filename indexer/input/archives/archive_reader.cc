@@ -1,5 +1,6 @@
 #include "indexer/input/archives/archive_reader.h"
 
+#include <absl/strings/ascii.h>
 #include <archive.h>
 #include <archive_entry.h>
 
@@ -13,17 +14,46 @@ namespace {
 
 constexpr size_t kChunkBytes = 64 << 10;
 
+// Names in the West have an accented letter here and there among plain ones. Russian has whole
+// words of the bytes that are its letters in code page 866, and are in code page 437 a jumble of
+// accents and Greek.
+bool IsRussian(std::string_view name) {
+  size_t letters = 0, in_words = 0;
+  const auto is_letter = [&](size_t at) {
+    const auto byte = static_cast<uint8_t>(at < name.size() ? name[at] : 0);
+    return (byte >= 0x80 && byte <= 0xAF) || (byte >= 0xE0 && byte <= 0xF7);
+  };
+  const auto is_plain = [&](size_t at) {
+    return at < name.size() && absl::ascii_isalpha(name[at]);
+  };
+  for (size_t begin = 0, end = 0; begin < name.size(); begin = end + 1) {
+    for (end = begin; is_letter(end);) ++end;
+    letters += end - begin;
+    if (end - begin >= 4 || (end - begin >= 2 && !is_plain(begin - 1) && !is_plain(end)))
+      in_words += end - begin;
+  }
+  return 2 * in_words > letters;
+}
+
+// A zip does not say which code page of DOS its names are in. In Chinese, Japanese and Korean that
+// is also the encoding of text files, which `encoding` names.
+std::string DecodeZipName(std::string_view name, const std::string& encoding) {
+  std::string decoded;
+  const bool eastern =
+      !encoding.empty() && !encoding.starts_with("UTF") && Encode("\u4E00", encoding).size() == 2;
+  return std::string(Decode(name,
+                            eastern           ? encoding
+                            : IsRussian(name) ? "IBM866"
+                                              : "IBM437",
+                            decoded));
+}
+
 }  // namespace
 
 bool BeginsAsTar(std::string_view head) {
   constexpr size_t kTarMagicAt = 257;
-  const bool bzip2 = head.size() > 10 && head.starts_with("BZh") && head.substr(4, 6) == "1AY&SY";
-  return bzip2 ||
-         head.starts_with(
-             "\xFD"
-             "7zXZ") ||
-         (head.size() > kTarMagicAt && head.substr(kTarMagicAt).starts_with("ustar") &&
-          head.find('\0') < kTarMagicAt);
+  return head.size() > kTarMagicAt && head.substr(kTarMagicAt).starts_with("ustar") &&
+         head.find('\0') < kTarMagicAt;
 }
 
 struct ArchiveReader::State {
@@ -51,8 +81,6 @@ ArchiveReader::ArchiveReader() : state_(std::make_unique<State>()) {
   if (handle == nullptr) throw std::bad_alloc();
   archive_read_support_format_zip(handle);
   archive_read_support_format_tar(handle);
-  archive_read_support_filter_bzip2(handle);
-  archive_read_support_filter_xz(handle);
 }
 
 ArchiveReader::ArchiveReader(ArchiveReader&&) noexcept = default;
@@ -90,7 +118,7 @@ ArchiveReader ArchiveReader::OfStream(std::unique_ptr<Source> source) {
   return reader;
 }
 
-absl::StatusOr<std::optional<ArchiveEntry>> ArchiveReader::Next() {
+absl::StatusOr<std::optional<ArchiveEntry>> ArchiveReader::Next(const std::string& encoding) {
   NK_RETURN_IF_ERROR(state_->opening);
   const Utf8Locale locale;
   while (true) {
@@ -105,9 +133,7 @@ absl::StatusOr<std::optional<ArchiveEntry>> ArchiveReader::Next() {
     std::string name = stored != nullptr
                            ? stored
                            : fmt::format("entry {}", archive_file_count(state_->handle.get()));
-    // A zip's names are in code page 437 unless they are in UTF-8.
-    if (std::string decoded; !IsUtf8(name))
-      name = state_->zip() ? std::string(Decode(name, "IBM437", decoded)) : EscapeName(name);
+    if (!IsUtf8(name)) name = state_->zip() ? DecodeZipName(name, encoding) : EscapeName(name);
     while (name.starts_with("./")) name.erase(0, 2);
     return ArchiveEntry{std::move(name),
                         static_cast<uint64_t>(std::max<int64_t>(0, archive_entry_size(entry)))};

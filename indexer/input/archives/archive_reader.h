@@ -13,7 +13,6 @@
 
 namespace nearkin {
 
-// Whether a file that begins so is a tar, or is compressed in a way that only a tar may be.
 bool BeginsAsTar(std::string_view head);
 
 struct ArchiveEntry {
@@ -32,8 +31,9 @@ class ArchiveReader {
   ArchiveReader(ArchiveReader&&) noexcept;
   ~ArchiveReader();
 
-  // Moves to the next regular file. Nothing at the end.
-  absl::StatusOr<std::optional<ArchiveEntry>> Next();
+  // Moves to the next regular file. Nothing at the end. `encoding` is ICU's name for that of the
+  // user's text files, if it is known.
+  absl::StatusOr<std::optional<ArchiveEntry>> Next(const std::string& encoding = "");
   // The current file's bytes, until Next(). Source::ReadAll() takes them whole, within its limit.
   std::unique_ptr<Source> Content();
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "indexer/input/streams/file_choice.h"
 #include "indexer/input/streams/limits.h"
 #include "indexer/input/streams/names.h"
 
@@ -21,7 +22,8 @@ bool IsInLitter(std::string_view path) {
 
 }  // namespace
 
-ArchiveWalk::ArchiveWalk(const Input& input, std::unique_ptr<Source> source) {
+ArchiveWalk::ArchiveWalk(const Input& input, std::unique_ptr<Source> source, std::string encoding)
+    : input_(input), encoding_(std::move(encoding)) {
   const bool seekable = !IsStream(input) && source->compression() == Compression::kNone;
   levels_.push_back({.name = input.name, .size = input.size});
   levels_.back().reader.emplace(!seekable     ? ArchiveReader::OfStream(std::move(source))
@@ -52,6 +54,15 @@ std::unique_ptr<Source> ArchiveWalk::LimitedContent(Level& level) {
       });
 }
 
+bool ArchiveWalk::IsChosen(std::string_view name) const {
+  if (!input_.choice) return true;
+  const FileChoice& choice = *input_.choice;
+  const std::string_view path = name.substr(input_.name.size() + 1);
+  // An archive that is included is like a folder that is.
+  return !choice.Excludes(path) &&
+         (choice.Includes(path) || choice.Includes(input_.relative) || HasArchiveExtension(path));
+}
+
 std::optional<ArchiveWalk::Entry> ArchiveWalk::Next() {
   while (!levels_.empty()) {
     Level& level = levels_.back();
@@ -67,7 +78,7 @@ std::optional<ArchiveWalk::Entry> ArchiveWalk::Next() {
                          kMaxArchiveEntries);
     }
     const absl::StatusOr<std::optional<ArchiveEntry>> entry =
-        status.ok() ? level.reader->Next() : status;
+        status.ok() ? level.reader->Next(encoding_) : status;
     stored_bytes_ = std::max(stored_bytes_, levels_.front().reader->bytes_in());
     if (!entry.ok() || !*entry) {
       if (std::optional<Entry> refused = Leave(entry.status())) return refused;
@@ -76,7 +87,8 @@ std::optional<ArchiveWalk::Entry> ArchiveWalk::Next() {
     level.empty = false;
     if (IsInLitter((*entry)->name)) continue;
     level.holds_files = true;
-    return Entry{level.name + "/" + (*entry)->name, (*entry)->size, LimitedContent(level)};
+    std::string name = level.name + "/" + (*entry)->name;
+    if (IsChosen(name)) return Entry{std::move(name), (*entry)->size, LimitedContent(level)};
   }
   return std::nullopt;
 }

@@ -19,10 +19,10 @@ class ArchiveWalk {
     absl::Status refusal;
   };
 
-  // `source` is the input's, decompressed and unread.
-  ArchiveWalk(const Input& input, std::unique_ptr<Source> source);
+  // `source` is the input's, decompressed and unread. `encoding` is as for ArchiveReader::Next().
+  ArchiveWalk(const Input& input, std::unique_ptr<Source> source, std::string encoding);
 
-  // Nothing at the end. Litter is passed over.
+  // Nothing at the end. Litter is passed over, and so is what the input's choice leaves out.
   std::optional<Entry> Next();
   // The last entry is an archive, whose files are to come next.
   absl::Status Enter(const Entry& entry, Source& content);
@@ -45,6 +45,10 @@ class ArchiveWalk {
   absl::Status CheckExpansion(const Level& level) const;
   std::unique_ptr<Source> LimitedContent(Level& level);
 
+  bool IsChosen(std::string_view name) const;
+
+  const Input& input_;
+  std::string encoding_;
   std::deque<Level> levels_;
   uint64_t entries_ = 0;
   uint64_t stored_bytes_ = 0;

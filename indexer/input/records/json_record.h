@@ -1,17 +1,17 @@
-// Finds the wanted fields in a line of JSON.
+// Finds the wanted fields in one JSON object.
 #pragma once
 
 #include <memory>
 #include <string_view>
 
-#include "indexer/input/records/record.h"
+#include "indexer/input/records/record_builder.h"
 
 namespace nearkin {
 
 // For one thread at a time.
 class JsonRecordParser {
  public:
-  // Parse() reads this far past the end of a line.
+  // Parse() reads this far past the end of a record.
   static constexpr size_t kPadding = 64;
 
   JsonRecordParser();
@@ -19,16 +19,17 @@ class JsonRecordParser {
   JsonRecordParser& operator=(JsonRecordParser&&) noexcept;
   ~JsonRecordParser();
 
-  // The views last until the next call. Fails, without a file name, unless the line is an object
-  // with a text; the code is kInvalidArgument if all that is wrong is that the field is missing.
-  absl::Status Parse(std::string_view line, const InputOptions& options, Record& record);
-  // Whether the last line had the field, if only as null.
-  bool has_text_field() const;
+  // As ReadRecord(). The views last until the next call, and errors have no file name.
+  absl::Status Parse(std::string_view json, const InputOptions& options, RecordBuilder& builder,
+                     Record& record);
+  // Whether the last record was a JSON object, whatever its fields.
+  bool was_object() const { return was_object_; }
 
  private:
   struct State;
 
   std::unique_ptr<State> state_;
+  bool was_object_ = false;
 };
 
 }  // namespace nearkin

@@ -1,11 +1,11 @@
-// What lines of JSON, rows of tables and rows in memory have in common.
+// What all kinds of records have in common.
 #pragma once
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "core/base/status.h"
 #include "indexer/input/formats/document.h"
@@ -13,17 +13,24 @@
 
 namespace nearkin {
 
-// The fields that InputOptions names, as text. Nothing for one that is missing or null.
+// The fields that InputOptions names. Nothing for one that is missing or null. Document says what
+// the others are.
 struct Record {
   std::optional<std::string_view> text;
   std::optional<std::string_view> id;
   std::optional<std::string_view> extra;
-  bool lossy = false;  // So much of the text became U+FFFD that it may equal another.
+  std::span<const TextPart> parts;
+  std::span<const float> vector;
+  std::string_view fields;
+  uint64_t present = ~uint64_t{0};
+  const Layout* layout = nullptr;
+  bool editable = true;
+  absl::Status loss;  // Why the text is only part of the document, or may equal another.
 };
 
-// "no field is named "text"; found ...", with the first kMaxListedFields.
-inline constexpr size_t kMaxListedFields = 30;
-absl::Status NoTextField(const InputOptions& options, const std::vector<std::string>& found);
+// The bits of Document::present. Text fields past the last bit share it.
+inline constexpr uint64_t kIdPresent = 1;
+constexpr uint64_t TextPresent(size_t field) { return uint64_t{2} << (field < 62 ? field : 62); }
 
 // "file:number", or the number alone, as a view of `storage`.
 std::string_view NumberedId(std::string_view file, uint64_t number, std::string& storage);

@@ -6,14 +6,15 @@
 
 namespace nearkin {
 
-absl::Status RecordRun::ParseTableRow(std::string_view row, Record& record) {
+absl::Status RecordRun::ParseTableRow(std::string_view row, const InputOptions& options,
+                                      Record& record) {
   const TableFormat& table = format_->table;
   if (!SplitRow(row, table.dialect, cells_, unquoted_)) {
     return BadInput("{}", kUnpairedQuotes);
   }
   if (IsOneBareCell(row, table, cells_.size())) cells_ = {Trim(row)};
   while (cells_.size() > table.header.size() && Trim(cells_.back()).empty()) cells_.pop_back();
-  if (cells_.size() > table.header.size() || cells_.size() <= table.text) {
+  if (cells_.size() > table.header.size() || cells_.size() < table.least_cells) {
     return BadInput("the row has {} cells and the header {}. Quote any cell that holds a {}.",
                     cells_.size(), table.header.size(),
                     cells_.size() > table.header.size() ? "separator" : "line end");
@@ -22,31 +23,47 @@ absl::Status RecordRun::ParseTableRow(std::string_view row, Record& record) {
     if (!column || *column >= cells_.size() || Trim(cells_[*column]).empty()) return std::nullopt;
     return Trim(cells_[*column]);
   };
-  record.text = cells_[table.text];
   record.id = cell(table.id);
   record.extra = cell(table.extra);
+  record.present = record.id ? kIdPresent : 0;
+  builder_.BeginText();
+  for (size_t field = 0; field < table.texts.size(); ++field) {
+    if (!table.texts[field]) continue;
+    record.present |= TextPresent(field);
+    builder_.AddText(cells_[*table.texts[field]], field);
+  }
+  NK_RETURN_IF_ERROR(builder_.EndText(record));
+  if (table.vector) NK_RETURN_IF_ERROR(builder_.SetVector(cells_[*table.vector], options, record));
+  if (!options.other_fields) return absl::OkStatus();
+  builder_.BeginOthers();
+  for (size_t column = 0; column < cells_.size(); ++column) {
+    const std::string& name = table.header[column];
+    if (!name.empty() && RecordBuilder::IsOther(name, options))
+      builder_.AddOther(name).Value(cells_[column]);
+  }
+  builder_.EndOthers(record);
   return absl::OkStatus();
 }
 
 absl::Status RecordRun::ParseRecord(std::string_view raw, const InputOptions& options,
                                     Record& record) {
   const RecordFormat& format = *format_;
-  if (format.kind == RecordFormat::Kind::kJsonl && format.encoding.utf8()) {
-    return json_.Parse(raw, options, record);
-  }
+  builder_.scratch.Clear();
+  if (format.json() && format.encoding.utf8()) return json_.Parse(raw, options, builder_, record);
+  if (format.kind == RecordFormat::Kind::kWarc) return warc_.Parse(raw, options, builder_, record);
   size_t replaced = 0;
   std::string_view text = Decode(raw, format.encoding.name, decoded_, &replaced);
   if (text.size() > kMaxDocumentBytes) return TooLarge("record");
-  if (format.kind == RecordFormat::Kind::kJsonl) {
+  if (format.json()) {
     decoded_.reserve(text.size() + JsonRecordParser::kPadding);
-    NK_RETURN_IF_ERROR(json_.Parse(decoded_, options, record));
+    NK_RETURN_IF_ERROR(json_.Parse(decoded_, options, builder_, record));
   } else if (format.kind == RecordFormat::Kind::kTable) {
-    NK_RETURN_IF_ERROR(ParseTableRow(text, record));
+    NK_RETURN_IF_ERROR(ParseTableRow(text, options, record));
   } else {
     while (text.ends_with('\n') || text.ends_with('\r')) text.remove_suffix(1);
     record.text = text;
   }
-  record.lossy |= IsLossy(replaced, text);
+  if (IsLossy(replaced, text)) record.loss = Garbled();
   return absl::OkStatus();
 }
 
@@ -61,6 +78,8 @@ void RecordRun::Parse(size_t i, const InputOptions& options, Document& document)
   } else {
     FillDocument(record, ParseRecord(document.raw, options, record), document);
   }
+  // A page is the same file as another whenever each was fetched.
+  if (document.layout != nullptr) document.raw = warc_.content();
   const bool has_id = record.id && !record.id->empty();
   document.id = has_id ? *record.id : NumberedId(document.file, document.line, id_);
   document.anonymous = !has_id && format_->piped;

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "indexer/input/records/record.h"
+#include "indexer/input/records/record_builder.h"
 
 namespace nearkin {
 
@@ -28,13 +28,18 @@ class RowRun {
   size_t size() const { return rows_.end - rows_.begin; }
   uint64_t held_bytes() const;
   void Parse(size_t i, const InputOptions& options, Document& document);
+  // See RowBatch::locate.
+  std::vector<RowBatch::Place> Locate(size_t i) const {
+    return rows_.batch->locate(rows_.begin + i);
+  }
 
  private:
-  absl::Status ParseRow(size_t row, Record& record);
+  absl::Status ParseRow(size_t row, const InputOptions& options, Record& record);
 
   const Input* input_;
   RowRange rows_;
-  std::string id_, extra_, decoded_;
+  RecordBuilder builder_;
+  std::string id_, extra_;
 };
 
 }  // namespace nearkin

@@ -3,20 +3,17 @@
 #include <algorithm>
 
 namespace nearkin {
-namespace {
 
-std::string Quoted(std::string_view text, bool backslashes) {
+std::string QuotedCell(std::string_view text, const Dialect& dialect) {
   std::string cell = "\"";
-  for (const char c : text) cell.append(c == '"' || (c == '\\' && backslashes) ? 2 : 1, c);
+  for (const char c : text) cell.append(c == '"' || (c == '\\' && dialect.backslashes) ? 2 : 1, c);
   return cell + '"';
 }
-
-}  // namespace
 
 std::string TableCell(std::string_view text, const Dialect& dialect) {
   const auto ends_cell = [&](char c) { return c == dialect.separator || c == '\r' || c == '\n'; };
   if (dialect.quoting && (text.find('"') != text.npos || std::ranges::any_of(text, ends_cell))) {
-    return Quoted(text, dialect.backslashes);
+    return QuotedCell(text, dialect);
   }
   std::string cell(text);
   std::ranges::replace_if(cell, ends_cell, ' ');
@@ -34,7 +31,7 @@ std::string SpreadsheetCell(std::string_view text) {
     // Where lists are separated by semicolons, a spreadsheet starts a cell at each, quoted or not.
     at_start = c == ';' || (at_start && (c == ' ' || c == '"'));
   }
-  return Quoted(harmless, /*backslashes=*/false);
+  return QuotedCell(harmless, Dialect());
 }
 
 }  // namespace nearkin

@@ -4,7 +4,7 @@
 #include <map>
 #include <tuple>
 
-#include "indexer/input/records/record.h"
+#include "indexer/input/records/field_list.h"
 #include "indexer/input/streams/names.h"
 
 namespace nearkin {
@@ -83,6 +83,17 @@ struct Sample {
       if (!lone) lone = row;
     }
     return lone;
+  }
+
+  // Under the row that is most likely the header.
+  FieldList Columns() const {
+    FieldList found;
+    const auto header = std::ranges::find(rows, Usual().first, &std::vector<std::string>::size);
+    for (auto row = header; row != rows.end() && row - header < 2; ++row) {
+      for (size_t i = 0; i < std::min(header->size(), row->size()); ++i)
+        found.Add((*header)[i], row == header ? "" : (*row)[i]);
+    }
+    return found;
   }
 
   std::vector<std::vector<std::string>> rows;
@@ -200,21 +211,33 @@ bool IsOneBareCell(std::string_view row, const TableFormat& table, size_t cells)
 
 absl::StatusOr<TableFormat> FindTableFormat(std::string_view head, bool tabs,
                                             const InputOptions& options) {
-  TableFormat table{.dialect = FindDialect(head, tabs, options.text_fields[0])};
-  const Sample sample(head, table.dialect);
-  const std::optional<size_t> row = sample.HeaderRow(options.text_fields[0]);
-  if (!row) {
-    const size_t width = sample.Usual().first;
-    const auto likely = std::ranges::find(sample.rows, width, &std::vector<std::string>::size);
-    return NoTextField(options, likely == sample.rows.end() ? table.header : *likely);
+  const bool vectors = !options.vector_field.empty();
+  TableFormat table;
+  for (const std::string& name :
+       vectors ? std::vector{options.vector_field} : options.text_fields) {
+    table.dialect = FindDialect(head, tabs, name);
+    const Sample sample(head, table.dialect);
+    if (const std::optional<size_t> row = sample.HeaderRow(name)) {
+      table.header_row = *row;
+      table.header = sample.rows[*row];
+      break;
+    }
   }
-  table.header_row = *row;
-  table.header = sample.rows[*row];
-  table.text = *FindColumn(table.header, options.text_fields[0]);
+  if (table.header.empty()) {
+    const FieldList found = Sample(head, table.dialect).Columns();
+    return vectors ? found.NoVectorField(options.vector_field)
+                   : found.NoTextField(options.text_fields);
+  }
   table.id = FindColumn(table.header, options.id_field);
   table.extra = FindColumn(table.header, options.extra_field);
-  if (std::ranges::count(table.header, table.header[table.text]) > 1) {
-    return BadInput("two columns are named \"{}\". Rename one of them.", table.header[table.text]);
+  table.vector = FindColumn(table.header, options.vector_field);
+  if (table.vector) table.least_cells = *table.vector + 1;
+  for (const std::string& name : options.text_fields) {
+    const std::optional<size_t> column = table.texts.emplace_back(FindColumn(table.header, name));
+    if (!column) continue;
+    table.least_cells = std::max(table.least_cells, *column + 1);
+    if (std::ranges::count(table.header, table.header[*column]) > 1)
+      return BadInput("two columns are named \"{}\". Rename one of them.", table.header[*column]);
   }
   return table;
 }

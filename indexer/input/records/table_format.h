@@ -12,6 +12,8 @@
 namespace nearkin {
 
 struct Dialect {
+  bool operator==(const Dialect&) const = default;
+
   char separator = ',';
   char line_end = '\n';
   bool quoting = true;       // Without it, a quotation mark is a character like any other.
@@ -56,7 +58,9 @@ struct TableFormat {
   Dialect dialect;
   size_t header_row = 0;  // From 0; titles and empty rows come before it.
   std::vector<std::string> header;
-  size_t text = 0;
+  std::vector<std::optional<size_t>> texts;  // For each text field.
+  std::optional<size_t> vector;
+  size_t least_cells = 0;  // A row must reach all of those.
   std::optional<size_t> id;
   std::optional<size_t> extra;
 };
@@ -65,7 +69,7 @@ struct TableFormat {
 bool IsOneBareCell(std::string_view row, const TableFormat& table, size_t cells);
 
 // `head` is the decoded start of the file, and `tabs` says that its name promises tabs. The code is
-// kInvalidArgument if no row names the text's column.
+// kInvalidArgument if no row names a column of the text, or that of the vector.
 absl::StatusOr<TableFormat> FindTableFormat(std::string_view head, bool tabs,
                                             const InputOptions& options);
 

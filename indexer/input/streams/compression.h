@@ -1,4 +1,4 @@
-// gzip and zstd.
+// gzip, zstd, xz and bzip2.
 #pragma once
 
 #include <memory>
@@ -10,9 +10,10 @@
 
 namespace nearkin {
 
-enum class Compression { kNone, kGzip, kZstd };
+enum class Compression { kNone, kGzip, kZstd, kXz, kBzip2 };
 
-// By the first four bytes.
+// By the first kCompressionMagicBytes.
+inline constexpr size_t kCompressionMagicBytes = 10;
 Compression RecogniseCompression(std::string_view head);
 
 // For one thread at a time; worth keeping between calls.
@@ -22,8 +23,8 @@ class Compressor {
   Compressor(Compressor&&) noexcept;
   ~Compressor();
 
-  // Adds one complete gzip member or zstd frame, or `bytes` themselves for kNone. The same bytes
-  // give the same result, and results joined end to end make a valid file.
+  // Adds one complete member, frame or stream, or `bytes` themselves for kNone. The same bytes give
+  // the same result, and results joined end to end make a valid file.
   void Append(Compression compression, std::string_view bytes, Buffer<char>& out);
 
  private:
@@ -32,10 +33,12 @@ class Compressor {
   std::unique_ptr<State> state_;
 };
 
-// Reads any number of members or frames, given in pieces of any size.
+// Reads any number of members, frames or streams, given in pieces of any size.
 class Decompressor {
  public:
   static std::unique_ptr<Decompressor> Create(Compression compression);
+  // For what HTTP calls deflate, which comes with or without zlib's wrapping.
+  static std::unique_ptr<Decompressor> ForDeflate(std::string_view head);
   virtual ~Decompressor() = default;
 
   // Moves `in` and `out` past what was used and written, even if it then fails.

@@ -7,6 +7,7 @@
 
 #include <array>
 #include <memory>
+#include <vector>
 
 namespace nearkin {
 namespace {
@@ -37,9 +38,24 @@ void Convert(std::string_view bytes, UConverter* from, UConverter* to, std::stri
   }
 }
 
-// Calls visit(sequence, valid) for each character and each stretch of stray bytes.
-template <typename Visit>
-void ForEachSequence(std::string_view bytes, Visit visit) {
+// The offsets in `bytes` of ascending offsets in their decoded text.
+void ToStored(std::string_view bytes, UConverter* from, std::vector<size_t>& offsets) {
+  const char* next = bytes.data();
+  const char* const end = next + bytes.size();
+  size_t decoded = 0;
+  for (size_t& offset : offsets) {
+    for (UErrorCode error = U_ZERO_ERROR; decoded < offset && next < end && U_SUCCESS(error);) {
+      const UChar32 character = ucnv_getNextUChar(from, &next, end, &error);
+      decoded += U8_LENGTH(character);
+    }
+    offset = next - bytes.data();
+  }
+}
+
+}  // namespace
+
+void ForEachSequence(std::string_view bytes,
+                     absl::FunctionRef<void(std::string_view, bool)> visit) {
   const auto* data = reinterpret_cast<const uint8_t*>(bytes.data());
   for (size_t at = 0; at < bytes.size();) {
     const size_t begin = at;
@@ -48,8 +64,6 @@ void ForEachSequence(std::string_view bytes, Visit visit) {
     visit(bytes.substr(begin, at - begin), character >= 0);
   }
 }
-
-}  // namespace
 
 bool IsUtf8(std::string_view bytes) { return simdjson::validate_utf8(bytes.data(), bytes.size()); }
 
@@ -129,6 +143,39 @@ std::string Encode(std::string_view text, const std::string& encoding) {
   std::string bytes;
   Convert(text, OpenConverter("UTF-8").getAlias(), to.getAlias(), bytes);
   return bytes;
+}
+
+std::string Splice(std::string_view text, std::span<const Replacement> replacements) {
+  std::string result;
+  result.reserve(text.size());
+  size_t copied = 0;
+  for (const auto& [span, with] : replacements) {
+    result.append(text.substr(copied, span.begin - copied)).append(with);
+    copied = span.end;
+  }
+  return result.append(text.substr(copied));
+}
+
+std::string SpliceEncoded(std::string_view bytes, const std::string& encoding,
+                          std::span<const Replacement> replacements) {
+  std::string storage;
+  const std::string_view text = Decode(bytes, encoding, storage);
+  std::string wanted = Splice(text, replacements);
+  if (text.data() == bytes.data()) return wanted;
+  const std::string name = encoding.empty() ? RecogniseEncoding(bytes) : encoding;
+  std::vector<size_t> offsets;
+  for (const auto& [span, with] : replacements)
+    offsets.insert(offsets.end(), {span.begin, span.end});
+  ToStored(bytes, OpenConverter(name).getAlias(), offsets);
+  std::vector<Replacement> stored;
+  for (size_t i = 0; i < replacements.size(); ++i) {
+    stored.push_back(
+        {{static_cast<uint32_t>(offsets[2 * i]), static_cast<uint32_t>(offsets[2 * i + 1])},
+         Encode(replacements[i].with, name)});
+  }
+  std::string result = Splice(bytes, stored);
+  // In ISO 2022 and the like, a cut can take away the escape that the bytes after it depend on.
+  return Decode(result, name, storage) == wanted ? result : Encode(wanted, name);
 }
 
 }  // namespace nearkin

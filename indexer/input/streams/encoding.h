@@ -1,14 +1,21 @@
 // Turns bytes into UTF-8: libmagic names the encoding and ICU converts it.
 #pragma once
 
+#include <absl/functional/function_ref.h>
+
+#include <span>
 #include <string>
 #include <string_view>
 
 #include "core/base/status.h"
+#include "core/text/span.h"
 
 namespace nearkin {
 
 bool IsUtf8(std::string_view bytes);
+
+// Calls visit(sequence, valid) for each character and each stretch of stray bytes.
+void ForEachSequence(std::string_view bytes, absl::FunctionRef<void(std::string_view, bool)> visit);
 
 // Valid UTF-8 in which different names stay different: a stray byte becomes \xNN.
 std::string EscapeName(std::string_view bytes);
@@ -44,5 +51,16 @@ inline bool IsLossy(size_t replaced, std::string_view text) { return 20 * replac
 
 // The reverse of Decode(). A character that the encoding lacks becomes \uNNNN.
 std::string Encode(std::string_view text, const std::string& encoding);
+
+struct Replacement {
+  Span span;  // In bytes.
+  std::string with;
+};
+
+// `replacements` are ascending and disjoint.
+std::string Splice(std::string_view text, std::span<const Replacement> replacements);
+// Makes replacements in what Decode() gives of `bytes`, and leaves the other bytes as they are.
+std::string SpliceEncoded(std::string_view bytes, const std::string& encoding,
+                          std::span<const Replacement> replacements);
 
 }  // namespace nearkin

@@ -43,8 +43,8 @@ struct RowBatch {
 
   uint64_t present = ~uint64_t{0};  // As Document::present, for all the rows together.
   uint64_t rows_skipped = 0;        // In the first batch of part of a file: the rows before it.
-  // For a file's rows: where each string of a row's text is stored. A place is the name of a
-  // column, and then the ordinals of the members and elements that lead into it.
+  // For a file's rows: where each part of a row's text is stored. A place is a column's name, or ""
+  // for a number; then which of its leaves, and which of the row's strings in that leaf.
   using Place = std::pair<std::string, std::vector<int64_t>>;
   std::function<std::vector<Place>(size_t row)> locate;
 };

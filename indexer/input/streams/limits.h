@@ -22,6 +22,9 @@ inline constexpr size_t kMaxPackageParts = 50'000;
 // Elements, groups or JSON values inside each other.
 inline constexpr size_t kMaxMarkupDepth = 1024;
 
+// The headers of one WARC record.
+inline constexpr size_t kMaxHeaderBytes = size_t{1} << 20;
+
 // A larger picture in a document is not looked at.
 inline constexpr size_t kMaxPictureBytes = size_t{32} << 20;
 inline constexpr uint64_t kMaxPicturePixels = 50'000'000;

@@ -87,8 +87,9 @@ class FolderWalk {
 
 // A table among essays is somebody's attachment; among other tables it is the data.
 void MarkIncidental(std::span<Input> folder) {
-  const size_t record_files = std::ranges::count_if(
-      folder, [](const Input& input) { return RecordFormatOf(input.path) != InputFormat::kAuto; });
+  const size_t record_files = std::ranges::count_if(folder, [](const Input& input) {
+    return RecordFormatOf(input.path) != InputFormat::kAuto || HasWarcExtension(input.path);
+  });
   for (Input& input : folder) input.incidental = 2 * record_files <= folder.size();
 }
 

@@ -11,7 +11,7 @@ std::string_view BaseName(std::string_view path) { return path.substr(path.rfind
 std::string Extension(std::string_view path) {
   std::string name(BaseName(path));
   absl::AsciiStrToLower(&name);
-  for (const std::string_view suffix : {".gz", ".gzip", ".zst", ".zstd"}) {
+  for (const std::string_view suffix : {".gz", ".gzip", ".zst", ".zstd", ".xz", ".bz2"}) {
     if (name.ends_with(suffix)) name.erase(name.size() - suffix.size());
   }
   const size_t dot = name.rfind('.');
@@ -34,6 +34,11 @@ bool IsLitter(std::string_view base_name) {
   return (hidden && (base_name.ends_with(".swp") || base_name.ends_with(".crc"))) ||
          std::ranges::any_of(kPrefixes, [&](auto start) { return base_name.starts_with(start); }) ||
          std::ranges::any_of(kNames, [&](auto name) { return EqualIgnoringCase(name, base_name); });
+}
+
+bool HasWarcExtension(std::string_view path) {
+  const std::string extension = Extension(path);
+  return extension == "warc" || extension == "wet";
 }
 
 InputFormat RecordFormatOf(std::string_view path) {

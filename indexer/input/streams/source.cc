@@ -90,9 +90,16 @@ std::unique_ptr<Source> Source::Of(std::string_view bytes) {
 }
 
 std::unique_ptr<Source> Source::Decompress(std::unique_ptr<Source> stored) {
-  const Compression compression = RecogniseCompression(stored->Peek(4));
+  const Compression compression = RecogniseCompression(stored->Peek(kCompressionMagicBytes));
   if (compression == Compression::kNone) return stored;
-  auto reader = [from = stored.get(), codec = std::shared_ptr(Decompressor::Create(compression)),
+  auto source = Decompress(std::move(stored), Decompressor::Create(compression));
+  source->compression_ = compression;
+  return source;
+}
+
+std::unique_ptr<Source> Source::Decompress(std::unique_ptr<Source> stored,
+                                           std::unique_ptr<Decompressor> decompressor) {
+  auto reader = [from = stored.get(), codec = std::shared_ptr(std::move(decompressor)),
                  chunk = std::make_shared<Buffer<char>>(kChunkBytes), in = std::string_view(),
                  failure = absl::Status()](std::span<char> out) mutable -> absl::StatusOr<size_t> {
     for (std::span<char> room = out; failure.ok();) {
@@ -108,7 +115,6 @@ std::unique_ptr<Source> Source::Decompress(std::unique_ptr<Source> stored) {
     return failure;
   };
   auto source = std::make_unique<Source>(std::move(reader), stored->live());
-  source->compression_ = compression;
   source->stored_ = std::move(stored);
   return source;
 }

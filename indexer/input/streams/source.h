@@ -24,8 +24,10 @@ class Source {
   static std::unique_ptr<Source> Open(const Input& input, bool ranged = false);
   // `bytes` must outlive the source.
   static std::unique_ptr<Source> Of(std::string_view bytes);
-  // `stored` itself unless it begins as gzip or zstd does.
+  // `stored` itself unless it begins as compressed data does.
   static std::unique_ptr<Source> Decompress(std::unique_ptr<Source> stored);
+  static std::unique_ptr<Source> Decompress(std::unique_ptr<Source> stored,
+                                            std::unique_ptr<Decompressor> decompressor);
 
   explicit Source(Reader reader, bool live = false) : reader_(std::move(reader)), live_(live) {}
 

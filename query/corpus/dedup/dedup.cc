@@ -5,6 +5,7 @@
 #include "indexer/input/streams/encoding.h"
 #include "query/corpus/dedup/results.h"
 #include "query/corpus/dedup/stages/stages.h"
+#include "query/corpus/jobs/write_back.h"
 
 namespace nearkin {
 namespace {
@@ -91,6 +92,7 @@ absl::StatusOr<std::unique_ptr<DedupJob>> GatherMembers(const DedupOptions& opti
                                                         const StageRunner& runner) {
   NK_ASSIGN_OR_RETURN(auto job, DedupJob::Make(options, std::move(inputs), pairs, space.paths(),
                                                /*attach=*/false, workers, observer));
+  if (options.print) NK_RETURN_IF_ERROR(CheckPrintable(job->corpus()));
   NK_RETURN_IF_ERROR(space.Adopt(job->fingerprint(), job->resumable(), observer));
   NK_RETURN_IF_ERROR(job->RunStage(kSketchStage, workers, observer, runner));
   for (const auto check : {CheckKeepField, CheckReferences, CheckNotEmptied}) {
@@ -128,36 +130,14 @@ absl::StatusOr<uint64_t> ListWindow(const DedupJob& job, Workers& workers, Obser
   return end;
 }
 
-// Joins what the write tasks filed into removed.jsonl and unreadable/.
-absl::Status CollectRemoved(const DedupJob& job) {
-  NK_ASSIGN_OR_RETURN(File removed, File::Create(job.paths().result(kRemovedFile)));
-  File set_aside;
-  Compressor compressor;
-  Buffer<char> bytes;
-  for (size_t i = 0; i < job.corpus().pieces.size(); ++i) {
-    const Piece& piece = job.corpus().pieces[i];
-    const std::string path = job.PathOf(kWriteStage, i);
-    NK_RETURN_IF_ERROR(ForEachSection(path, kRemovedKey,
-                                      [&](std::string_view rows) { return removed.Write(rows); }));
-    if (!piece.continues()) set_aside = File();
-    NK_RETURN_IF_ERROR(ForEachSection(path, kSetAsideKey, [&](std::string_view records) {
-      if (!set_aside.is_open()) {
-        NK_ASSIGN_OR_RETURN(const std::string target,
-                            job.MakeOutputPath(kUnreadableFolder, piece.source));
-        NK_ASSIGN_OR_RETURN(set_aside, File::Create(target));
-      }
-      bytes.clear();
-      compressor.Append(piece.shape.compression, records, bytes);
-      return set_aside.Write(View(bytes));
-    }));
-    // What follows damage to compressed data can be set aside only with the whole file.
-    NK_RETURN_IF_ERROR(ForEachSection(path, kBrokenOffKey, [&](std::string_view) {
-      NK_ASSIGN_OR_RETURN(const std::string target,
-                          job.MakeOutputPath(kUnreadableFolder, piece.source));
-      return CopyFile(piece.inputs[0].path, target);
-    }));
-  }
-  return absl::OkStatus();
+absl::StatusOr<DedupSummary> PrintKept(const DedupOptions& options, std::vector<Input> inputs,
+                                       Workers& workers, Observer& observer) {
+  NK_ASSIGN_OR_RETURN(Workspace space, Workspace::Temporary());
+  NK_ASSIGN_OR_RETURN(const auto job, GatherMembers(options, std::move(inputs), /*pairs=*/false,
+                                                    space, workers, observer, {}));
+  for (const std::string_view stage : {kVerifyStage, kWriteStage})
+    NK_RETURN_IF_ERROR(job->RunStage(stage, workers, observer, {}));
+  return DedupSummary::Of(*job);
 }
 
 }  // namespace
@@ -195,6 +175,7 @@ absl::StatusOr<DedupSummary> Dedup(const DedupOptions& options, std::vector<Inpu
     return FindDuplicates(options, std::move(inputs), workers, observer,
                           [](const Verdict&) { return absl::OkStatus(); });
   }
+  if (options.print) return PrintKept(options, std::move(inputs), workers, observer);
   if (options.output.empty())
     return BadRequest("name a folder for the result with `output`, or give `dry_run`.");
   NK_ASSIGN_OR_RETURN(Workspace space,
@@ -205,7 +186,7 @@ absl::StatusOr<DedupSummary> Dedup(const DedupOptions& options, std::vector<Inpu
   NK_ASSIGN_OR_RETURN(DedupSummary summary, DedupSummary::Of(*job));
   if (!space.publishing()) {
     NK_RETURN_IF_ERROR(job->RunStage(kWriteStage, workers, observer, runner));
-    NK_RETURN_IF_ERROR(CollectRemoved(*job));
+    NK_RETURN_IF_ERROR(CollectWritten(*job, kRemovedFile, options.copy_parquet));
     if (options.render_report)
       NK_RETURN_IF_ERROR(space.AddToResult(kReportFile, options.render_report(summary)));
     NK_RETURN_IF_ERROR(space.AddToResult(kSummaryFile, summary.json));

@@ -32,7 +32,7 @@ absl::StatusOr<std::unique_ptr<DedupJob>> DedupJob::Make(const DedupOptions& opt
                         .references = options.references,
                         .output = options.dry_run ? "" : options.output,
                         .working_folder = options.working_folder,
-                        .whole_files = options.annotate,
+                        .parquet = options.copy_parquet,
                         .memory = options.join.memory};
   general.input.extra_field = options.keep.field;
   NK_ASSIGN_OR_RETURN(const size_t memory, MemoryForTasks(general, workers.threads()));
@@ -65,7 +65,7 @@ std::vector<Stage> DedupJob::Stages() const {
       {kLinkStage, 1, task(LinkComponents)},
       {kGatherStage, Stage::kEachPiece, task(GatherPiece)},
       {kVerifyStage, plan_.partitions, task(VerifyPartition), task(WeighPartition)},
-      {kWriteStage, Stage::kEachPiece, task(WritePiece)}};
+      {kWriteStage, Stage::kEachPiece, task(WritePiece), {}, plan_.options.print != nullptr}};
   if (plan_.link == Plan::Link::kRareShingles) {
     stages.insert(stages.begin() + 1, {{kCountStage, plan_.partitions, task(CountPartition)},
                                        {kChooseStage, Stage::kEachPiece, task(ChooseInPiece)}});

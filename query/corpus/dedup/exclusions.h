@@ -27,6 +27,7 @@ class Exclusions {
   ~Exclusions();
 
   bool empty() const { return !index_ && benchmarks_.items().empty(); }
+  const Benchmarks& benchmarks() const { return benchmarks_; }
   // Changes if the benchmarks or the index do.
   uint64_t fingerprint() const { return fingerprint_; }
   // The whole text of `verdict.other`, which is in the index or a benchmark.

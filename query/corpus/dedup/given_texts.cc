@@ -7,17 +7,16 @@
 namespace nearkin {
 
 absl::Status ReadGivenTexts(std::string_view field, const std::string& working_folder,
-                            const std::vector<std::string>& paths, const InputOptions& input,
-                            std::string_view advice,
+                            const std::vector<std::string>& paths, InputOptions input,
                             absl::FunctionRef<absl::Status(const Document&)> take) {
+  input.vector_field.clear();
   for (const std::string& path : paths) {
     NK_ASSIGN_OR_RETURN(const std::vector<Input> inputs, ListInputsFrom(working_folder, {path}));
     BlockReader reader(inputs, input);
     bool any = false;
     for (Block block;;) {
-      const absl::StatusOr<bool> more = reader.Next(block);
-      if (!more.ok()) return BadRequest("{}{}", Message(more.status()), advice);
-      if (!*more) break;
+      NK_ASSIGN_OR_RETURN(const bool more, reader.Next(block));
+      if (!more) break;
       for (size_t i = 0; i < block.size(); ++i) {
         const Document& document = block.Parse(i);
         NK_RETURN_IF_ERROR(document.problem);

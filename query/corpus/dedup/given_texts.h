@@ -12,11 +12,9 @@
 namespace nearkin {
 
 // Going on without any of them would change the result, so a text that cannot be read whole is an
-// error, and so is a path that holds none. `field` is the request's name for `paths`, and `advice`
-// follows an error about the fields of records.
+// error, and so is a path that holds none. `field` is the request's name for `paths`.
 absl::Status ReadGivenTexts(std::string_view field, const std::string& working_folder,
-                            const std::vector<std::string>& paths, const InputOptions& input,
-                            std::string_view advice,
+                            const std::vector<std::string>& paths, InputOptions input,
                             absl::FunctionRef<absl::Status(const Document&)> take);
 
 }  // namespace nearkin

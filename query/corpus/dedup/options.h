@@ -57,29 +57,7 @@ struct KeepOrder {
   std::string field;
 };
 
-// The fate of one row of a Parquet file that is not simply kept.
-struct RowVerdict {
-  uint64_t row;  // From 0.
-  bool unread;   // Otherwise a duplicate.
-  std::string group;
-};
-
-// One Parquet file to write again. Duplicates are left out, or with `annotate` marked.
-struct ParquetCopy {
-  const Input& source;
-  std::string kept;
-  std::string unreadable;  // For the unread rows; empty if there are none.
-  uint64_t rows;           // Where a damaged file breaks off, the rest counts as one unread row.
-  bool annotate;
-  const InputOptions& input;
-  // Gives the verdicts in order of row, and then nothing.
-  std::function<absl::StatusOr<std::optional<RowVerdict>>()> next;
-};
-
 struct DedupSummary;
-
-// It need not make `kept` if no row can be read.
-using ParquetCopier = std::function<absl::Status(const ParquetCopy&)>;
 
 struct DedupOptions {
   JoinOptions join;
@@ -88,10 +66,11 @@ struct DedupOptions {
   std::string index;                    // Likewise, an index of them.
   std::vector<std::string> benchmarks;
   int benchmark_words = 13;
-  std::string benchmark_field;  // If it is not the corpus's text field.
+  std::vector<std::string> benchmark_fields;  // If they are not the corpus's text fields.
   bool annotate = false;
   bool dry_run = false;
-  std::string output;
+  std::string output;                                   // A folder. Not used with `print`.
+  std::function<absl::Status(std::string_view)> print;  // Takes the kept records.
   bool overwrite = false;
   std::string scheduler;       // A Dask cluster's address, for whoever makes the StageRunner.
   std::string working_folder;  // On a cluster's worker: where the driver's relative paths start.

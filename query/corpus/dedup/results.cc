@@ -20,6 +20,16 @@ absl::Status ForEachVerdictOn(const DedupJob& job, size_t piece,
   return absl::OkStatus();
 }
 
+absl::Status ForEachGathered(const DedupJob& job, size_t piece, size_t key,
+                             absl::FunctionRef<void(const Member&)> visit) {
+  return ForEachMessage(job.PathOf(kGatherStage, piece), key, [&](std::string_view message) {
+    ByteReader in(message);
+    in.String();  // Its sort key.
+    visit(Member::Decode(in.rest()));
+    return absl::OkStatus();
+  });
+}
+
 }  // namespace
 
 absl::Status ForEachVerdict(const DedupJob& job, absl::FunctionRef<void(const Verdict&)> visit) {
@@ -33,18 +43,17 @@ absl::Status ForEachVerdict(const DedupJob& job, absl::FunctionRef<void(const Ve
 }
 
 absl::Status ForEachMember(const DedupJob& job, absl::FunctionRef<void(const Member&)> visit) {
-  const auto take = [&](std::string_view message) {
-    ByteReader in(message);
-    in.String();  // Its sort key.
-    visit(Member::Decode(in.rest()));
-    return absl::OkStatus();
-  };
   for (size_t piece = 0; piece < job.corpus().pieces.size(); ++piece) {
-    const std::string path = job.PathOf(kGatherStage, piece);
-    NK_RETURN_IF_ERROR(ForEachMessage(path, kExcludedKey, take));
+    NK_RETURN_IF_ERROR(ForEachGathered(job, piece, kExcludedKey, visit));
     for (size_t partition = 0; partition < job.plan().partitions; ++partition)
-      NK_RETURN_IF_ERROR(ForEachMessage(path, kFirstPart + partition, take));
+      NK_RETURN_IF_ERROR(ForEachGathered(job, piece, kFirstPart + partition, visit));
   }
+  return absl::OkStatus();
+}
+
+absl::Status ForEachExcluded(const DedupJob& job, absl::FunctionRef<void(const Member&)> visit) {
+  for (size_t piece = 0; piece < job.corpus().pieces.size(); ++piece)
+    NK_RETURN_IF_ERROR(ForEachGathered(job, piece, kExcludedKey, visit));
   return absl::OkStatus();
 }
 

@@ -16,6 +16,8 @@ namespace nearkin {
 absl::Status ForEachVerdict(const DedupJob& job, absl::FunctionRef<void(const Verdict&)> visit);
 // With its whole text and in no set order, every record that a removal names, and some others.
 absl::Status ForEachMember(const DedupJob& job, absl::FunctionRef<void(const Member&)> visit);
+// The same for those that a benchmark or the index removes.
+absl::Status ForEachExcluded(const DedupJob& job, absl::FunctionRef<void(const Member&)> visit);
 
 // The first record whose pairs the job's window does not hold; the highest number if there is none.
 absl::StatusOr<uint64_t> WindowEnd(const DedupJob& job);

@@ -31,7 +31,7 @@ absl::StatusOr<TemplateShingles> ReadTemplates(const DedupOptions& options) {
     return absl::OkStatus();
   };
   NK_RETURN_IF_ERROR(
-      ReadGivenTexts("template", options.working_folder, join.templates, input, "", take));
+      ReadGivenTexts("template", options.working_folder, join.templates, input, take));
   return all;
 }
 

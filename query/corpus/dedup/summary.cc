@@ -82,6 +82,33 @@ absl::StatusOr<std::vector<uint64_t>> RemovedForReferences(const DedupJob& job) 
   return removed;
 }
 
+absl::StatusOr<std::vector<DedupSummary::Benchmark>> CountByBenchmark(const DedupJob& job,
+                                                                      uint64_t contaminated) {
+  const Benchmarks& benchmarks = job.exclusions().benchmarks();
+  std::vector<DedupSummary::Benchmark> counts;
+  for (const auto& [name, items] : benchmarks.sets()) counts.push_back({name, items});
+  if (counts.size() == 1) counts[0].contaminated = contaminated;
+  if (counts.size() <= 1) return counts;
+  // A verdict names only the first quotation.
+  Analyzer analyzer(job.plan().options.join.text);
+  Buffer<uint64_t> runs;
+  NK_RETURN_IF_ERROR(ForEachExcluded(job, [&](const Member& member) {
+    const std::vector<bool> quoted = benchmarks.SetsQuoted(member.text, analyzer, runs);
+    for (size_t i = 0; i < counts.size(); ++i) counts[i].contaminated += quoted[i];
+  }));
+  return counts;
+}
+
+void WriteBenchmarks(std::span<const DedupSummary::Benchmark> benchmarks, JsonWriter& json) {
+  if (benchmarks.empty()) return;
+  json.Key("benchmarks").BeginArray();
+  for (const auto& [name, items, contaminated] : benchmarks) {
+    json.BeginObject().Field("name", name).Field("items", items);
+    json.Field("contaminated", contaminated).EndObject();
+  }
+  json.EndArray();
+}
+
 }  // namespace
 
 absl::StatusOr<DedupSummary> DedupSummary::Of(const DedupJob& job) {
@@ -119,9 +146,11 @@ absl::StatusOr<DedupSummary> DedupSummary::Of(const DedupJob& job) {
     }
   }
 
+  NK_ASSIGN_OR_RETURN(summary.benchmarks, CountByBenchmark(job, summary.total.contaminated));
   NK_ASSIGN_OR_RETURN(const Bands bands, job.ChosenBands());
   JsonWriter json;
   WriteCounts(summary, summary.total, json.BeginObject());
+  WriteBenchmarks(summary.benchmarks, json);
   WriteSettings(plan, bands, json.Key("settings").BeginObject());
   json.EndObject().Key("shards").BeginArray();
   for (const Shard& shard : summary.shards) {

@@ -25,12 +25,19 @@ struct DedupSummary {
     uint64_t kept() const { return documents - unread - removed(); }
   };
 
+  struct Benchmark {
+    std::string name;
+    uint64_t items = 0;
+    uint64_t contaminated = 0;  // A document that quotes several counts for each.
+  };
+
   // After verifying.
   static absl::StatusOr<DedupSummary> Of(const DedupJob& job);
 
   std::vector<double> thresholds;
   Shard total;
   std::vector<Shard> shards;
+  std::vector<Benchmark> benchmarks;
   Examples examples;  // Only if a report is written.
   std::string json;   // One line. The same for any threads or memory.
 };

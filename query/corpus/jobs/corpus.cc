@@ -21,8 +21,27 @@ constexpr uint64_t kMostPieces = 2048;
 constexpr size_t kDocumentsPerPiece = 2048;
 constexpr uint64_t kUsualCompression = 3;
 
+// Where the pieces of a file after the first begin.
+std::vector<uint64_t> FindCuts(const Piece& whole, uint64_t piece_bytes,
+                               const ParquetCopier& parquet) {
+  const Input& input = whole.inputs[0];
+  const uint64_t parts = whole.bytes / piece_bytes;
+  std::vector<uint64_t> cuts;
+  if (parts < 2) return cuts;
+  for (uint64_t part = 1; whole.shape.splittable && part < parts; ++part)
+    cuts.push_back(part * (whole.bytes / parts));
+  if (whole.shape.kind != InputKind::kRows || input.path.empty() || !parquet.row_groups)
+    return cuts;
+  for (const uint64_t group : parquet.row_groups(input)) {
+    if (group >= (cuts.empty() ? 0 : cuts.back()) + piece_bytes && group < whole.bytes)
+      cuts.push_back(group);
+  }
+  return cuts;
+}
+
 // `whole` is a piece of one whole input.
-void AddPieces(Piece whole, uint64_t piece_bytes, bool split, std::vector<Piece>& pieces) {
+void AddPieces(Piece whole, uint64_t piece_bytes, const ParquetCopier& parquet,
+               std::vector<Piece>& pieces) {
   if (whole.shape.kind == InputKind::kDocument && !pieces.empty()) {
     Piece& last = pieces.back();
     if (last.shape.kind == InputKind::kDocument && last.reference == whole.reference &&
@@ -32,13 +51,13 @@ void AddPieces(Piece whole, uint64_t piece_bytes, bool split, std::vector<Piece>
       return;
     }
   }
-  const uint64_t parts = split ? std::max<uint64_t>(1, whole.bytes / piece_bytes) : 1;
-  whole.bytes /= parts;
-  for (uint64_t part = 0; part < parts; ++part) {
-    Input& range = pieces.emplace_back(whole).inputs[0];
-    range.begin = part * whole.bytes;
-    if (part + 1 < parts) range.end = (part + 1) * whole.bytes;
+  for (const uint64_t cut : FindCuts(whole, piece_bytes, parquet)) {
+    Piece& first = pieces.emplace_back(whole);
+    first.bytes = cut - first.inputs[0].begin;
+    first.inputs[0].end = whole.inputs[0].begin = cut;
+    whole.bytes -= first.bytes;
   }
+  pieces.push_back(std::move(whole));
 }
 
 }  // namespace
@@ -69,8 +88,7 @@ absl::StatusOr<Corpus> Corpus::Open(const JobOptions& options, std::vector<Input
   for (size_t i = 0; i < all.size(); ++i) {
     Piece whole = {{}, shapes[i], i < sources.references(), i, all[i].size};
     whole.inputs.push_back(std::move(all[i]));
-    const bool split = shapes[i].splittable && (whole.reference || !options.whole_files);
-    AddPieces(std::move(whole), piece_bytes, split, corpus.pieces);
+    AddPieces(std::move(whole), piece_bytes, options.parquet, corpus.pieces);
   }
   return corpus;
 }

@@ -14,7 +14,8 @@
 
 namespace nearkin {
 
-// What one task reads: a range of a large file, one other file of records, or some documents.
+// What one task reads: a range of a large file or of its row groups, one other file of records, or
+// some documents.
 struct Piece {
   std::vector<Input> inputs;
   InputShape shape;

@@ -94,7 +94,7 @@ absl::Status Job::RunHere(const Stage& stage, std::span<const size_t> tasks, std
   // A task too large to balance against the others gets all the threads and memory to itself.
   std::vector<size_t> small;
   for (size_t i = 0; i < tasks.size(); ++i) {
-    if (lanes == workers.threads() && weights[i] * 2 * lanes > total) {
+    if (lanes == workers.threads() && (stage.in_order || weights[i] * 2 * lanes > total)) {
       NK_RETURN_IF_ERROR(run(tasks[i], workers, memory_ - lanes * kThreadMemory));
     } else {
       small.push_back(tasks[i]);
@@ -106,7 +106,9 @@ absl::Status Job::RunHere(const Stage& stage, std::span<const size_t> tasks, std
     alone.set_interrupt([&] { return !workers.CheckInterrupt().ok(); });
     return run(small[i], alone, share);
   };
-  return workers.ForEach(small.size(), run_alone, lanes);
+  if (!stage.in_order) return workers.ForEach(small.size(), run_alone, lanes);
+  for (size_t i = 0; i < small.size(); ++i) NK_RETURN_IF_ERROR(run_alone(i, 0));
+  return absl::OkStatus();
 }
 
 bool Job::IsUnderWay() const { return ReadFile(paths_.plan()).value_or("") == fingerprint_; }

@@ -3,11 +3,16 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "indexer/input/streams/input.h"
+#include "query/corpus/jobs/parquet_copy.h"
 
 namespace nearkin {
+
+// As an output, it asks for the kept records on standard output.
+inline constexpr std::string_view kPrintedOutput = "-";
 
 struct JobOptions {
   // The request in any canonical form. An unfinished run resumes only under the same description,
@@ -17,10 +22,8 @@ struct JobOptions {
   std::vector<std::string> references;  // Read before the inputs, and not written.
   std::string output;                   // Empty if nothing is written.
   std::string working_folder;  // On a cluster's worker: where the driver's relative paths start.
-  // Set if written records can grow or shrink: the place of a range in its file's output is then
-  // unknown, so each file is one piece.
-  bool whole_files = false;
-  uint64_t memory = 0;  // 0: DefaultMemory().
+  ParquetCopier parquet;       // Without it, a Parquet file is one piece.
+  uint64_t memory = 0;         // 0: DefaultMemory().
 };
 
 inline constexpr uint64_t kLeastMemory = 96 << 20;

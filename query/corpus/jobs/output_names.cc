@@ -8,8 +8,8 @@ namespace nearkin {
 namespace {
 
 std::string PipeName(size_t ordinal, const InputShape& shape) {
-  constexpr const char* kKinds[] = {".jsonl", ".txt", ".csv", "", "", ""};
-  constexpr const char* kCompressions[] = {"", ".gz", ".zst"};
+  constexpr const char* kKinds[] = {".jsonl", ".txt", ".csv", "", "", "", ".json", ".warc"};
+  constexpr const char* kCompressions[] = {"", ".gz", ".zst", ".xz", ".bz2"};
   return fmt::format("stdin{}{}{}", ordinal == 1 ? "" : std::to_string(ordinal),
                      kKinds[static_cast<int>(shape.kind)],
                      kCompressions[static_cast<int>(shape.compression)]);

@@ -33,6 +33,8 @@ struct ParquetCopy {
 };
 
 struct ParquetCopier {
+  // Where each row group begins, in bytes. None if the file cannot be opened.
+  std::function<std::vector<uint64_t>(const Input&)> row_groups;
   // False if the rows break off, so that the whole file must be set aside as well.
   std::function<absl::StatusOr<bool>(const ParquetCopy&)> copy;
   // Makes one file of the copies of a file's pieces.

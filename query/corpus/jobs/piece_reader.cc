@@ -47,7 +47,7 @@ absl::Status ReadPiece(const Job& job, size_t piece, const PieceExtent* extent,
   if (extent == nullptr) return absl::OkStatus();
   for (const Input& input : inputs) NK_RETURN_IF_ERROR(CheckUnchanged(input));
   if (next == extent->first_number + extent->records) return absl::OkStatus();
-  return Busy("{}: the input gave other records on a second reading.", inputs[0].name);
+  return OtherRecords(inputs[0].name);
 }
 
 }  // namespace nearkin

@@ -34,6 +34,11 @@ struct PiecePass {
   absl::FunctionRef<void()> release;
 };
 
+// For a piece that is not what the first pass found.
+inline absl::Status OtherRecords(std::string_view file) {
+  return Busy("{}: the input gave other records on a second reading.", file);
+}
+
 // With `extent`, records and lines have their numbers in the job, and a piece that has changed
 // since is an error. Without, they are numbered within the piece.
 absl::Status ReadPiece(const Job& job, size_t piece, const PieceExtent* extent,

@@ -20,6 +20,7 @@ struct Ruling {
     kDrop,
     kSetAside,  // It goes to unreadable/. Every unread record must have this ruling.
     kEdit,      // Rulings::Edit() decides.
+    kAnnotate,  // The same, if the record's format has fields to add to. Otherwise it is kept.
   };
 
   uint64_t record = 0;  // Its number in the job.
@@ -44,8 +45,8 @@ class Rulings {
   // The next ruling, if it is on a record before `end`. At most one for each record, in order.
   // Called by one thread at a time.
   virtual absl::StatusOr<std::optional<Ruling>> NextBefore(uint64_t end) = 0;
-  // Called for each kEdit and, if there are added fields, with no ruling for each other kept
-  // record. No other record is parsed. Calls with different slots, which are below
+  // Called for each kEdit and kAnnotate and, if there are added fields, with no ruling for each
+  // other kept record. No other record is parsed. Calls with different slots, which are below
   // Workers::slots(), run at once.
   virtual absl::Status Edit(const Ruling* ruling, const Document& document, int slot,
                             Change& change) = 0;

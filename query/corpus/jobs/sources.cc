@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "indexer/input/named_fields.h"
 #include "indexer/input/reader.h"
 #include "indexer/input/streams/encoding.h"
 #include "indexer/input/streams/names.h"
@@ -221,6 +222,7 @@ absl::StatusOr<Sources> PrepareSources(const JobOptions& options, std::vector<In
              .size = listed[0].size,
              .modified = listed[0].modified,
              .choice = input.choice};
+    NK_RETURN_IF_ERROR(CheckNamedFields({&input, 1}, options.input));
   }
   return sources;
 }

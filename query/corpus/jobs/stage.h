@@ -28,6 +28,7 @@ struct Stage {
   std::function<absl::Status(size_t task, const TaskResources&)> run;
   // Optional, for tasks that can use several threads: the work of each, in any unit.
   std::function<absl::StatusOr<uint64_t>(size_t task)> weigh;
+  bool in_order = false;  // Its tasks run here, each after the one before.
 };
 
 // The stage that writes into the result. It alone is run again after the machine has restarted.

@@ -33,14 +33,17 @@ struct WriteTask {
   // Where the piece's records go in their file, if the job knows that beforehand. Otherwise the
   // later pieces of a file are written aside, and CollectWritten() copies them once more.
   std::optional<OutputRange> range;
-  // If set, the kept records go here, uncompressed, and no file is written.
+  // If set, the kept records go here, uncompressed, and no file is written. The stage must then be
+  // `in_order`.
   std::function<absl::Status(std::string_view)> print;
 };
 
 absl::Status WriteBack(const WriteTask& task);
 
+// Fails unless the records of all the inputs can follow one another in one stream.
+absl::Status CheckPrintable(const Corpus& corpus);
+
 // After the write stage: joins the pieces of each file, and makes unreadable/ and the file `log`.
-// It may remove the write tasks' files, so read your own keys first.
 absl::Status CollectWritten(const Job& job, std::string_view log, const ParquetCopier& parquet);
 
 }  // namespace nearkin

@@ -13,8 +13,7 @@
 //           kFirstPart + partition: string sort key, then a Member.
 //           kExcludedKey: the same, with empty keys, for what the index or a benchmark removes
 //   verify  kCountsKey: a Tally.  kWindowEndKey: fixed64.  kFirstPart + piece: verdicts
-//   write   kRemovedKey: lines of removed.jsonl.  kSetAsideKey: unread records as they were.
-//           kBrokenOffKey: anything, if the input must be set aside whole instead
+//   write   what WriteBack() files
 #pragma once
 
 #include <absl/functional/function_ref.h>
@@ -53,9 +52,6 @@ inline constexpr size_t kVerdictsKey = 1;
 inline constexpr size_t kWindowEndKey = 1;
 inline constexpr size_t kRecordsKey = 2;
 inline constexpr size_t kFirstPart = 3;
-inline constexpr size_t kRemovedKey = 0;
-inline constexpr size_t kSetAsideKey = 1;
-inline constexpr size_t kBrokenOffKey = 2;
 
 inline constexpr int kRunBits = 20;
 inline constexpr uint64_t kPlaceMask = (uint64_t{1} << kRunBits) - 1;

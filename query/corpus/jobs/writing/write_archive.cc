@@ -1,7 +1,7 @@
 #include "indexer/input/file_run.h"
 #include "indexer/input/records/record_run.h"
 #include "indexer/output/archive_writer.h"
-#include "query/corpus/dedup/stages/writing.h"
+#include "query/corpus/jobs/writing/writing.h"
 
 namespace nearkin {
 namespace {
@@ -16,16 +16,17 @@ class ArchiveCopy {
     if (writer_) return absl::OkStatus();
     draft_ = writing_.Draft();
     NK_ASSIGN_OR_RETURN(ArchiveWriter writer,
-                        ArchiveWriter::CreateLike(writing_.piece.inputs[0].path, draft_));
+                        ArchiveWriter::CreateLike(writing_.source().inputs[0].path, draft_));
     writer_.emplace(std::move(writer));
     return absl::OkStatus();
   }
 
   absl::Status AddFile(std::string_view name, Compression compression, std::string_view bytes) {
     NK_RETURN_IF_ERROR(EndRecords());
-    bytes = Compressed(compression, bytes);
-    NK_RETURN_IF_ERROR(Begin(name, bytes.size()));
-    return writer_->Write(bytes);
+    buffer_.clear();
+    compressor_.Append(compression, bytes, buffer_);
+    NK_RETURN_IF_ERROR(Begin(name, buffer_.size()));
+    return writer_->Write(View(buffer_));
   }
 
   // A file of records waits on disk, since its size must be written before it.
@@ -57,17 +58,10 @@ class ArchiveCopy {
     return writing_.Place(draft_, folder_);
   }
 
-  // Until the next call.
-  std::string_view Compressed(Compression compression, std::string_view bytes) {
-    buffer_.clear();
-    compressor_.Append(compression, bytes, buffer_);
-    return View(buffer_);
-  }
-
  private:
   absl::Status Begin(std::string_view name, uint64_t size) {
     NK_RETURN_IF_ERROR(Open());
-    return writer_->Add(name.substr(writing_.piece.inputs[0].name.size() + 1), size);
+    return writer_->Add(name.substr(writing_.source().inputs[0].name.size() + 1), size);
   }
 
   const Writing& writing_;
@@ -80,15 +74,17 @@ class ArchiveCopy {
   Buffer<char> buffer_;
 };
 
-absl::Status AddRecords(Block& block, const Cut& cut, ArchiveCopy& kept, ArchiveCopy& unread) {
+absl::Status AddRecords(Block& block, const Rewritten& result, ArchiveCopy& kept,
+                        ArchiveCopy& unread) {
   const RecordFormat& file = block.records()->format();
   if (block.first_of_input()) {
     NK_RETURN_IF_ERROR(kept.EndRecords());
     NK_RETURN_IF_ERROR(unread.EndRecords());
   }
-  NK_RETURN_IF_ERROR(kept.AddRecords(file.name, cut.kept));
-  if (cut.set_aside.empty()) return absl::OkStatus();
-  return unread.AddRecords(file.name, unread.Compressed(file.compression, View(cut.set_aside)));
+  NK_RETURN_IF_ERROR(kept.AddRecords(file.name, View(result.lead)));
+  NK_RETURN_IF_ERROR(kept.AddRecords(file.name, result.kept));
+  if (result.set_aside.empty()) return absl::OkStatus();
+  return unread.AddRecords(file.name, View(result.set_aside));
 }
 
 }  // namespace
@@ -98,22 +94,19 @@ absl::Status WriteArchive(const Writing& writing) {
   ArchiveCopy unread(writing, kUnreadableFolder);
   NK_RETURN_IF_ERROR(kept.Open());
   bool all_extracted = true;
-  NK_RETURN_IF_ERROR(CutBlocks(writing, [&](Block& block, const Cut& cut) {
+  NK_RETURN_IF_ERROR(RewriteBlocks(writing, [&](Block& block, const Rewritten& result) {
     if (block.records() != nullptr) {
       all_extracted &= !block.records()->broken_off();
-      return AddRecords(block, cut, kept, unread);
+      return AddRecords(block, result, kept, unread);
     }
-    auto next = cut.verdicts.begin();
     for (size_t i = 0; i < block.size(); ++i) {
-      const RowVerdict* verdict = next != cut.verdicts.end() && next->row == i ? &*next++ : nullptr;
-      const bool set_aside = verdict != nullptr && verdict->unread;
       const WholeFile& file = block.files()->files[i];
+      const auto& [fate, changed] = result.files[i];
       all_extracted &= file.intact;
-      if (!file.intact ||
-          (verdict != nullptr && !set_aside && !writing.job.plan().options.annotate))
-        continue;
-      NK_RETURN_IF_ERROR(
-          (set_aside ? unread : kept).AddFile(file.name, file.compression, View(file.bytes)));
+      if (!file.intact || fate == Fate::kDropped) continue;
+      NK_RETURN_IF_ERROR((fate == Fate::kSetAside ? unread : kept)
+                             .AddFile(file.name, file.compression,
+                                      View(fate == Fate::kChanged ? changed : file.bytes)));
     }
     return absl::OkStatus();
   }));
@@ -121,7 +114,7 @@ absl::Status WriteArchive(const Writing& writing) {
   if (all_extracted) return unread.Finish();
   // What cannot be taken out of the archive can be set aside only with the whole of it.
   const std::string draft = writing.Draft();
-  NK_RETURN_IF_ERROR(CopyFile(writing.piece.inputs[0].path, draft));
+  NK_RETURN_IF_ERROR(CopyFile(writing.source().inputs[0].path, draft));
   return writing.Place(draft, kUnreadableFolder);
 }
 

@@ -1,0 +1,59 @@
+#include "indexer/input/records/field_list.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "core/text/utf8.h"
+
+namespace nearkin {
+
+std::string FieldList::Within(const std::string& path, std::string_view name) {
+  return fmt::format("{}{}{}", path, path.empty() ? "" : ".", Truncate(name, 60));
+}
+
+void FieldList::Add(std::string_view path, std::string_view text) {
+  auto field = std::ranges::find(fields_, path, &Field::path);
+  if (field == fields_.end() && fields_.size() == kMostFields) return;
+  if (field == fields_.end()) field = fields_.insert(field, {std::string(path)});
+  field->bytes += text.size();
+  field->spaces += std::ranges::count_if(text.substr(0, 1024),
+                                         [](unsigned char c) { return c == ' ' || c >= 0xC0; });
+}
+
+std::string FieldList::Found() const {
+  constexpr size_t kMostListed = 30;
+  std::string list;
+  for (size_t i = 0; i < std::min(fields_.size(), kMostListed); ++i) {
+    list += fmt::format("{}\"{}\"", i == 0 ? "" : ", ", Truncate(fields_[i].path, 120));
+  }
+  if (fields_.size() > kMostListed) list += " and more";
+  return fields_.empty() ? "none" : list;
+}
+
+std::string FieldList::Advice() const {
+  constexpr size_t kLeastSpaces = 3, kMostAdvised = 4;
+  const auto longest = std::ranges::max_element(fields_, {}, &Field::bytes);
+  if (longest == fields_.end() || longest->bytes == 0) return "";
+  std::vector<std::string_view> paths;
+  for (const Field& field : fields_) {
+    if (field.spaces >= kLeastSpaces) paths.push_back(field.path);
+  }
+  if (paths.empty() || paths.size() > kMostAdvised) paths = {longest->path};
+  return fmt::format("Give `text_field={}`", fmt::join(paths, "` `text_field="));
+}
+
+absl::Status FieldList::NoTextField(const std::vector<std::string>& wanted) const {
+  const std::string advice = Advice();
+  return BadRequest("no field is named \"{}\"; found {}. {}.", fmt::join(wanted, "\" or \""),
+                    Found(),
+                    advice.empty() ? "Name the text's field with `text_field`"
+                                   : advice + ", or whichever fields hold the text");
+}
+
+absl::Status FieldList::NoVectorField(std::string_view wanted) const {
+  return BadRequest("no field is named \"{}\"; found {}. Name the right one with `vector_field`.",
+                    wanted, Found());
+}
+
+}  // namespace nearkin

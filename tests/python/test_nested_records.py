@@ -1,0 +1,94 @@
+"""Paths, several fields and vectors, in tables, dicts and Parquet."""
+
+import json
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+import nearkin as nk
+
+TURN = pa.struct({"role": pa.string(), "content": pa.string()})
+
+
+@pytest.fixture
+def chats(prose):
+    """Only the third is a copy, though all begin alike."""
+    question, one, two = prose(40), prose(40), prose(40)
+    return [
+        [{"role": "user", "content": question}, None, {"role": "bot", "content": answer}]
+        for answer in (one, two, one)
+    ]
+
+
+@pytest.mark.parametrize(
+    "kind", [pa.list_(TURN), pa.large_list(TURN), pa.list_(TURN, 3), pa.list_view(TURN)]
+)
+def test_a_path_leads_into_any_kind_of_list(chats, kind):
+    table = pa.table({"messages": pa.array([chats[1], *chats], kind)}).slice(1)
+    assert nk.pairs(table, text_field="messages[].content") == [(0, 2, 1.0)]
+    assert len(nk.pairs(table, text_field="messages[0].content")) == 3
+
+
+def test_dicts_tables_and_files_give_the_same_texts(chats, tmp_path):
+    records = [{"n": i, "messages": chat, "meta": {"tag": "é"}} for i, chat in enumerate(chats)]
+    schema = {"n": pa.int8(), "messages": pa.list_(TURN), "meta": pa.map_(pa.string(), pa.string())}
+    table = pa.Table.from_pylist(records, pa.schema(schema))
+    pq.write_table(table, tmp_path / "a.parquet")
+    (tmp_path / "a.json").write_text(json.dumps(records))
+    texts = [f"{c[2]['content']}\n\né\n\n{i}" for i, c in enumerate(chats)]
+    for documents in records, iter(records), table, tmp_path / "a.parquet", tmp_path / "a.json":
+        found = nk.signatures(documents, text_field=["messages[-1].content", "meta.tag", "n"])
+        assert (found == nk.signatures(texts)).all()
+
+
+def test_the_message_shows_the_keyword_to_give(chats, prose, tmp_path):
+    pq.write_table(pa.table({"id": [1, 2, 3], "messages": chats}), tmp_path / "a.parquet")
+    for options in {}, {"text_field": "messages"}:
+        with pytest.raises(ValueError, match=r'text_field="messages\[\].content"'):
+            nk.pairs(tmp_path / "a.parquet", **options)
+    records = [{"input": prose(9), "output": prose(9)}]
+    for documents in records, pa.Table.from_pylist(records):
+        with pytest.raises(ValueError, match=r'text_field=\["input", "output"\]'):
+            nk.pairs(documents)
+        with pytest.raises(ValueError, match='names "outptu"'):
+            nk.pairs(documents, text_field=["input", "outptu"])
+
+
+@pytest.mark.parametrize("kind", [np.float16, np.float32, np.float64, np.int8])
+def test_vectors_come_from_lists_of_any_number(kind):
+    vectors = [np.array(v, kind) for v in ([3, -4], [4, 3], [6, -8], [1, 2, 3], [0, 0])]
+    for documents in pa.table({"v": vectors}), [{"v": vector} for vector in vectors]:
+        with pytest.warns(nk.InputWarning) as warned:
+            assert nk.pairs(documents, vector_field="v") == [(0, 2, pytest.approx(1))]
+        assert ["has 3 numbers" in str(warning.message) for warning in warned] == [True, False]
+
+
+def test_a_stream_that_spills_keeps_its_vectors_and_faults():
+    vectors = np.random.default_rng(1).normal(size=(17000, 1024)).astype(np.float32)
+    vectors[-1], vectors[-2] = vectors[0], 0
+    table = pa.table({"v": pa.FixedSizeListArray.from_arrays(vectors.ravel(), 1024)})
+    with pytest.warns(nk.InputWarning, match="16999: .* all zeros"):
+        assert nk.pairs(table.to_reader(), vector_field="v") == [(0, 16999, pytest.approx(1))]
+
+
+@pytest.mark.parametrize("annotate", [False, True])
+def test_a_large_parquet_file_is_cut_by_row_groups_and_joined_again(prose, tmp_path, annotate):
+    texts = [prose(9) for _ in range(900)]
+    texts += [None, *texts[::3], None]
+    noise = np.random.default_rng(1)
+    rows = [{"text": t, "tags": [i], "blob": noise.bytes(12000)} for i, t in enumerate(texts)]
+    pq.write_table(pa.Table.from_pylist(rows), tmp_path / "a.parquet", row_group_size=100)
+    with pytest.warns(nk.InputWarning, match="a.parquet:(901|1202): "):
+        nk.dedup(tmp_path / "a.parquet", tmp_path / "out", annotate=annotate)
+    log = (tmp_path / "out/removed.jsonl").read_text().splitlines()
+    places = [(row["line"], row["kept_line"]) for row in map(json.loads, log)]
+    assert places == [(902 + i, 1 + 3 * i) for i in range(300)]
+    kept = pq.ParquetFile(tmp_path / "out/kept/a.parquet")
+    assert kept.num_row_groups == (13 if annotate else 9)
+    expected = rows[:900] + rows[901:-1] * annotate
+    assert kept.read(["text", "tags", "blob"]).to_pylist() == expected
+    if annotate:
+        assert kept.read()["nearkin_duplicate"].to_pylist() == [False] * 900 + [True] * 300
+    assert pq.read_table(tmp_path / "out/unreadable/a.parquet").to_pylist() == [rows[900], rows[-1]]
