@@ -21,6 +21,19 @@ char JsonLineEnd(std::string_view head) {
   return head.find("}\r{") == head.npos && head.find('\n') != head.npos ? '\n' : FindLineEnd(head);
 }
 
+// The elements of an array are found by their bytes. In East Asian encodings, the second byte of a
+// character can be that of a bracket or a backslash.
+absl::Status CheckArrayEncoding(const Encoding& encoding) {
+  constexpr std::string_view kIdeograph = "\u4E00";
+  std::string decoded;
+  if (encoding.utf8() || encoding.unit > 1 ||
+      Decode(Encode(kIdeograph, encoding.name), encoding.name, decoded) != kIdeograph) {
+    return absl::OkStatus();
+  }
+  return BadInput("a JSON array is not read in {0}. Convert it with: iconv -f {0} -t UTF-8",
+                  encoding.name);
+}
+
 class Opener {
  public:
   Opener(const std::string& name, bool stream, std::unique_ptr<Source> stored,
@@ -70,6 +83,7 @@ class Opener {
     const std::string_view head = Head(kHeadBytes);
     records().line_end = format == InputFormat::kJsonl ? JsonLineEnd(head) : FindLineEnd(head);
     if (format == InputFormat::kJsonl && IsArray()) {
+      NK_RETURN_IF_ERROR(CheckArrayEncoding(records().encoding));
       opening_.kind = InputKind::kJsonArray;
       records().kind = RecordFormat::Kind::kJsonArray;
       return TryJson(/*array=*/true).Verdict();

@@ -113,11 +113,19 @@ def _from_pandas(data: Any) -> Source:
 
     if data.ndim == 1:
         return source_of(pyarrow.array(data))
-    return Source(
-        open_arrow=lambda wanted: pyarrow.Table.from_pandas(
-            data[wanted.among(data.columns)], preserve_index=False
-        )
-    )
+
+    def open_arrow(wanted: Wanted) -> Any:
+        needed = wanted._replace(others=False).among(data.columns)
+        table = pyarrow.Table.from_pandas(data[needed], preserve_index=False)
+        for name in (name for name in wanted.among(data.columns) if name not in needed):
+            try:
+                column = pyarrow.array(data[name])
+            except (pyarrow.ArrowException, OverflowError):  # Objects of mixed or unknown types.
+                column = pyarrow.array(data[name].map(str, na_action="ignore"))
+            table = table.append_column(str(name), column)
+        return table
+
+    return Source(open_arrow=open_arrow)
 
 
 def _from_datasets(data: Any) -> Source:

@@ -24,10 +24,14 @@ class IndexOptions(TypedDict, total=False):
 
 
 class AddManyOptions(TypedDict, total=False):
+    field: str | Sequence[str]
+    no_fields: bool
     format: Literal["auto", "text", "lines", "jsonl", "csv", "tsv"]
-    text_field: str
+    text_field: str | Sequence[str]
     id_field: str
     encoding: str
+    include: str | Sequence[str]
+    exclude: str | Sequence[str]
     threads: int
 
 
@@ -48,9 +52,11 @@ class QueryManyOptions(TypedDict, total=False):
     top: int
     label: str
     format: Literal["auto", "text", "lines", "jsonl", "csv", "tsv"]
-    text_field: str
+    text_field: str | Sequence[str]
     id_field: str
     encoding: str
+    include: str | Sequence[str]
+    exclude: str | Sequence[str]
     threads: int
 
 
@@ -68,6 +74,14 @@ class AddNewManyOptions(TypedDict, total=False):
     metric: Literal["jaccard", "cosine", "containment"]
     weights: Literal["binary", "count"]
     near_label: str
+    field: str | Sequence[str]
+    no_fields: bool
+    format: Literal["auto", "text", "lines", "jsonl", "csv", "tsv"]
+    text_field: str | Sequence[str]
+    id_field: str
+    encoding: str
+    include: str | Sequence[str]
+    exclude: str | Sequence[str]
     threads: int
 
 
@@ -89,9 +103,11 @@ class PairsOptions(TypedDict, total=False):
     exhaustive: bool
     memory: int | str
     format: Literal["auto", "text", "lines", "jsonl", "csv", "tsv"]
-    text_field: str
+    text_field: str | Sequence[str]
     id_field: str
     encoding: str
+    include: str | Sequence[str]
+    exclude: str | Sequence[str]
     threads: int
 
 
@@ -104,7 +120,7 @@ class DedupOptions(TypedDict, total=False):
     index: Path
     decontaminate: Paths
     decontaminate_words: int
-    decontaminate_field: str
+    decontaminate_field: str | Sequence[str]
     scheduler: str
     threshold: float
     vector_field: str
@@ -123,9 +139,11 @@ class DedupOptions(TypedDict, total=False):
     exhaustive: bool
     memory: int | str
     format: Literal["auto", "text", "lines", "jsonl", "csv", "tsv"]
-    text_field: str
+    text_field: str | Sequence[str]
     id_field: str
     encoding: str
+    include: str | Sequence[str]
+    exclude: str | Sequence[str]
     threads: int
 
 
@@ -138,9 +156,11 @@ class SignatureOptions(TypedDict, total=False):
     chars: int
     symbols: bool
     format: Literal["auto", "text", "lines", "jsonl", "csv", "tsv"]
-    text_field: str
+    text_field: str | Sequence[str]
     id_field: str
     encoding: str
+    include: str | Sequence[str]
+    exclude: str | Sequence[str]
     threads: int
 
 
@@ -163,9 +183,11 @@ class TuneOptions(TypedDict, total=False):
     chars: int
     symbols: bool
     format: Literal["auto", "text", "lines", "jsonl", "csv", "tsv"]
-    text_field: str
+    text_field: str | Sequence[str]
     id_field: str
     encoding: str
+    include: str | Sequence[str]
+    exclude: str | Sequence[str]
     threads: int
 
 
@@ -175,7 +197,7 @@ class CompareOptions(TypedDict, total=False):
     symbols: bool
     weights: Literal["binary", "count"]
     format: Literal["auto", "text", "lines", "jsonl", "csv", "tsv"]
-    text_field: str
+    text_field: str | Sequence[str]
     id_field: str
     encoding: str
     threads: int
@@ -200,7 +222,9 @@ class CheckOptions(TypedDict, total=False):
     chars: int
     symbols: bool
     format: Literal["auto", "text", "lines", "jsonl", "csv", "tsv"]
-    text_field: str
+    text_field: str | Sequence[str]
     id_field: str
     encoding: str
+    include: str | Sequence[str]
+    exclude: str | Sequence[str]
     threads: int

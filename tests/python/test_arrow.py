@@ -59,7 +59,7 @@ def test_a_table_gives_an_index_its_ids(tmp_path):
 
 
 def test_wrong_columns_and_broken_streams_are_named():
-    with pytest.raises(ValueError, match='no column "text".*body, n'):
+    with pytest.raises(ValueError, match='no field is named "text"; found "body", "n"'):
         nk.pairs(pa.table({"body": ["a"], "n": [1]}))
     with pytest.raises(ValueError, match="does not hold strings"):
         nk.pairs(pa.array([1, 2]))
@@ -87,7 +87,7 @@ def table_of(texts, kind=TYPES[0]):
 def test_dedup_keeps_a_parquet_files_schema_and_rows(tmp_path, texts, truth, kind):
     source = tmp_path / "in.parquet"
     pq.write_table(table_of([*texts, None], kind), source, row_group_size=25, compression="zstd")
-    with pytest.warns(nk.InputWarning, match="in.parquet:61: its text is null"):
+    with pytest.warns(nk.InputWarning, match='in.parquet:61: its "text" is null'):
         nk.dedup(source, tmp_path / "out")
     whole, kept = pq.ParquetFile(source), pq.ParquetFile(tmp_path / "out/kept/in.parquet")
     rows, gone = whole.read().to_pylist(), {j for _, j, _ in truth}
@@ -173,6 +173,6 @@ def test_a_misspelt_column_is_an_error_that_names_its_keyword(tmp_path):
     table = pa.table({"key": ["k"], "text": ["a"]})
     with nk.Index(tmp_path / "index") as index:
         for keyword in "text_field", "id_field":
-            with pytest.raises(ValueError, match=f"`{keyword}`"):
+            with pytest.raises(ValueError, match=f"`{keyword}[`=]"):
                 index.add_many(table, **{keyword: "kye"})
         assert len(index) == 0

@@ -1,6 +1,8 @@
 """Paths, several fields and vectors, in tables, dicts and Parquet."""
 
+import datetime
 import json
+import math
 
 import numpy as np
 import pyarrow as pa
@@ -92,3 +94,13 @@ def test_a_large_parquet_file_is_cut_by_row_groups_and_joined_again(prose, tmp_p
     if annotate:
         assert kept.read()["nearkin_duplicate"].to_pylist() == [False] * 900 + [True] * 300
     assert pq.read_table(tmp_path / "out/unreadable/a.parquet").to_pylist() == [rows[900], rows[-1]]
+
+
+def test_an_index_keeps_the_other_fields_of_any_table(tmp_path):
+    at = datetime.datetime(1969, 12, 31, 23, 59, 59, 500000)
+    record = {"id": "a", "text": "t", "at": at, "on": at.date(), "m": {"n": [1.5, math.inf]}}
+    spelled = {"at": at.isoformat(), "on": "1969-12-31", "m": {"n": [1.5, None]}}
+    for i, documents in enumerate(([record], pa.Table.from_pylist([record]))):
+        with nk.Index(tmp_path / str(i)) as index:
+            index.add_many(documents)
+            assert index.query("t")[0].fields == spelled

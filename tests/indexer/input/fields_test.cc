@@ -88,6 +88,13 @@ TEST(OtherFields, AreValidJsonWithNumbersAsTheyWereSpelled) {
   EXPECT_EQ(Read("a.csv", "url,text\nu,t\n", {.other_fields = true}, fields), R"({"url":"u"})");
 }
 
+TEST(JsonArray, IsRefusedWhereACharacterCanHoldABackslash) {
+  const auto text = [](const Document& document) { return std::string(document.text); };
+  EXPECT_EQ(Read("a.json", "[{\"text\": \"\xFF\"}]", {.encoding = "windows-1251"}, text), "я");
+  EXPECT_TRUE(Holds(Read("a.json", "[{\"text\": \"\x95\\\"}]", {.encoding = "Shift_JIS"}, text),
+                    "iconv -f Shift_JIS"));
+}
+
 // Where the scanner finds ends, when it is shown `step` more bytes at a time.
 template <typename Scanner>
 std::vector<size_t> Ends(std::string_view text, size_t step) {

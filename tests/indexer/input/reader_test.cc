@@ -87,7 +87,7 @@ TEST(Reader, TextThatQuotesARecordStaysOneDocument) {
                                  "int main()\n{\n}\n", "{\"presets\": []}\n"}) {
     EXPECT_EQ(Must(Read("notes", text)), Texts{text});
   }
-  EXPECT_EQ(Must(Read("a.json", "[\n{\"text\": \"one\"}\n]\n")), Texts{"unread"});
+  EXPECT_EQ(Must(Read("a.json", "[\n{\"text\": \"one\"}\n]\n")), Texts{"one"});
 }
 
 TEST(Reader, RecordsWithAnotherFieldAreNotTakenForOneDocument) {

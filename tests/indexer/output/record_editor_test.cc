@@ -150,6 +150,7 @@ TEST(RecordEditor, AnyCutsReadBackAsTheTextLessThem) {
     const InputOptions options = {
         .encoding = std::array{"UTF-8", "UTF-16BE", "Shift_JIS", "ISO-2022-JP"}[round % 4]};
     if (options.encoding == "ISO-2022-JP" && name != "a.jsonl") continue;
+    if (options.encoding == "Shift_JIS" && name == "a.json") continue;
     const std::string cut = CutInAll(name, Encode(content, options.encoding), cuts, options);
     int records = 0;
     ChangeAll(name, cut, options, {}, [&](const Document& document) {
