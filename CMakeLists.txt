@@ -22,6 +22,7 @@ add_subdirectory(service)
 add_subdirectory(cli)
 add_subdirectory(companions/download)
 add_subdirectory(companions/pdf)
+add_subdirectory(server)
 nearkin_close_rooms()
 include(cmake/Install.cmake)
 

@@ -5,6 +5,7 @@
 #include "cli/interrupt.h"
 #include "cli/views/views.h"
 #include "service/catalogue.h"
+#include "service/serving.h"
 
 namespace nearkin {
 namespace {
@@ -20,6 +21,11 @@ class JobInvocation : public Invocation {
   }
 
   Fields& fields() override { return job_.fields; }
+
+  bool NeedsServer() const override {
+    if constexpr (std::same_as<Request, BackupRequest>) return IsServerFolder(job_.request.folder);
+    return false;
+  }
 
   absl::Status Run(Console& console, const Host* host) override {
     const Request& request = job_.request;
@@ -67,11 +73,10 @@ class JobInvocation : public Invocation {
   bool json_ = false;
 };
 
-template <typename Request>
+template <typename Request, template <typename> class Kind = JobInvocation>
 Command Offer(std::vector<std::string_view> examples) {
-  return {
-      {Request::kName, Request::kPurpose, std::move(examples)},
-      []() -> std::unique_ptr<Invocation> { return std::make_unique<JobInvocation<Request>>(); }};
+  return {{Request::kName, Request::kPurpose, std::move(examples)},
+          []() -> std::unique_ptr<Invocation> { return std::make_unique<Kind<Request>>(); }};
 }
 
 }  // namespace
@@ -122,9 +127,21 @@ std::vector<Command> Commands() {
       Offer<VerifyRequest>({"nearkin verify archive", "nearkin verify archive --repair"}),
       Offer<CompactRequest>({"nearkin compact archive"}),
       Offer<RetuneRequest>({"nearkin retune archive --threshold 0.3"}),
-      Offer<BackupRequest>({"nearkin backup archive archive-copy"}),
+      Offer<BackupRequest>(
+          {"nearkin backup archive archive-copy",
+           "nearkin backup /var/lib/nearkin /mnt/backups/monday  # all that a server keeps"}),
       Offer<ExportRequest>({"nearkin export archive > archive.jsonl"}),
       Offer<ModelRequest>({"nearkin model install", "nearkin model show --model my-model/"}),
+      Offer<ServeRequest, ServerInvocation>(
+          {"nearkin serve served/", "nearkin serve served/ --behind-proxy --domain kin.example.org",
+           "nearkin serve served/ --host 0.0.0.0 --domain kin.example.org --tls-certificate "
+           "chain.pem --tls-key key.pem"}),
+      Offer<UserRequest, ServerInvocation>(
+          {"nearkin user add served/ ada", "nearkin user list served/",
+           "nearkin user password served/ ada", "nearkin user remove served/ ada --erase"}),
+      Offer<TokenRequest, ServerInvocation>(
+          {"nearkin token add served/ ada --read-only --note dashboard",
+           "nearkin token list served/ ada", "nearkin token revoke served/ ada 2"}),
   };
 }
 

@@ -19,8 +19,29 @@ class Invocation {
  public:
   virtual ~Invocation() = default;
   virtual Fields& fields() = 0;
+  // Whether the server's program is to run it instead, with the same arguments.
+  virtual bool NeedsServer() const { return false; }
   // An error is exit 2. Otherwise the exit is 1 if the console was told of a problem.
   virtual absl::Status Run(Console& console, const Host* host) = 0;
+};
+
+// One of the server's commands.
+template <typename Request>
+class ServerInvocation : public Invocation {
+ public:
+  ServerInvocation() {
+    request_.Declare(fields_);
+    fields_.Add("json", &json_, "Print JSON Lines");
+  }
+
+  Fields& fields() override { return fields_; }
+  bool NeedsServer() const override { return true; }
+  absl::Status Run(Console&, const Host*) override { return absl::OkStatus(); }
+
+ protected:
+  Request request_;
+  Fields fields_;
+  bool json_ = false;
 };
 
 struct Command {

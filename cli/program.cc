@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <csignal>
 #include <cstdlib>
 #include <new>
@@ -12,7 +13,9 @@
 #include "cli/commands.h"
 #include "cli/formatting.h"
 #include "core/base/cpu.h"
+#include "core/platform/companion.h"
 #include "core/platform/machine.h"
+#include "service/serving.h"
 #include "service/version.h"
 
 namespace nearkin {
@@ -41,9 +44,19 @@ std::string ProgramHelp(std::span<const Command> commands) {
       program.purpose, FormatTable(rows, "lll"), fmt::join(program.examples, "\n  "));
 }
 
-absl::Status ParseAndRun(std::span<const std::string> arguments, Console& console,
+// Returns only if it fails.
+absl::Status BecomeServer(std::span<const std::string> arguments) {
+  NK_ASSIGN_OR_RETURN(std::string program, FindCompanion(kServerProgram));
+  std::vector<char*> words = {program.data()};
+  for (const std::string& word : arguments) words.push_back(const_cast<char*>(word.c_str()));
+  words.push_back(nullptr);
+  execv(program.c_str(), words.data());
+  return SystemError(program, "run", errno);
+}
+
+absl::Status ParseAndRun(const std::vector<Command>& commands,
+                         std::span<const std::string> arguments, Console& console,
                          const Host* host) {
-  const std::vector<Command> commands = Commands();
   const std::string name = arguments.empty() ? "" : arguments[0];
   if (name == "--version") return console.Print(fmt::format("nearkin {}\n", Version()));
   const auto command =
@@ -58,17 +71,23 @@ absl::Status ParseAndRun(std::span<const std::string> arguments, Console& consol
   const std::unique_ptr<Invocation> invocation = command->start();
   NK_ASSIGN_OR_RETURN(const std::optional<std::string> help,
                       ParseCommand(command->usage, invocation->fields(), arguments.subspan(1)));
-  return help ? console.Print(*help) : invocation->Run(console, host);
+  if (help) return console.Print(*help);
+  return invocation->NeedsServer() ? BecomeServer(arguments) : invocation->Run(console, host);
 }
 
 }  // namespace
 
 int RunProgram(std::span<const std::string> arguments, const Host* host) {
+  return RunCommands(Commands(), arguments, host);
+}
+
+int RunCommands(const std::vector<Command>& commands, std::span<const std::string> arguments,
+                const Host* host) {
   PrepareProcess();
   Console console(STDOUT_FILENO, STDERR_FILENO);
   absl::Status status;
   try {
-    status = ParseAndRun(arguments, console, host);
+    status = ParseAndRun(commands, arguments, console, host);
   } catch (const std::bad_alloc&) {
     status = absl::ResourceExhaustedError("out of memory. Try fewer --threads or smaller inputs.");
   } catch (const std::exception& error) {

@@ -13,6 +13,7 @@ install(FILES ${generated}/nearkin.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${generated}/nearkin.bash DESTINATION ${share}/bash-completion/completions RENAME nearkin)
 install(FILES ${generated}/_nearkin DESTINATION ${share}/zsh/vendor-completions)
 install(FILES ${generated}/nearkin.fish DESTINATION ${share}/fish/vendor_completions.d)
+install(FILES packaging/nearkin.service DESTINATION lib/systemd/system)
 install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs data TYPE DOC)
 
@@ -33,6 +34,7 @@ install(FILES ${PROJECT_BINARY_DIR}/nearkinConfig.cmake cmake/Dependencies.cmake
               ${PROJECT_BINARY_DIR}/nearkinConfigVersion.cmake DESTINATION ${config})
 
 file(STRINGS scripts/packages.txt libraries REGEX "^(lib.*-dev|nettle-dev|pkg-config)$")
+list(FILTER libraries EXCLUDE REGEX "microhttpd|sodium|sqlite")  # Only the server links these.
 list(JOIN libraries ", " libraries)
 set(CPACK_GENERATOR DEB)
 set(CPACK_COMPONENTS_ALL program library)
@@ -43,7 +45,9 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_NAME nearkin)
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_SECTION text)
-set(CPACK_DEBIAN_PROGRAM_PACKAGE_DEPENDS "antiword, poppler-data, poppler-utils")
+set(CPACK_DEBIAN_PROGRAM_PACKAGE_DEPENDS "antiword, passwd, poppler-data, poppler-utils")
+set(CPACK_DEBIAN_PROGRAM_PACKAGE_CONTROL_EXTRA
+    ${PROJECT_SOURCE_DIR}/packaging/postinst ${PROJECT_SOURCE_DIR}/packaging/prerm)
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libnearkin-dev)
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS "nearkin, ${libraries}")

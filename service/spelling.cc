@@ -3,6 +3,7 @@
 #include <map>
 
 #include "service/catalogue.h"
+#include "service/serving.h"
 
 namespace nearkin {
 namespace {
@@ -11,14 +12,16 @@ namespace {
 const Field* AnyFieldNamed(std::string_view name) {
   static const auto* const known = [] {
     auto* found = new std::map<std::string_view, Field>;
-    AllJobs::ForEach([&]<typename Request>() {
+    const auto learn = [&]<typename Request>() {
       const Declared<Request> job;
       for (Field field : job.fields.all()) {
         field.set = nullptr;
         field.get = nullptr;
         found->try_emplace(field.name, std::move(field));
       }
-    });
+    };
+    AllJobs::ForEach(learn);
+    JobList<ServeRequest, UserRequest, TokenRequest>::ForEach(learn);
     return found;
   }();
   const auto found = known->find(name);

@@ -29,6 +29,7 @@ fs::path OwnFolder() {
 fs::path CompanionFolder() {
   if (nearkin_installed_companions != nullptr) return nearkin_installed_companions;
   const fs::path own = OwnFolder(), inside = "libexec/nearkin";
+  if (own.native().ends_with(inside.native())) return own;  // This is a companion itself.
   std::error_code ignored;
   return (fs::is_directory(own / inside, ignored) ? own : own.parent_path()) / inside;
 }

@@ -16,6 +16,14 @@ uint64_t UsableMemory() {
                                                                : present;
 }
 
+uint64_t ResidentMemory() {
+  uint64_t mapped = 0, resident = 0;
+  std::ifstream("/proc/self/statm") >> mapped >> resident;
+  return resident * sysconf(_SC_PAGESIZE);
+}
+
+void YieldMemoryFirst() { std::ofstream("/proc/self/oom_score_adj") << 1000; }
+
 void PreferHugePages(void* block, size_t bytes) { madvise(block, bytes, MADV_HUGEPAGE); }
 
 void KeepFreedMemory() {

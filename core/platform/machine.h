@@ -10,6 +10,12 @@ namespace nearkin {
 // The machine's memory in bytes, or the container's limit if that is lower.
 uint64_t UsableMemory();
 
+// What this process holds of it.
+uint64_t ResidentMemory();
+
+// When the machine runs out of memory, this process and its children are the first to be killed.
+void YieldMemoryFirst();
+
 // A hint for a block from mmap.
 void PreferHugePages(void* block, size_t bytes);
 

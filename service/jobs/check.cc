@@ -100,18 +100,20 @@ void CheckRequest::Declare(Fields& fields) {
 
 absl::StatusOr<CheckResult> RunJob(const CheckRequest& request, const JobContext& context) {
   CheckOptions options = request.options;
-  options.authors.inputs = request.documents.inputs.paths;
+  if (options.authors.inputs.empty()) options.authors.inputs = request.documents.inputs.paths;
   NK_ASSIGN_OR_RETURN(const std::vector<Input> submissions, ListSubmissions(request, context));
-  const Input review = {.path = request.review, .name = EscapeName(request.review)};
+  std::optional<Input> review = request.review_file;
+  if (!request.review.empty())
+    review = {.path = request.review, .name = EscapeName(request.review)};
   std::vector<Decision> decisions;
-  if (!request.review.empty()) {
-    NK_ASSIGN_OR_RETURN(decisions, ReadDecisions(review));
+  if (review) {
+    NK_ASSIGN_OR_RETURN(decisions, ReadDecisions(*review));
   }
   NK_ASSIGN_OR_RETURN(CheckResult result, Check(submissions, request.documents.OptionsIn(context),
                                                 options, context.workers, context.observer));
-  if (!request.review.empty()) {
+  if (review) {
     ApplyReview(decisions, context.observer, result);
-    result.settings.push_back({"Review", review.name, true});
+    result.settings.push_back({"Review", review->name, true});
   }
   if (options.add)
     NK_RETURN_IF_ERROR(AddToIndex(options, context.workers, context.observer, result));

@@ -1,6 +1,7 @@
 // Checks a class, and writes what was asked for: the report, the CSV, the class into an index.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -18,7 +19,8 @@ struct CheckRequest {
 
   DocumentSource documents;
   CheckOptions options;
-  std::string review;  // A table of decisions, for ReadDecisions().
+  std::string review;                // A table of decisions, for ReadDecisions().
+  std::optional<Input> review_file;  // In place of `review`, such as an upload.
   // Files to write, readable by their owner alone.
   std::string report;
   std::string csv;

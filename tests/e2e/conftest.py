@@ -1,9 +1,11 @@
 import os
 import shutil
+import signal
 
 import pytest
 from selenium import webdriver
 from selenium.webdriver.common.by import By
+from served import Server
 
 # Chromium would otherwise call its maker's servers.
 QUIET = ["quic", "background-networking", "component-update", "sync", "gpu", "dev-shm-usage"]
@@ -77,3 +79,20 @@ def browser(chromium):
     """A browser whose pages must raise no error and attempt no request."""
     yield chromium
     assert chromium.errors() == []
+
+
+@pytest.fixture
+def server(nearkin):
+    started = Server(nearkin).start()
+    yield started
+    ended_by_itself = started.process.poll()
+    started.kill()
+    assert ended_by_itself in (None, 0, -signal.SIGKILL), started.log_path.read_text()
+
+
+@pytest.fixture
+def ada(server):
+    """A user of the server, who has the empty index "news"."""
+    client = server.user("ada")
+    client("PUT", "indexes/news", {})
+    return client

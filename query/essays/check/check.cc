@@ -23,20 +23,6 @@
 namespace nearkin {
 namespace {
 
-absl::Status Validate(const CheckOptions& options) {
-  if (options.add && (options.index.empty() || options.label.empty())) {
-    return BadRequest(
-        "`add` needs an `index` to add to and a `label` for the class, such as 2026.");
-  }
-  if (options.replace && !options.add) return BadRequest("`replace` applies only with `add`.");
-  if (options.no_peers && options.index.empty() && options.sources.empty() &&
-      options.readings.empty()) {
-    return BadRequest(
-        "with `no_peers` there is nothing to check against. Give `index` or `sources`.");
-  }
-  return ValidateLabel(options.label);
-}
-
 IndexOptions RequestFor(const TextOptions& text) {
   if (text.chars > 0) return {.chars = text.chars, .symbols = text.symbols};
   return {.shingle = text.shingle, .symbols = text.symbols};
@@ -226,6 +212,20 @@ class Checker {
 };
 
 }  // namespace
+
+absl::Status Validate(const CheckOptions& options) {
+  if (options.add && (options.index.empty() || options.label.empty())) {
+    return BadRequest(
+        "`add` needs an `index` to add to and a `label` for the class, such as 2026.");
+  }
+  if (options.replace && !options.add) return BadRequest("`replace` applies only with `add`.");
+  if (options.no_peers && options.index.empty() && options.sources.empty() &&
+      options.readings.empty()) {
+    return BadRequest(
+        "with `no_peers` there is nothing to check against. Give `index` or `sources`.");
+  }
+  return ValidateLabel(options.label);
+}
 
 absl::StatusOr<CheckResult> Check(std::span<const Input> inputs, const InputOptions& input,
                                   const CheckOptions& options, Workers& workers,

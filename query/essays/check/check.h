@@ -31,6 +31,9 @@ struct CheckOptions {
   bool replace = false;
 };
 
+// Fails if the options contradict each other. Check() calls it too.
+absl::Status Validate(const CheckOptions& options);
+
 // Writes nothing. Each file that could not be read in full is a problem for `observer`.
 absl::StatusOr<CheckResult> Check(std::span<const Input> inputs, const InputOptions& input,
                                   const CheckOptions& options, Workers& workers,

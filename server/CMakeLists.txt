@@ -1,0 +1,26 @@
+# Nothing but the companion links these, so the library's users need not have them.
+pkg_check_modules(Http REQUIRED IMPORTED_TARGET libmicrohttpd>=0.9.75)
+pkg_check_modules(Sodium REQUIRED IMPORTED_TARGET libsodium)
+pkg_check_modules(Sqlite REQUIRED IMPORTED_TARGET sqlite3>=3.37)
+
+nearkin_room(server/http USES indexer/input/streams LINKS PkgConfig::Http absl::strings)
+nearkin_room(server/data USES server/http service
+  LINKS PkgConfig::Archive PkgConfig::Sodium PkgConfig::Sqlite absl::strings)
+nearkin_room(server/tasks USES server/data)
+nearkin_room(server/api USES server/tasks LINKS absl::strings)
+nearkin_room(server USES server/api cli)
+
+file(READ api/schemas.json schemas)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS api/schemas.json)
+file(CONFIGURE OUTPUT schemas.cc @ONLY CONTENT [[
+#include <string_view>
+
+namespace nearkin::server {
+extern const std::string_view kSchemas = R"json(@schemas@)json";
+}
+]])
+target_sources(nearkin_server_api PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/schemas.cc)
+
+add_executable(nearkin-server main.cc)
+target_link_libraries(nearkin-server PRIVATE nearkin_server)
+nearkin_companion(nearkin-server)

@@ -1,0 +1,224 @@
+// Signing in, passwords, tokens and users.
+#include "server/api/call.h"
+#include "server/data/secrets.h"
+
+namespace nearkin::server {
+namespace {
+
+// Gives the user, or else nothing, and has replied.
+absl::StatusOr<std::optional<User>> CheckPassword(Call& call, std::string_view name,
+                                                  std::string_view password, int status_if_wrong) {
+  const auto wait = call.app.sign_ins.Attempt(name, call.address(), Clock::now());
+  if (wait.count() > 0) {
+    Response refusal = Call::Error(
+        429, fmt::format("there have been too many wrong passwords. Try again in {} minutes.",
+                         std::chrono::ceil<std::chrono::minutes>(wait).count()));
+    refusal.headers.emplace_back("Retry-After", std::to_string(wait.count()));
+    NK_RETURN_IF_ERROR(call.Reply(std::move(refusal)));
+    return std::nullopt;
+  }
+  const absl::StatusOr<User> user = call.app.accounts.FindUser(name);
+  if (!user.ok() && !absl::IsNotFound(user.status())) return user.status();
+  if (!PasswordMatches(user.ok() ? user->password_hash : std::nullopt, password)) {
+    NK_RETURN_IF_ERROR(call.Reply(Call::Error(status_if_wrong, "the name or password is wrong.")));
+    return std::nullopt;
+  }
+  call.app.sign_ins.Succeeded(name, call.address());
+  return *user;
+}
+
+struct Credentials {
+  void Declare(Fields& fields) {
+    fields.Add("name", &name, "The user's name").Required();
+    fields.Add("password", &password, "The user's password").Required();
+    fields.Add("cookie", &cookie,
+               "For a browser: give the token as a cookie, and not in the answer");
+  }
+
+  std::string name;
+  std::string password;
+  bool cookie = false;
+};
+
+absl::Status SignIn(Call& call, Credentials& given) {
+  NK_ASSIGN_OR_RETURN(const auto user, CheckPassword(call, given.name, given.password, 401));
+  if (!user) return absl::OkStatus();
+  NK_ASSIGN_OR_RETURN(Token token, call.app.accounts.AddSession(*user));
+  call.app.log.Write(fmt::format("{} has signed in from {}", user->name, call.address()));
+  if (!given.cookie) return call.Reply(token.figures());
+  const std::string secret = std::exchange(token.secret, {});
+  return call.Reply(token.figures(), {call.SessionCookie(secret)});
+}
+
+absl::Status SignOut(Call& call, NoOptions&) {
+  NK_RETURN_IF_ERROR(
+      call.app.accounts.RevokeToken(call.user(), std::to_string(call.caller().token.id)));
+  return call.Reply(Figures(), {call.SessionCookie("")});
+}
+
+absl::Status ShowAccount(Call& call, NoOptions&) { return call.Reply(call.user().figures()); }
+
+struct PasswordChange {
+  void Declare(Fields& fields) {
+    fields.Add("password", &password, "The new password").Required();
+    fields.Add("old_password", &old_password, "The password until now").Required();
+  }
+
+  std::string password;
+  std::string old_password;
+};
+
+absl::Status SetPassword(Call& call, PasswordChange& change) {
+  // A token alone cannot set a first one, or whoever stole it would stay in after it is revoked.
+  NK_ASSIGN_OR_RETURN(const auto user,
+                      CheckPassword(call, call.user().name, change.old_password, 403));
+  if (!user) return absl::OkStatus();
+  NK_RETURN_IF_ERROR(At("`password`", call.app.accounts.SetPassword(call.user(), change.password,
+                                                                    call.caller().token.id)));
+  return call.Reply("{}");
+}
+
+template <typename Item>
+absl::Status ReplyWithAll(Call& call, std::string_view name,
+                          const absl::StatusOr<std::vector<Item>>& items) {
+  NK_RETURN_IF_ERROR(items.status());
+  std::vector<Figures> rows;
+  for (const Item& item : *items) rows.push_back(item.figures());
+  return call.Reply(name, rows);
+}
+
+absl::Status ListTokens(Call& call, NoOptions&) {
+  return ReplyWithAll(call, "tokens", call.app.accounts.ListTokens(call.user()));
+}
+
+absl::Status AddToken(Call& call, TokenOptions& options) {
+  NK_ASSIGN_OR_RETURN(const Token token, call.app.accounts.AddToken(call.user(), options));
+  return call.Reply(token.figures());
+}
+
+absl::Status RevokeToken(Call& call, NoOptions&) {
+  NK_RETURN_IF_ERROR(call.app.accounts.RevokeToken(call.user(), call.subject()));
+  return call.Reply("{}");
+}
+
+absl::Status ListUsers(Call& call, NoOptions&) {
+  return ReplyWithAll(call, "users", call.app.accounts.ListUsers());
+}
+
+struct NewUser {
+  void Declare(Fields& fields) {
+    fields.Add("name", &name, "The user's name").Required();
+    fields.Add("administrator", &administrator, "May add and remove other users");
+  }
+
+  std::string name;
+  bool administrator = false;
+};
+
+absl::Status AddUser(Call& call, NewUser& given) {
+  NK_RETURN_IF_ERROR(At("`name`", ValidateName(given.name)));
+  NK_ASSIGN_OR_RETURN(const Caller made,
+                      call.app.accounts.AddUser(given.name, given.administrator));
+  return call.Reply(Figures{{"name", made.user.name}, {"token", made.token.secret}});
+}
+
+absl::Status RemoveUser(Call& call, NoOptions&) {
+  NK_ASSIGN_OR_RETURN(const User user, call.app.accounts.FindUser(call.subject()));
+  if (user.id == call.user().id)
+    return BadRequest("you cannot remove yourself. Ask another administrator.");
+  NK_RETURN_IF_ERROR(call.app.accounts.RemoveUser(user));
+  return call.Reply("{}");
+}
+
+}  // namespace
+
+std::vector<Endpoint> AccountEndpoints() {
+  return {{.method = "POST",
+           .path = "/v1/session",
+           .name = "sign_in",
+           .summary = "Exchange a name and password for a token that lasts 12 hours",
+           .access = Access::kAnyone,
+           .action = Handler(SignIn),
+           .lane = Lane::kPassword,
+           .body = Endpoint::Body::kJson,
+           .status = 201,
+           .result = "Token"},
+          {.method = "DELETE",
+           .path = "/v1/session",
+           .name = "sign_out",
+           .summary = "Revoke the token that this is sent with",
+           .access = Access::kReader,
+           .action = Handler(SignOut),
+           .logged = true,
+           .result = "Object"},
+          {.method = "GET",
+           .path = "/v1/account",
+           .name = "get_account",
+           .summary = "Whose token this is",
+           .access = Access::kReader,
+           .action = Handler(ShowAccount),
+           .quick = true,
+           .result = "User"},
+          {.method = "PUT",
+           .path = "/v1/account/password",
+           .name = "set_password",
+           .summary = "Change your password, and end your other sessions",
+           .access = Access::kWriter,
+           .action = Handler(SetPassword),
+           .lane = Lane::kPassword,
+           .logged = true,
+           .body = Endpoint::Body::kJson,
+           .result = "Object"},
+          {.method = "GET",
+           .path = "/v1/tokens",
+           .name = "list_tokens",
+           .summary = "Your tokens, without their secrets",
+           .access = Access::kWriter,
+           .action = Handler(ListTokens),
+           .result = "Tokens"},
+          {.method = "POST",
+           .path = "/v1/tokens",
+           .name = "add_token",
+           .summary = "Make a token. Its secret is never shown again",
+           .access = Access::kWriter,
+           .action = Handler(AddToken),
+           .logged = true,
+           .body = Endpoint::Body::kJson,
+           .status = 201,
+           .result = "Token"},
+          {.method = "DELETE",
+           .path = "/v1/tokens/{token}",
+           .name = "revoke_token",
+           .summary = "Revoke a token of yours, by its id",
+           .access = Access::kWriter,
+           .action = Handler(RevokeToken),
+           .logged = true,
+           .result = "Object"},
+          {.method = "GET",
+           .path = "/v1/users",
+           .name = "list_users",
+           .summary = "All users",
+           .access = Access::kAdministrator,
+           .action = Handler(ListUsers),
+           .result = "Users"},
+          {.method = "POST",
+           .path = "/v1/users",
+           .name = "add_user",
+           .summary = "Make a user, with a first token",
+           .access = Access::kAdministrator,
+           .action = Handler(AddUser),
+           .logged = true,
+           .body = Endpoint::Body::kJson,
+           .status = 201,
+           .result = "NewUser"},
+          {.method = "DELETE",
+           .path = "/v1/users/{user}",
+           .name = "remove_user",
+           .summary = "Erase a user, with their indexes and checks",
+           .access = Access::kAdministrator,
+           .action = Handler(RemoveUser),
+           .logged = true,
+           .result = "Object"}};
+}
+
+}  // namespace nearkin::server

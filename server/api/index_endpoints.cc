@@ -1,0 +1,134 @@
+// Indexes as wholes.
+#include "server/api/call.h"
+#include "server/data/backup.h"
+#include "service/index/open_index.h"
+#include "service/jobs/index.h"
+#include "service/jobs/stored.h"
+
+namespace nearkin::server {
+namespace {
+
+struct CreateOptions {
+  void Declare(Fields& fields) { DeclareIndexOptions(fields, &index); }
+
+  IndexOptions index;
+};
+
+// For a job that a request runs itself.
+struct OneThread {
+  explicit OneThread(const Call& call) {
+    workers.set_interrupt([&call] { return call.app.out_of_time.load(); });
+  }
+
+  Workers workers{1};
+  Observer nobody;
+  JobContext context = {workers, nobody};
+};
+
+absl::Status ReplyWithSettings(Call& call, int status) {
+  NK_ASSIGN_OR_RETURN(const auto served, call.Index());
+  NK_ASSIGN_OR_RETURN(const Snapshot snapshot, served->index->Latest());
+  Figures figures = IndexInfo::Of(snapshot).figures();
+  figures.insert(figures.begin(), {"name", call.subject()});
+  JsonWriter json;
+  WriteFigures(figures, json);
+  return call.Reply({.status = status, .body = std::string(json.text())});
+}
+
+absl::Status List(Call& call, NoOptions&) {
+  std::vector<Figures> rows;
+  for (const std::string& name : call.app.indexes.Names(call.user()))
+    rows.push_back({{"name", name}});
+  return call.Reply("indexes", rows);
+}
+
+absl::Status Create(Call& call, CreateOptions& options) {
+  NK_ASSIGN_OR_RETURN(const bool created,
+                      call.app.indexes.Create(call.user(), call.subject(), options.index));
+  return ReplyWithSettings(call, created ? 201 : 200);
+}
+
+absl::Status Show(Call& call, NoOptions&) { return ReplyWithSettings(call, 200); }
+
+absl::Status Delete(Call& call, NoOptions&) {
+  NK_RETURN_IF_ERROR(call.app.indexes.Erase(call.user(), call.subject()));
+  return call.Reply("{}");
+}
+
+absl::Status BackUp(Call& call, NoOptions&) {
+  NK_ASSIGN_OR_RETURN(const std::string path, call.app.indexes.PathOf(call.user(), call.subject()));
+  NK_ASSIGN_OR_RETURN(File tar,
+                      ArchiveIndex(call.app.data, path, call.subject(), OneThread(call).context));
+  return call.ReplyWithFile(std::move(tar), call.subject() + ".tar");
+}
+
+absl::Status Export(Call& call, ExportRequest& request) {
+  NK_ASSIGN_OR_RETURN(request.folder, call.app.indexes.PathOf(call.user(), call.subject()));
+  // By way of a file, so that a failure is told as one and a slow client holds no thread.
+  NK_ASSIGN_OR_RETURN(File file, File::CreateTemporary(call.app.data.TemporaryPath()));
+  NK_RETURN_IF_ERROR(RunJob(request, OneThread(call).context, [&](const ExportedLines& lines) {
+    NK_RETURN_IF_ERROR(call.CheckRoom());
+    return file.Write(lines.text);
+  }));
+  return call.ReplyWithFile(std::move(file), call.subject() + ".jsonl");
+}
+
+}  // namespace
+
+std::vector<Endpoint> IndexEndpoints() {
+  return {
+      {.method = "GET",
+       .path = "/v1/indexes",
+       .name = "list_indexes",
+       .summary = "Your indexes",
+       .access = Access::kReader,
+       .action = Handler(List),
+       .result = "Indexes"},
+      {.method = "PUT",
+       .path = "/v1/indexes/{index}",
+       .name = "create_index",
+       .summary = "Create an index. If it is there and agrees with the options, the status is 200",
+       .access = Access::kWriter,
+       .action = Handler(Create),
+       .stores = true,
+       .body = Endpoint::Body::kJson,
+       .status = 201,
+       .result = "Index"},
+      {.method = "GET",
+       .path = "/v1/indexes/{index}",
+       .name = "get_index",
+       .summary = "An index's size and settings",
+       .access = Access::kReader,
+       .action = Handler(Show),
+       .result = "Index"},
+      {.method = "DELETE",
+       .path = "/v1/indexes/{index}",
+       .name = "delete_index",
+       .summary = "Erase an index",
+       .access = Access::kWriter,
+       .action = Handler(Delete),
+       .logged = true,
+       .result = "Object"},
+      {.method = "GET",
+       .path = "/v1/indexes/{index}/backup",
+       .name = "back_up_index",
+       .summary = "A tar archive of a copy of the index, which the commands can open",
+       .access = Access::kReader,
+       .action = Handler(BackUp),
+       .lane = Lane::kBulk,
+       .stores = true,
+       .logged = true,
+       .result = "application/x-tar"},
+      {.method = "GET",
+       .path = "/v1/indexes/{index}/export",
+       .name = "export_index",
+       .summary = "The documents as JSON Lines, which add_documents takes back",
+       .access = Access::kReader,
+       .action = Handler(Export),
+       .lane = Lane::kBulk,
+       .stores = true,
+       .logged = true,
+       .result = "application/x-ndjson"}};
+}
+
+}  // namespace nearkin::server

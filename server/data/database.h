@@ -1,0 +1,69 @@
+// A connection to an SQLite database, whose commits survive a power cut.
+#pragma once
+
+#include <absl/functional/function_ref.h>
+
+#include <cstdint>
+#include <initializer_list>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "core/base/status.h"
+
+struct sqlite3;
+
+namespace nearkin::server {
+
+class Row {
+ public:
+  // Null is nothing, 0, false or empty.
+  const std::optional<std::string>& Maybe(size_t column) const { return columns_.at(column); }
+  std::string Text(size_t column) const { return Maybe(column).value_or(""); }
+  int64_t Integer(size_t column) const { return std::stoll(Maybe(column).value_or("0")); }
+  bool Flag(size_t column) const { return Integer(column) != 0; }
+
+ private:
+  friend class Database;
+
+  std::vector<std::optional<std::string>> columns_;
+};
+
+// Thread-safe. A call waits for other threads' commits, so an event loop needs its own connection.
+class Database {
+ public:
+  using Argument = std::variant<std::nullptr_t, int64_t, std::string_view>;
+  using Arguments = std::initializer_list<Argument>;
+
+  static absl::StatusOr<std::unique_ptr<Database>> Open(const std::string& path);
+  ~Database();
+
+  // Runs those of the scripts that this database has not yet seen, each in a transaction. Fails if
+  // it has seen more than there are.
+  absl::Status Migrate(std::span<const char* const> scripts);
+
+  // One statement, with an argument for each `?`. To break a UNIQUE constraint is kAlreadyExists.
+  absl::StatusOr<std::vector<Row>> Query(const std::string& sql, Arguments arguments = {});
+  absl::Status Run(const std::string& sql, Arguments arguments = {}) {
+    return Query(sql, arguments).status();
+  }
+  // Commits what `work` does, unless that fails. Does not nest.
+  absl::Status Transact(absl::FunctionRef<absl::Status()> work);
+
+ private:
+  explicit Database(std::string path) : path_(std::move(path)) {}
+
+  absl::Status RunScript(const char* sql);
+  absl::Status LastError() const;
+
+  const std::string path_;
+  std::recursive_mutex mutex_;
+  sqlite3* handle_ = nullptr;
+};
+
+}  // namespace nearkin::server

@@ -1,0 +1,148 @@
+// The life of a server: start, serve, and stop in order.
+#include <absl/cleanup/cleanup.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <csignal>
+#include <future>
+
+#include "core/base/arena.h"
+#include "core/platform/companion.h"
+#include "core/platform/machine.h"
+#include "server/api/call.h"
+#include "server/commands.h"
+#include "server/http/listener.h"
+
+namespace nearkin::server {
+namespace {
+
+// After a signal. Together they are less than the 90 s that systemd allows.
+constexpr std::chrono::seconds kTimeToFinish(60);
+constexpr std::chrono::seconds kTimeToGiveUp(2);
+constexpr std::chrono::seconds kTidyEvery(5);
+constexpr std::chrono::minutes kIndexIdle(10);
+
+std::atomic<int> stop_descriptor = -1;  // A signal handler can reach nothing but globals.
+
+// Gives a file that can be read once a signal has come. A second one ends the program.
+absl::Status CatchStopSignals(File& reader, File& writer) {
+  NK_RETURN_IF_ERROR(MakeSocketPair(reader, writer, /*blocking=*/false));
+  stop_descriptor = writer.descriptor();
+  struct sigaction action {};
+  action.sa_handler = [](int) {
+    const int error = errno;
+    [[maybe_unused]] const auto written = write(stop_descriptor, "!", 1);
+    errno = error;
+  };
+  action.sa_flags = SA_RESETHAND | SA_RESTART;
+  for (const int signal : {SIGTERM, SIGINT}) sigaction(signal, &action, nullptr);
+  std::signal(SIGXFSZ, SIG_IGN);  // The write then fails, as on a full disk.
+  return absl::OkStatus();
+}
+
+absl::StatusOr<TlsIdentity> ReadTlsIdentity(const ServeRequest& request) {
+  if (request.tls_certificate.empty() != request.tls_key.empty())
+    return BadRequest("give both `tls_certificate` and `tls_key`.");
+  TlsIdentity identity;
+  if (request.tls_key.empty()) return identity;
+  NK_ASSIGN_OR_RETURN(identity.certificate, ReadFile(request.tls_certificate));
+  NK_ASSIGN_OR_RETURN(identity.key, ReadFile(request.tls_key));
+  if (identity.certificate.empty()) return BadInput("{}: it is empty.", request.tls_certificate);
+  return identity;
+}
+
+absl::Status CheckSettings(const ServeRequest& request, const SocketAddress& address) {
+  if (!address.is_loopback() && !request.is_encrypted()) {
+    return BadRequest(
+        "on {}, tokens and documents would cross the network in the clear. Give `tls_certificate` "
+        "and `tls_key`, or `behind_proxy` if a proxy provides TLS.",
+        address.host());
+  }
+  for (const std::string& domain : request.domains) {
+    const size_t after = domain.starts_with('[') ? domain.find(']') : 0;
+    if (domain.empty() || domain.find_first_of(":/*", after) != domain.npos) {
+      return BadRequest(
+          "`domain`: give a name alone, such as nearkin.example.org or [2001:db8::1].");
+    }
+  }
+  return absl::OkStatus();
+}
+
+// From inside DATA, no message or report that a user gets tells where that is.
+absl::StatusOr<std::unique_ptr<DataFolder>> EnterDataFolder(const std::string& path) {
+  NK_RETURN_IF_ERROR(BecomeOwnerOf(path));
+  NK_RETURN_IF_ERROR(DataFolder::Open(path, DataFolder::IfVacant::kCreate).status());
+  if (chdir(path.c_str()) != 0) return SystemError(path, "enter", errno);
+  NK_ASSIGN_OR_RETURN(auto data, DataFolder::Open(".", DataFolder::IfVacant::kFail));
+  NK_RETURN_IF_ERROR(At(path, data->Claim()));
+  return data;
+}
+
+absl::Status StartLoops(Listener& listener, Application& app) {
+  // More would mostly wait for each other at the index.
+  constexpr int kMostLoops = 16;
+  const int threads = app.settings.threads > 0 ? app.settings.threads : AvailableProcessors();
+  for (int i = 0; i < std::min(threads, kMostLoops); ++i) {
+    NK_ASSIGN_OR_RETURN(std::shared_ptr<TokenCache> tokens, TokenCache::Open(app.data));
+    NK_RETURN_IF_ERROR(
+        listener.AddLoop([&app, tokens] { return std::make_shared<Call>(app, *tokens); }));
+  }
+  return absl::OkStatus();
+}
+
+void ServeUntil(const File& stop, Listener& listener, Application& app) {
+  std::promise<void> stopping;
+  std::thread tidier([&app, stopped = stopping.get_future()] {
+    while (stopped.wait_for(kTidyEvery) == std::future_status::timeout) {
+      app.indexes.CloseIdle(kIndexIdle);
+      ReturnFreedMemory();
+    }
+  });
+  listener.AcceptUntil(stop);
+  stopping.set_value();
+  tidier.join();
+
+  app.log.Write("stopping, after the requests under way");
+  if (!listener.Drain(kTimeToFinish)) {
+    app.out_of_time = true;
+    if (!listener.Drain(kTimeToGiveUp)) listener.CloseConnections();
+    listener.Drain(kTimeToGiveUp);
+  }
+}
+
+}  // namespace
+
+absl::Status RunCommand(const ServeRequest& request, Console& console, bool json) {
+  NK_ASSIGN_OR_RETURN(const SocketAddress asked, SocketAddress::Parse(request.host, request.port));
+  NK_RETURN_IF_ERROR(CheckSettings(request, asked));
+  NK_ASSIGN_OR_RETURN(TlsIdentity tls, ReadTlsIdentity(request));
+  NK_ASSIGN_OR_RETURN(std::string program, FindCompanion(kServerProgram));
+  File stop, stop_writer;
+  NK_RETURN_IF_ERROR(CatchStopSignals(stop, stop_writer));
+  NK_ASSIGN_OR_RETURN(const auto data, EnterDataFolder(request.folder));
+
+  Log log;
+  Traffic traffic = {std::chrono::seconds(request.client_seconds), request.max_connections};
+  Application app(request, *data, traffic, log, std::move(program));
+  Listener listener(traffic, std::move(tls));
+  const absl::Cleanup stop_application = [&] { app.Stop(); };  // While the loops are still there.
+  NK_ASSIGN_OR_RETURN(const SocketAddress address, listener.Listen(asked));
+  app.hosts.push_back(address.host());
+  NK_RETURN_IF_ERROR(StartLoops(listener, app));
+  NK_RETURN_IF_ERROR(app.jobs.Start());
+
+  const std::string url = fmt::format("http{}://{}:{}", request.tls_key.empty() ? "" : "s",
+                                      address.host(), address.port());
+  console
+      .Print(json ? fmt::format("{{\"url\":\"{}\"}}\n", url) : fmt::format("Serving on {}\n", url))
+      .IgnoreError();
+  console.Flush().IgnoreError();  // A service need not have anyone to read it.
+  if (const auto users = app.accounts.ListUsers(); users.ok() && users->empty())
+    console.Note(
+        fmt::format("there is no user yet. Make one: nearkin user add {} NAME", request.folder));
+  ServeUntil(stop, listener, app);
+  return absl::OkStatus();
+}
+
+}  // namespace nearkin::server
