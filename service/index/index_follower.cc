@@ -4,6 +4,7 @@
 
 #include "core/platform/files.h"
 #include "indexer/rebuild.h"
+#include "storage/index/store.h"
 
 namespace nearkin {
 
@@ -143,7 +144,11 @@ absl::StatusOr<bool> IndexFollower::BeginWriting() {
   // Those who go by the marker must come to read this journal, or else refuse the index.
   if (commit_ != marked_.lock()) {
     NK_ASSIGN_OR_RETURN(const Manifest marker, folder_.ReadMarker());
-    if (marker.generation < snapshot_->manifest().generation || marker.format < kIndexFormat) {
+    if (marker.generation < snapshot_->manifest().generation) {
+      // That commit may not even be on disk yet.
+      NK_RETURN_IF_ERROR(Store::Settle(*snapshot_));
+      NK_RETURN_IF_ERROR(Reopen());
+    } else if (marker.format < kIndexFormat) {
       NK_RETURN_IF_ERROR(folder_.WriteMarker(snapshot_->manifest()));
       commit_ = std::make_shared<const Commit>(folder_);
     }

@@ -18,7 +18,7 @@ struct AddNewRequest {
   std::string_view extra_field() const;
 
   std::string folder;
-  DocumentSource documents;
+  DocumentSource documents = {.options = {.other_fields = true}};
   std::string label;
   bool replace = false;
   SearchOptions near;

@@ -104,7 +104,6 @@ void DeclareNaming(Fields& fields, std::string* label, bool* replace) {
 }
 
 void DeclareKeptFields(Fields& fields, InputOptions* options) {
-  options->other_fields = true;
   fields.Add("field", &options->only_fields, "Of a record's other fields, keep only this one")
       .ValueName("NAME");
   Field& none = fields.Parsed(
@@ -115,7 +114,7 @@ void DeclareKeptFields(Fields& fields, InputOptions* options) {
       },
       [options] { return options->other_fields ? "false" : "true"; },
       "Keep none of a record's other fields");
-  none.Excludes("field").type = Field::Type::kSwitch;
+  none.Default("").Excludes("field").type = Field::Type::kSwitch;
 }
 
 Write WriteOptions::ToWrite() const {

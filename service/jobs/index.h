@@ -19,7 +19,7 @@ struct IndexRequest {
   bool stops_in_order() const;
 
   std::string folder;
-  DocumentSource documents;
+  DocumentSource documents = {.options = {.other_fields = true}};
   std::string label;
   bool replace = false;
   IndexOptions options;
@@ -38,7 +38,7 @@ absl::StatusOr<IndexResult> RunJob(const IndexRequest& request, const JobContext
 
 void DeclareIndexOptions(Fields& fields, IndexOptions* options);
 void DeclareNaming(Fields& fields, std::string* label, bool* replace);
-// Also makes keeping them all the default.
+// For options in which `other_fields` starts out true.
 void DeclareKeptFields(Fields& fields, InputOptions* options);
 
 // How to add to an open index.

@@ -83,6 +83,11 @@ absl::StatusOr<Manifest> Store::Fold(const Snapshot& snapshot, uint64_t next_jou
   return store.snapshot().manifest();
 }
 
+absl::Status Store::Settle(const Snapshot& snapshot) {
+  Workers alone(1);
+  return Store(File(), std::make_unique<Snapshot>(snapshot), alone).OpenDatabase();
+}
+
 Store::Store(File lock, std::unique_ptr<Snapshot> snapshot, Workers& workers)
     : lock_(std::move(lock)),
       folder_(snapshot->folder()),

@@ -29,6 +29,9 @@ class Store {
   // before `next_journal` hold, and merges. The caller holds the lock.
   static absl::StatusOr<Manifest> Fold(const Snapshot& snapshot, uint64_t next_journal,
                                        Workers& workers);
+  // Finishes the latest snapshot's commit, whose writer failed or was killed before the marker was
+  // replaced. The caller holds the lock.
+  static absl::Status Settle(const Snapshot& snapshot);
   ~Store();
 
   // The last commit. It is replaced by the next.
