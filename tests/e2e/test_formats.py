@@ -38,6 +38,14 @@ READ = {
         odt("<d:page><d:text-box><t:p>slide</t:p></d:text-box></d:page>", kind="presentation"),
         "slide\n",
     ),
+    "chart.odp": (
+        odt(
+            "<d:page><d:text-box><t:p>title</t:p></d:text-box><x:table><t:p>cell</t:p></x:table>"
+            "<d:object><o:document><o:meta>generator</o:meta></o:document></d:object></d:page>",
+            kind="presentation",
+        ),
+        "title\n\ncell\n",
+    ),
     "2003.doc": (
         f"<w:wordDocument a=''><w:fonts>x</w:fonts><w:body><w:p>{run('é')}</w:p></w:body>"
         "</w:wordDocument>".encode(),

@@ -88,9 +88,10 @@ class OdtReader {
   }
 
   void Visit(Node node, Look look) {
-    // Deleted text, comments, a picture's description, and what lists are made from.
-    constexpr std::string_view kSkipped[] = {"tracked-changes", "annotation", "desc",  "ruby-text",
-                                             "forms",           "number",     "script"};
+    // Deleted text, comments, a picture's description, a chart's data, and what lists are made
+    // from.
+    constexpr std::string_view kSkipped[] = {"tracked-changes", "annotation", "desc",   "ruby-text",
+                                             "forms",           "number",     "script", "object"};
     const std::string_view name = Name(node);
     if (name == "s" || name == "tab") return out_.Space();
     if (name == "line-break") return out_.EndLine();
@@ -112,6 +113,7 @@ class OdtReader {
     look.hidden |= name == "section" && Attribute(node, "display") == "none";
     look.form.heading |= name == "h";
     look.form.listed |= name == "list";
+    if (name == "table") WalkFrames();  // On a slide, those before it have no paragraph to follow.
     const uint32_t begin = out_.here();
     Walk(node, look);
     if (name == "table") out_.EndPart(Role::kTable, begin);
