@@ -80,6 +80,7 @@ PdfFont::PdfFont(const PdfObject& font, NamedCMaps& named)
     ReadComposite(glyphs);
   }
   honesty_ = Judge();
+  program_.reset();  // Few fonts need it again, and a file may have thousands.
 }
 
 void PdfFont::ReadSimple(const PdfObject& font) {
@@ -165,7 +166,7 @@ FontProgram& PdfFont::Program() {
   if (program_) return *program_;
   std::string bytes;
   embedded_.Decode(bytes);
-  glyph_map_.Decode(glyph_of_cid_);
+  if (glyph_of_cid_.empty()) glyph_map_.Decode(glyph_of_cid_);
   return program_.emplace(std::move(bytes));
 }
 

@@ -17,7 +17,8 @@ int main() {
     std::perror("cannot read the standard input as a file");
     return 1;
   }
-  const std::string pages = nearkin::ConvertPdf({static_cast<const char*>(bytes), size});
+  const nearkin::PdfFile pdf({static_cast<const char*>(bytes), size});
+  const std::string pages = nearkin::ConvertPdf(pdf);
   const bool written = std::fwrite(pages.data(), 1, pages.size(), stdout) == pages.size();
   // Nothing needs putting away, and the libraries take a while over it.
   _exit(written && std::fflush(stdout) == 0 ? 0 : 1);

@@ -73,6 +73,10 @@ bool PdfObject::Decode(std::string& out) const {
   }
 }
 
+void PdfObject::Forget(std::string_view key) const {
+  if (handle_ && handle_->isDictionary()) handle_->removeKey(std::string(key));
+}
+
 PdfFile::PdfFile(std::string_view bytes) : file_(std::make_shared<QPDF>()) {
   file_->setSuppressWarnings(true);
   try {

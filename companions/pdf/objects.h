@@ -40,6 +40,9 @@ class PdfObject {
 
   // Appends as much of a stream as can be decoded, and tells whether that was all.
   bool Decode(std::string& out) const;
+  // Takes an entry out of a dictionary. libqpdf keeps all that it has parsed, at some 300 bytes a
+  // number.
+  void Forget(std::string_view key) const;
 
  private:
   std::shared_ptr<QPDFObjectHandle> handle_;

@@ -33,8 +33,8 @@ void ExcuseOrnaments(std::vector<PdfGlyph>& glyphs) {
 }
 
 void AddPatches(const std::vector<PdfPatch>& patches, PdfEvidence& evidence) {
-  constexpr float kTallestLetter = 40,
-                  kLettersAPath = 0.7;  // Points; a letter with a hole takes two paths.
+  constexpr float kTallestLetter = 40;  // Points.
+  constexpr float kLettersAPath = 0.7;  // A letter with a hole takes two.
   constexpr size_t kMostPictures = 10'000;
   for (const PdfPatch& patch : patches) {
     if (patch.is_picture && evidence.pictures.size() < kMostPictures) {
@@ -83,9 +83,8 @@ PdfPage ReadPage(const PdfObject& object, PdfResources& shared, NoteFinder& note
 
 }  // namespace
 
-std::string ConvertPdf(std::string_view bytes) {
+std::string ConvertPdf(const PdfFile& file) {
   using enum PdfFile::State;
-  const PdfFile file(bytes);
   if (file.state() == kLocked) return {static_cast<char>(PdfOutcome::kLocked)};
   std::string out = {static_cast<char>(PdfOutcome::kRead)};
   PdfResources shared(file.catalog());

@@ -1,11 +1,12 @@
 #pragma once
 
 #include <string>
-#include <string_view>
+
+#include "companions/pdf/objects.h"
 
 namespace nearkin {
 
-// All of the companion's work: from a PDF's bytes to its pages, as pdf/wire.h gives them.
-std::string ConvertPdf(std::string_view bytes);
+// All of the companion's work: the file's pages, as pdf/wire.h gives them.
+std::string ConvertPdf(const PdfFile& file);
 
 }  // namespace nearkin

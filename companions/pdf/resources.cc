@@ -19,7 +19,11 @@ PdfResources::PdfResources(const PdfObject& catalog) {
 PdfFont& PdfResources::Font(const PdfObject& font, int owner, std::string_view name) {
   std::unique_ptr<PdfFont>& known =
       font.id() != 0 ? fonts_[{font.id(), ""}] : fonts_[{owner, std::string(name)}];
-  if (known == nullptr) known = std::make_unique<PdfFont>(font, cmaps_);
+  if (known != nullptr) return *known;
+  known = std::make_unique<PdfFont>(font, cmaps_);
+  if (font.id() != 0) {  // It is never read again.
+    for (const char* table : {"/Widths", "/Encoding", "/CharProcs"}) font.Forget(table);
+  }
   return *known;
 }
 

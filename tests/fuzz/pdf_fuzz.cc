@@ -56,7 +56,7 @@ std::string FileAround(std::string_view parts) {
 }
 
 std::vector<PdfPage> PagesOfFile(std::string_view file) {
-  auto pages = DecodePdfPages(ConvertPdf(file).substr(1));
+  auto pages = DecodePdfPages(ConvertPdf(PdfFile(file)).substr(1));
   Require(pages.has_value(), "nearkin accepts what its companion gives");
   return *std::move(pages);
 }
