@@ -65,6 +65,7 @@ std::u32string Listed(std::string_view name) {
 std::u32string TextOfPart(std::string_view name) {
   // TeX's fonts have a few names of their own.
   if (name == "dotlessj") return U"ȷ";
+  if (name == "suppress") return U"\u0337";  // The stroke of "ł".
   if (name == "visiblespace") return U"␣";
   if (name == "hyphenchar" || name == "sfthyphen") return U"-";
   if (name == "compwordmark" || name == "cwm") return U"\u200C";

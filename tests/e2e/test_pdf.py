@@ -93,6 +93,19 @@ READ = {
         ),
         "naïve café",
     ),
+    "stroke through its letter": (
+        pdf(shown(r"[(Micha\001)556(l)] TJ"), glyphs="/suppress"),
+        "Michał",
+    ),
+    "page numbers in double spacing": (
+        pdf(
+            *(
+                "".join(line(t, 200 - 28 * i) for i, t in enumerate([*half, n]))
+                for n, half in (("1", PROSE[:2]), ("2", PROSE[2:]))
+            )
+        ),
+        TEXT,
+    ),
     "real hyphen": (pdf(lines(["It was a long-", "term plan."])), "It was a long-term plan."),
     "hyphen as elsewhere": (
         pdf(lines(["One sea-wall met a sea-", "wall and a break-", "water, a breakwater."])),

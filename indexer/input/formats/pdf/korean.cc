@@ -8,8 +8,6 @@
 namespace nearkin {
 namespace {
 
-constexpr float kSpacedShare = 0.3;  // Of all places between two syllables.
-
 // What is known before the document is read: particles and endings close a word and open none.
 struct Habit {
   std::u32string_view syllables;
@@ -24,13 +22,31 @@ constexpr Habit kBefore[] = {{U"는를을은며께록니습었았였겠렸졌으
                              {U"의고다도과야적히된될됐했합됩요", 0.15},
                              {U"이가지만하한할해되기인어자", 0.27},
                              {U"있없것그않때및위더두또많같못매모우새", 0.85}};
+// Hardly any longer word begins with one of these.
+constexpr std::u32string_view kWholeWords = U"몇첫및꼭좀늘곧왜";
+constexpr std::u32string_view kShortWords =
+    U"그이저한두세네몇첫새각매온전후중수것때곳데바줄뿐등및또더덜잘안못꼭좀늘곧왜다약총즉단내제"
+    U"둘셋넷할될본볼쓸쓴큰긴준된갈간올날말일집길물불밤낮봄산손눈몸맘힘돈책글꿈삶땅강밥술차방문"
+    U"앞뒤옆위밑속밖끝점쪽번개명살년월해달권장편채척듯만뭐난넌건걸게";
 // None of these is a word alone.
 constexpr std::u32string_view kEndings =
-    U" 가 고 과 기 나 도 만 지 의 다 야 서 인 자 적 장 성 화 어 여 이다 이며 이고 이나 이라 이라고 "
-    U"이라는 이었다 "
-    U"하고 하는 하여 하며 하게 하기 하지 하면 한다 했다 되어 되는 되고 된다 되었다 보다 부터 까지 "
-    U"처럼 마다 조차 "
-    U"지만 다고 다는 다면 도록 적인 적으로 ";
+    U" 가 고 과 기 나 도 만 지 의 다 야 서 인 자 적 장 성 화 어 여 이다 이며 이고 이나 이라"
+    U" 이라고 이라는 이었다 하고 하는 하여 하며 하게 하기 하지 하면 한다 했다 되어 되는 되고"
+    U" 된다 되었다 보다 부터 까지 처럼 마다 조차 지만 다고 다는 다면 도록 적인 적으로 ";
+// What follows a stem often begins so.
+constexpr std::u32string_view kSuffixes =
+    U" 하 했 합 한다 함 해 할 되 됐 됩 된 될 됨 시키 시켜 시킨 스럽 스러 들이 들은 들을 들의"
+    U" 들에 들과 들도 이다 이었 이며 이고 이라 입니 적으 적인 적이 에서 에게 에는 에도 으로"
+    U" 로서 로써 부터 까지 처럼 보다 지만 다고 다는 다면 도록 ";
+// A word seldom goes on after these.
+constexpr std::u32string_view kClosings =
+    U" 에서 으로 에게 부터 까지 처럼 보다 하고 하여 하며 하게 하기 하지 하면 지만 도록 면서"
+    U" 어서 아서 해서 되어 되고 적인 위해 대해 통해 대한 위한 같이 없이 많이 들이 들의 들과"
+    U" 에도 라고 다고 거나 ";
+
+bool Among(std::u32string_view list, const std::u32string& part) {
+  return list.find(U' ' + part + U' ') != list.npos;
+}
 
 float LogOdds(float share) { return std::log(share / (1 - share)); }
 
@@ -42,12 +58,15 @@ float ShareByHabit(const Habit (&habits)[kCount], char32_t c, float otherwise) {
   return otherwise;
 }
 
-// The share of spaces, where `expected` counts as much as `weight` places of the document.
-float Share(const auto& counts, const auto& key, float expected, float weight) {
+auto CountsOf(const auto& counts, const auto& key) {
   const auto found = counts.find(key);
-  if (found == counts.end()) return expected;
-  const auto [spaced, joined] = found->second;
-  return (spaced + weight * expected) / (spaced + joined + weight);
+  return found == counts.end() ? decltype(found->second)() : found->second;
+}
+
+// What one syllable says. Its habit counts as much as three of its places in the document.
+float SyllableOdds(const auto& counts, float habit) {
+  const float seen = (counts.spaced + 3 * habit) / (counts.spaced + counts.joined + 3);
+  return 0.35F * LogOdds(habit) + 0.45F * LogOdds(seen);
 }
 
 }  // namespace
@@ -70,31 +89,44 @@ void KoreanSpacing::Learn(std::string_view line) {
   }
 }
 
-bool KoreanSpacing::HasSpace(std::string_view line, std::string_view next) const {
+// The weights are those of a logistic regression on manuals and laws, broken into lines at random.
+float KoreanSpacing::OddsOfSpace(std::string_view line, std::string_view next) const {
   const std::u32string above = FromUtf8(line), below = FromUtf8(next);
-  const std::u32string head(std::find_if_not(above.rbegin(), above.rend(), IsHangul).base(),
-                            above.end());
+  const auto before_head = std::find_if_not(above.rbegin(), above.rend(), IsHangul);
+  const std::u32string head(before_head.base(), above.end());
   const std::u32string tail(below.begin(), std::ranges::find_if_not(below, IsHangul));
-  if (head.empty()) return false;  // A number and its unit.
+  if (head.empty()) return -9;  // A number and its unit.
+  const bool is_particle =
+      before_head != above.rend() && (IsLetter(*before_head) || IsDecimal(*before_head));
   const auto begins_word = [&](const std::u32string& start) {
     const auto word = words_.lower_bound(start);
     return word != words_.end() && word->starts_with(start);
   };
+  const auto is_splinter = [&](const std::u32string& part) {
+    return part.size() == 1 && kShortWords.find(part) == part.npos && !words_.contains(part);
+  };
   const char32_t last = head.back(), first = tail.front();
-  float odds = LogOdds(Share(after_, last, ShareByHabit(kAfter, last, 0.16), 3)) +
-               LogOdds(Share(before_, first, ShareByHabit(kBefore, first, 0.42), 3)) -
-               LogOdds(kSpacedShare);
-  // Few words have one syllable, and few have many.
-  for (const std::u32string* part : {&head, &tail}) {
-    if (part->size() == 1) odds += words_.contains(*part) ? 0.5F : -1.5F;
-    if (part->size() >= 2 && words_.contains(*part)) odds += part == &tail ? 2.0F : 0.7F;
+  const Counts pair = CountsOf(between_, std::pair(last, first));
+  float habit = ShareByHabit(kAfter, last, 0.16);
+  if (head.size() == 1 && !is_particle) {  // A word's first syllable is no ending.
+    habit = kWholeWords.find(last) != kWholeWords.npos ? 0.97F : std::min(habit, 0.4F);
   }
-  if (tail.size() >= 2 && begins_word(tail.substr(0, 2))) odds += 1.5;
-  if (begins_word(head + first)) odds -= 2;
-  if (head.size() + tail.size() > 5) odds += 1.5;
-  if (kEndings.find(U' ' + tail + U' ') != kEndings.npos) odds -= 3;
-  const float expected = std::clamp(1 / (1 + std::exp(-odds)), 0.001F, 0.999F);
-  return Share(between_, std::pair(last, first), expected, 1) > 0.5;
+  float odds = SyllableOdds(CountsOf(after_, last), habit) +
+               SyllableOdds(CountsOf(before_, first), ShareByHabit(kBefore, first, 0.42)) +
+               1.1F * std::log((pair.spaced + 0.5F) / (pair.joined + 0.5F)) +
+               0.4F * std::min<size_t>(head.size() + tail.size(), 8) - 0.6F;
+  if (is_particle) odds += 1.3;
+  if (!is_particle && is_splinter(head)) odds -= 2.2;
+  if (is_splinter(tail)) odds -= 2.8;
+  if (head.size() > 1 && words_.contains(head)) odds += 1;
+  if (head.size() > 2) odds += Among(kClosings, head.substr(head.size() - 2)) ? 1.2F : 0.5F;
+  if (tail.size() > 1 && begins_word(tail.substr(0, 2))) odds += 1.7;
+  if (begins_word(head + first)) odds -= 2.1;
+  if (Among(kEndings, tail)) odds -= 1.5;
+  if (head.size() > 1 && (Among(kSuffixes, {first}) || Among(kSuffixes, tail.substr(0, 2)))) {
+    odds -= 1.1;
+  }
+  return odds;
 }
 
 }  // namespace nearkin

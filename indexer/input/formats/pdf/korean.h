@@ -13,8 +13,8 @@ class KoreanSpacing {
  public:
   // Counts where the document has spaces within its lines.
   void Learn(std::string_view line);
-  // Whether a space is likelier than none between the two lines.
-  bool HasSpace(std::string_view line, std::string_view next) const;
+  // The logarithm of the odds of a space between the two lines. `next` begins with a syllable.
+  float OddsOfSpace(std::string_view line, std::string_view next) const;
 
  private:
   struct Counts {

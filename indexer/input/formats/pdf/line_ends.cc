@@ -3,6 +3,7 @@
 #include <unicode/uchar.h>
 
 #include <algorithm>
+#include <cmath>
 
 #include "indexer/input/formats/pdf/letters.h"
 
@@ -19,7 +20,7 @@ constexpr std::string_view kHeads =
 constexpr std::string_view kTails =
     " based term known related called scale class century level wide free specific oriented driven "
     "making income old year up off vous nous même mêmes là ci être il ils elle elles moi toi lhe "
-    "lhes либо нибудь таки ";
+    "lhes либо нибудь таки первых вторых третьих ";
 // After these, a hyphen stands for a part that is left out, as in "pre- and post-war".
 constexpr std::string_view kConjunctions = " and or und oder bzw sowie och eller og ";
 
@@ -45,16 +46,32 @@ std::string Folded(std::u32string_view word) {
 
 bool EndsInHyphen(const PdfLine& line) { return IsHyphen(LastCharacter(line.text)); }
 
+// Some programs end Korean lines only between words. Of the others, some draw the space at which a
+// line ends. Gives what that adds to the odds of a space where none is drawn.
+float KoreanBias(const std::vector<PdfLine*>& lines, const KoreanSpacing& spacing) {
+  constexpr size_t kLeastEnds = 5;
+  constexpr float kStrong = 6;
+  size_t ends = 0, drawn = 0, likely = 0;
+  for (size_t i = 0; i + 1 < lines.size(); ++i) {
+    const PdfLine &line = *lines[i], &next = *lines[i + 1];
+    if (!IsHangul(LastCharacter(line.text)) || !IsHangul(FirstCharacter(next.text))) continue;
+    ++ends;
+    drawn += line.ends_in_space;
+    likely += line.ends_in_space || spacing.OddsOfSpace(line.text, next.text) > 0;
+  }
+  // By chance, about half of all lines end between words.
+  if (ends >= kLeastEnds && likely >= 0.5 * ends + 1.2 * std::sqrt(ends) &&
+      5 * likely >= 4 * ends) {
+    return kStrong;
+  }
+  return drawn >= 2 && 2 * drawn >= likely ? -kStrong : 0;
+}
+
 }  // namespace
 
 LineEnds::LineEnds(const std::vector<PdfLine*>& lines) {
-  size_t last_spaces = 0;
-  for (size_t i = 0; i + 1 < lines.size(); ++i) {
-    // After a full stop, the line may be the end of a paragraph.
-    last_spaces += lines[i]->ends_in_space && IsLetter(LastCharacter(lines[i]->text));
-  }
-  draws_last_spaces_ = last_spaces >= 2 && 10 * last_spaces >= lines.size();
   for (const PdfLine* line : lines) korean_.Learn(line->text);
+  korean_bias_ = KoreanBias(lines, korean_);
   if (std::ranges::none_of(lines, [](const PdfLine* line) { return EndsInHyphen(*line); })) return;
   for (size_t i = 0; i < lines.size(); ++i) {
     CountWords(lines[i]->text, i > 0 && EndsInHyphen(*lines[i - 1]), EndsInHyphen(*lines[i]));
@@ -68,7 +85,9 @@ LineEnds::LineEnds(const std::vector<PdfLine*>& lines) {
     unknown += hyphen == Hyphen::kUnknown;
     set_apart += parts->set_apart && hyphen != Hyphen::kReal;
   }
-  sets_added_apart_ = set_apart > 0 && 4 * set_apart_within_ <= hyphens_within_;
+  // A few may be set apart by chance, as when kerning cuts a string there.
+  sets_added_apart_ =
+      set_apart > 0 && 2 * set_apart >= added + unknown && 4 * set_apart_within_ <= hyphens_within_;
   // Lines end at real hyphens about as often as words have them, and more often if the program
   // divides words. A few lines cannot tell. TeX, which draws no spaces, always divides them.
   constexpr size_t kFewLines = 12;
@@ -109,8 +128,10 @@ LineEnds::Hyphen LineEnds::ByWords(const Parts& parts) const {
   if (words_.contains(head + tail)) return Hyphen::kAdded;
   if (words_.contains(head + "-" + tail) || FromUtf8(head).size() == 1) return Hyphen::kReal;
   constexpr size_t kLongestSyllable = 3;  // "be" and "in" are words, and begin many more.
-  const bool two_words = head.size() > kLongestSyllable && tail.size() > kLongestSyllable &&
-                         words_.contains(head) && words_.contains(tail);
+  const auto is_word = [&](const std::string& part) {
+    return FromUtf8(part).size() > kLongestSyllable && words_.contains(part);
+  };
+  const bool two_words = is_word(head) && is_word(tail);
   const bool compound = (head + tail).find('-') != std::string::npos;
   const bool listed = (Among(kHeads, head) && (tail.size() > 4 || words_.contains(tail))) ||
                       (Among(kTails, tail) && head.size() > kLongestSyllable);
@@ -141,9 +162,10 @@ LineEnds::Joint LineEnds::Between(const PdfLine& line, const PdfLine& next) cons
     const bool alone = FromUtf8(line.text.substr(space + 1)).size() == 1;
     return alone ? kSpace : kNothing;
   }
+  if ((last == '(' || last == '[') && !line.ends_in_space) return kNothing;
   if (IsUnspaced(last) && IsUnspaced(first)) return line.ends_in_space ? kSpace : kNothing;
   if (IsHangul(first) && (IsHangul(last) || IsDecimal(last)) && !line.ends_in_space) {
-    return !draws_last_spaces_ && korean_.HasSpace(line.text, next.text) ? kSpace : kNothing;
+    return korean_.OddsOfSpace(line.text, next.text) + korean_bias_ > 0 ? kSpace : kNothing;
   }
   return kSpace;
 }

@@ -40,8 +40,8 @@ class LineEnds {
   size_t word_count_ = 0, hyphens_within_ = 0, set_apart_within_ = 0;
   bool divides_words_ = false;
   bool sets_added_apart_ = false;  // Just the hyphens that it adds.
-  bool draws_last_spaces_ = false;
   KoreanSpacing korean_;
+  float korean_bias_ = 0;
 };
 
 }  // namespace nearkin

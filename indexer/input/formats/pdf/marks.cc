@@ -9,8 +9,8 @@
 namespace nearkin {
 namespace {
 
-constexpr size_t kLongestCluster =
-    32;  // Characters, and glyphs that are looked through for a base.
+// In characters, and in glyphs that are looked through for a base.
+constexpr size_t kLongestCluster = 32;
 
 // TeX draws "é" as two glyphs of some width, one over the other. 0 for what is no such accent.
 char32_t CombiningForm(const PdfGlyph& glyph) {
@@ -111,6 +111,11 @@ class MarkAttacher {
       glyphs_[i + 1].text = mark.text;
     if (soft || mark.text.empty()) return true;
     PdfGlyph *base = Before(i), *const after = After(i);
+    if (mark.text == U"\u0337" && after != nullptr &&
+        (after->text == U"l" || after->text == U"L")) {
+      after->text = after->text == U"l" ? U"ł" : U"Ł";
+      return true;
+    }
     if (base != nullptr && IsReph(mark)) {
       PdfGlyph* first = base;
       const auto joined = [&] { return IsMark(first->first()) || EndsInVirama(first[-1]); };

@@ -15,7 +15,9 @@ constexpr float kMostScriptRatio = 2.1;  // Of the line's size to a superscript'
 float Ratio(float a, float b) { return std::max(a, b) / std::min(a, b); }
 
 bool Continues(const PdfGlyph& main, const PdfGlyph& glyph) {
-  const float reach = Ratio(main.size, glyph.size) > kMostScriptRatio ? 0.15F : kHighestScript;
+  // A tall font, as for Arabic, raises its superscripts further.
+  const float ratio = Ratio(main.size, glyph.size);
+  const float reach = ratio > kMostScriptRatio ? 0.15F : ratio > 1.3 ? 0.7F : kHighestScript;
   return std::abs(glyph.y - main.y) <= reach * std::max(main.size, glyph.size);
 }
 

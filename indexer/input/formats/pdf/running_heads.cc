@@ -94,6 +94,8 @@ std::u32string StrictKey(const Edge& edge, long page) {
 // Such as "7", "- vii -" or "Page 7 of 9".
 bool IsPageNumber(const Edge& edge, long page) {
   constexpr size_t kMostLetters = 12;
+  // In double spacing, it stands no further off than the lines do.
+  if (edge.letters.empty() && edge.numbers == std::vector{page}) return true;
   if (!edge.in_margin && !edge.apart) return false;
   if (edge.numbers.empty()) {
     return edge.apart && !edge.letters.empty() && edge.letters.size() <= 5 &&
@@ -111,7 +113,8 @@ bool IsPageNumber(const Edge& edge, long page) {
 std::vector<long> NumberingsOf(const Edge& edge, long page) {
   const PdfLine& line = *edge.line;
   std::vector<long> offsets;
-  if (!edge.apart || edge.numbers.empty()) return offsets;
+  const bool bare = edge.letters.empty() && edge.numbers.size() == 1;
+  if (!(edge.apart || bare) || edge.numbers.empty()) return offsets;
   if (IsDecimal(LastCharacter(line.text))) offsets.push_back(edge.numbers.back() - page);
   // A note at the foot begins with a number too, and ends a sentence.
   if (IsDecimal(FirstCharacter(line.text)) && !line.text.ends_with('.')) {

@@ -103,7 +103,10 @@ void SpaceRow(GlyphRow& row, std::span<Gap> gaps, float spacing) {
       gaps[i].parts = gaps[i].width - std::min(spacing, 0.0F) > 0.03 || gaps[i].width < -0.1;
     } else {
       const float least = draws_spaces ? kLeastUndrawnSpace : kLeastSpace;
-      gaps[i].parts = beyond > (unspaced && glyph.first() > 0x2E80 ? kLeastIdeographSpace : least);
+      // Word processors leave some room between Korean and a digit or a Latin letter.
+      const bool roomy = (unspaced && glyph.first() > 0x2E80) ||
+                         (draws_spaces && IsHangul(before.first()) != IsHangul(glyph.first()));
+      gaps[i].parts = beyond > (roomy ? kLeastIdeographSpace : least);
     }
   }
   JoinSpacedWords(gaps, draws_spaces);
