@@ -23,15 +23,14 @@ char JsonLineEnd(std::string_view head) {
 
 // The elements of an array are found by their bytes. In East Asian encodings, the second byte of a
 // character can be that of a bracket or a backslash.
-absl::Status CheckArrayEncoding(const Encoding& encoding) {
+absl::Status CheckArrayEncoding(const Encoding& encoding, std::string_view asked) {
   constexpr std::string_view kIdeograph = "\u4E00";
   std::string decoded;
   if (encoding.utf8() || encoding.unit > 1 ||
       Decode(Encode(kIdeograph, encoding.name), encoding.name, decoded) != kIdeograph) {
     return absl::OkStatus();
   }
-  return BadInput("a JSON array is not read in {0}. Convert it with: iconv -f {0} -t UTF-8",
-                  encoding.name);
+  return BadInput("a JSON array is not read in {0}. Convert it with: iconv -f {0} -t UTF-8", asked);
 }
 
 class Opener {
@@ -83,7 +82,7 @@ class Opener {
     const std::string_view head = Head(kHeadBytes);
     records().line_end = format == InputFormat::kJsonl ? JsonLineEnd(head) : FindLineEnd(head);
     if (format == InputFormat::kJsonl && IsArray()) {
-      NK_RETURN_IF_ERROR(CheckArrayEncoding(records().encoding));
+      NK_RETURN_IF_ERROR(CheckArrayEncoding(records().encoding, options_.encoding));
       opening_.kind = InputKind::kJsonArray;
       records().kind = RecordFormat::Kind::kJsonArray;
       return TryJson(/*array=*/true).Verdict();

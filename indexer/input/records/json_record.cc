@@ -75,6 +75,34 @@ struct JsonNode {
   simdjson::dom::element element;
 };
 
+// What ReadRecord() makes of the usual record, in one pass: its text is one string and its id a
+// string or a small integer, each a member under its exact name. False for any other.
+bool ReadUsual(const JsonNode& root, const InputOptions& options, ValueScratch& scratch,
+               Record& record) {
+  if (options.text_fields.size() != 1 || !options.extra_field.empty() ||
+      !options.vector_field.empty()) {
+    return false;
+  }
+  bool usual = options.id_field != options.text_fields[0];
+  scratch.rounded = false;
+  root.ForEachMember([&](std::string_view name, const JsonNode& value) {
+    if (name.empty()) {
+      usual = false;
+    } else if (name == options.text_fields[0]) {
+      usual &= value.element.is_string();
+      record.text = value.Text(scratch);
+    } else if (name == options.id_field) {
+      record.id = value.Text(scratch);
+    } else {
+      usual &= !options.other_fields && !BeginsPath(name, options.id_field);
+    }
+  });
+  record.present = TextPresent(0) | (record.id ? kIdPresent : 0);
+  if (usual && record.text && !scratch.rounded) return true;
+  record.text.reset();
+  return false;
+}
+
 struct DepthCounter : rapidjson::BaseReaderHandler<rapidjson::UTF8<>, DepthCounter> {
   bool StartArray() { return ++depth <= kMaxMarkupDepth; }
   bool StartObject() { return StartArray(); }
@@ -120,15 +148,14 @@ JsonRecordParser::~JsonRecordParser() = default;
 
 absl::Status JsonRecordParser::Parse(std::string_view json, const InputOptions& options,
                                      RecordBuilder& builder, Record& record) {
-  const JsonText spelled(json);
   JsonNode root;
   was_object_ = json.size() <= kMaxFastBytes &&
                 state_->parser.parse(json.data(), json.size(), /*realloc_if_needed=*/false)
                         .get(root.element) == simdjson::SUCCESS &&
                 root.element.is_object();
-  if (was_object_) [[likely]] {
-    return ReadRecord(root, spelled, options, builder, record);
-  }
+  if (was_object_ && ReadUsual(root, options, builder.scratch, record)) return absl::OkStatus();
+  const JsonText spelled(json);
+  if (was_object_) return ReadRecord(root, spelled, options, builder, record);
   NK_RETURN_IF_ERROR(CheckObject(json));
   was_object_ = true;
   return ReadRecord(spelled, spelled, options, builder, record);

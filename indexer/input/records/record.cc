@@ -12,9 +12,8 @@ std::string_view NumberedId(std::string_view file, uint64_t number, std::string&
 }
 
 void FillDocument(const Record& record, const absl::Status& failure, Document& document) {
-  std::optional<Record> unread;
-  const Record& read =
-      failure.ok() ? record : unread.emplace(Record{.text = "", .editable = false});
+  static const Record kUnread = {.text = "", .editable = false};
+  const Record& read = failure.ok() ? record : kUnread;
   document.text = *read.text;
   document.parts = read.parts;
   document.vector = read.vector;

@@ -44,6 +44,22 @@ TEST(TextFields, PathsReachIntoObjectsAndArrays) {
   EXPECT_EQ(TextAt({"a.b", "n", "absent"}, json), "dot\n\n1.50");
 }
 
+TEST(TextFields, TheQuickReaderAgreesWithTheGeneralOne) {
+  const std::string members[] = {R"("text": "t")", R"("text": 1.0)", R"("TEXT": "u")",
+                                 R"("id": "i")",   R"("id": -7)",    R"("id": 1.0)",
+                                 R"("id": null)",  R"("ID": "j")",   R"("": "e")"};
+  const auto both = [](const Document& document) {
+    return fmt::format("{} {} {}", document.id, document.text, document.present);
+  };
+  for (const std::string& first : members) {
+    for (const std::string& last : members) {
+      const std::string json = fmt::format(R"({{{}, "text": "v", {}}})", first, last);
+      // With an extra field, the general reader takes it.
+      EXPECT_EQ(Read("a.jsonl", json, {}, both), Read("a.jsonl", json, {.extra_field = "x"}, both));
+    }
+  }
+}
+
 TEST(TextFields, AValueOfAnotherKindIsNeverPassedOverInSilence) {
   const std::string json = R"({"m": [{"c": "plain"}, {"c": [{"text": "block"}]}]})";
   EXPECT_TRUE(Holds(TextAt({"m[].c"}, json), "Give `text_field=m[].c[].text`"));
