@@ -64,10 +64,12 @@ MHD_Response* MakeResponse(Response& response, uint64_t& size) {
 
 }  // namespace
 
-Connection::Connection(MHD_Connection* handle, Traffic& traffic, bool surplus)
+Connection::Connection(MHD_Connection* handle, Traffic& traffic, bool surplus,
+                       std::function<void()> resume)
     : handle_(handle),
       traffic_(traffic),
       surplus_(surplus),
+      resume_(std::move(resume)),
       socket_(MHD_get_connection_info(handle, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd),
       deadline_(Clock::now() + (surplus ? kPatienceWithSurplus : traffic.patience)) {
   const sockaddr* address =
@@ -183,12 +185,12 @@ bool Connection::Run(void (Exchange::*step)(Exchange::Done)) {
   step_ = Step::kRunning;
   (*exchange_.*step)([this](std::optional<Response> response) {
     response_ = std::move(response);
-    if (step_.exchange(Step::kDone) == Step::kSuspended) MHD_resume_connection(handle_);
+    if (step_.exchange(Step::kDone) == Step::kSuspended) resume_();
   });
   if (step_ == Step::kDone) return true;
   suspended_ = true;
   MHD_suspend_connection(handle_);
-  if (step_.exchange(Step::kSuspended) == Step::kDone) MHD_resume_connection(handle_);
+  if (step_.exchange(Step::kSuspended) == Step::kDone) resume_();
   return false;
 }
 

@@ -3,6 +3,7 @@
 
 #include <atomic>
 #include <chrono>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -34,8 +35,9 @@ class Connection {
   static constexpr uint64_t kLeastBytesASecond = 1000;
   static constexpr uint64_t kMostGatheredBytes = 256 << 20;
 
-  // One that is `surplus` is only told that there are too many.
-  Connection(MHD_Connection* handle, Traffic& traffic, bool surplus);
+  // One that is `surplus` is only told that there are too many. `resume` is called from any
+  // thread, when the event loop is to take the suspended connection up again.
+  Connection(MHD_Connection* handle, Traffic& traffic, bool surplus, std::function<void()> resume);
   Connection(const Connection&) = delete;
   ~Connection();
 
@@ -71,6 +73,7 @@ class Connection {
   MHD_Connection* const handle_;
   Traffic& traffic_;
   const bool surplus_;
+  const std::function<void()> resume_;
   int socket_;
   std::string peer_;
   Clock::time_point deadline_;

@@ -117,16 +117,28 @@ EventLoop::~EventLoop() {
 }
 
 void EventLoop::Adopt(const AcceptedSocket& socket) {
-  const std::lock_guard lock(arrivals_mutex_);
+  const std::lock_guard lock(mail_mutex_);
+  Wake();
   arrivals_.push_back(socket);
-  wake_writer_.Write("!").IgnoreError();  // If that is full, the loop is awake.
+}
+
+// In its external mode, the library would not wake the loop for that.
+void EventLoop::Resume(MHD_Connection* handle) {
+  const std::lock_guard lock(mail_mutex_);
+  Wake();
+  resumed_.push_back(handle);
+}
+
+// The caller holds the mutex, and is about to leave mail.
+void EventLoop::Wake() {
+  if (arrivals_.empty() && resumed_.empty()) wake_writer_.Write("!").IgnoreError();
 }
 
 void EventLoop::Run() {
   Clock::time_point next_check;
   for (bool last = false; !last || !connections_.empty();) {
     last = traffic_.closing;  // Nothing arrives after that.
-    if (last) AdoptArrivals();
+    if (last) TakeMail();
     Wait();
     MHD_run(daemon_);
     if (const Clock::time_point now = Clock::now(); now >= next_check) {
@@ -155,13 +167,15 @@ void EventLoop::Wait() {
         read(watched[2 + i].fd, unwanted.data(), unwanted.size()) <= 0)
       lingering_.erase(lingering_.begin() + i);
   }
-  if (watched[1].revents != 0 && wake_reader_.ReadSome(unwanted).ok()) AdoptArrivals();
+  if (watched[1].revents != 0 && wake_reader_.ReadSome(unwanted).ok()) TakeMail();
 }
 
-void EventLoop::AdoptArrivals() {
-  std::unique_lock lock(arrivals_mutex_);
+void EventLoop::TakeMail() {
+  std::unique_lock lock(mail_mutex_);
+  const std::vector<MHD_Connection*> resumed = std::exchange(resumed_, {});
   const std::vector<AcceptedSocket> arrivals = std::exchange(arrivals_, {});
   lock.unlock();
+  for (MHD_Connection* handle : resumed) MHD_resume_connection(handle);
   // The library closes a socket that it does not take.
   for (const auto& [descriptor, address, size] : arrivals)
     MHD_add_connection(daemon_, descriptor, reinterpret_cast<const sockaddr*>(&address), size);
@@ -181,7 +195,7 @@ void EventLoop::Welcome(MHD_Connection* handle) {
     idlest->Close();
     surplus = false;
   }
-  connections_.try_emplace(handle, handle, traffic_, surplus);
+  connections_.try_emplace(handle, handle, traffic_, surplus, [this, handle] { Resume(handle); });
 }
 
 void EventLoop::CheckDeadlines(Clock::time_point now) {

@@ -59,7 +59,9 @@ class EventLoop {
 
   void Run();
   void Wait();
-  void AdoptArrivals();
+  void Wake();
+  void Resume(MHD_Connection* handle);
+  void TakeMail();
   void Welcome(MHD_Connection* handle);
   void CheckDeadlines(Clock::time_point now);
 
@@ -73,8 +75,9 @@ class EventLoop {
 
   File wake_reader_;
   File wake_writer_;
-  std::mutex arrivals_mutex_;
+  std::mutex mail_mutex_;  // Guards what other threads leave for the loop.
   std::vector<AcceptedSocket> arrivals_;
+  std::vector<MHD_Connection*> resumed_;
   std::atomic<bool> close_all_ = false;
   std::atomic<bool> ended_ = false;
   std::thread thread_;

@@ -15,7 +15,7 @@ def examples(page):
     return blocks if any("data/" in block for block in blocks) else []
 
 
-@pytest.mark.parametrize("page", filter(examples, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
 def test_the_examples_run(nearkin, page):
     (nearkin.folder / "data").symlink_to(ROOT / "data")
     environment = os.environ | {"PATH": f"{nearkin.path.parent}:{os.environ['PATH']}"}
