@@ -67,20 +67,24 @@ uint64_t FileHash(const Document& document) {
 Readings CompareReadings(std::string_view name, std::string_view stored, std::string_view text) {
   const Characters before = CharactersOf(stored);
   const Characters now = CharactersOf(text);
+  if (now.singles.empty()) return Readings::kOfTwoFiles;
   const size_t singles = CountShared(before.singles, now.singles);
   const size_t runs = CountShared(before.runs, now.runs);
   const bool has_all_before = singles == before.singles.size();
   const bool has_nothing_new = singles == now.singles.size();
   // Whether over half of the one text's runs are in the other.
-  const auto is_mostly_shared = [&](const Characters& one) {
-    return one.runs.empty() ? has_all_before && has_nothing_new : 2 * runs > one.runs.size();
-  };
+  const auto is_mostly_shared = [&](const Characters& one) { return 2 * runs > one.runs.size(); };
+  const bool is_pdf = Extension(name) == "pdf";
 
-  if (has_all_before && is_mostly_shared(before)) return Readings::kOfOne;
+  if (has_all_before && (has_nothing_new || is_mostly_shared(before))) return Readings::kOfOne;
+  // As when the numbers of pages and lines are now left out.
+  const bool lacks_few_digits = has_nothing_new && now.runs.size() == before.runs.size() &&
+                                10 * singles >= 9 * before.singles.size();
+  if (is_pdf && lacks_few_digits) return Readings::kOfOne;
   const bool was_markup = stored.starts_with('<') && !text.starts_with('<');
   if (was_markup && is_mostly_shared(now)) return Readings::kOfOne;
   // Only in a PDF must a reader guess at the letters themselves.
-  const bool explained = has_nothing_new || Extension(name) == "pdf";
+  const bool explained = has_nothing_new || is_pdf;
   return explained && is_mostly_shared(before) && is_mostly_shared(now) ? Readings::kPerhapsOfOne
                                                                         : Readings::kOfTwoFiles;
 }

@@ -14,7 +14,7 @@ uint64_t FileHash(const Document& document);
 enum class Readings {
   kOfTwoFiles,
   kPerhapsOfOne,  // Either the reader has changed, or the file has.
-  kOfOne,         // Or the file has only grown. The new text has all that the stored one has.
+  kOfOne,         // Or it has only grown: the new text has every letter of the stored one.
 };
 
 // For a stored text that has no such hash. `text` was just read from a file of the same name.

@@ -48,7 +48,10 @@ TEST_F(SameFile, AReadingThatLosesNoLetterIsOfTheSameFile) {
   const std::string markup = "<w:document>" + Misread([](std::string& word, size_t i) {
                                if (i % 30 == 0) word += "</w:t></w:r></w:p><w:p><w:r><w:t>";
                              });
-  for (const std::string& stored : {spaced, reversed, by_tex, markup, text_.substr(0, 500)})
+  std::string scrambled = text_;
+  std::ranges::sort(scrambled);
+  for (const std::string& stored :
+       {scrambled, spaced, reversed, by_tex, markup, text_.substr(0, 500)})
     EXPECT_EQ(CompareReadings("a.docx", stored, accented), Readings::kOfOne) << stored;
 }
 
@@ -59,6 +62,7 @@ TEST_F(SameFile, AnEditIsNeverTakenForABetterReading) {
   const std::string edited = Misread([](std::string& word, size_t i) {
     if (i == 100) word = "1984";
   });
+  EXPECT_EQ(CompareReadings("a.pdf", numbered, text_), Readings::kOfOne);
   EXPECT_EQ(CompareReadings("a.docx", numbered, text_), Readings::kPerhapsOfOne);
   EXPECT_EQ(CompareReadings("a.pdf", edited, text_), Readings::kPerhapsOfOne);
   EXPECT_EQ(CompareReadings("a.docx", edited, text_), Readings::kOfTwoFiles);

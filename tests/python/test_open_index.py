@@ -162,6 +162,38 @@ def test_what_was_acknowledged_survives_a_kill(tmp_path):
     assert nk.Index(tmp_path / "index").ids() == ["a", "b"]
 
 
+def test_writers_killed_at_any_moment_lose_nothing_that_they_were_told_of(tmp_path):
+    script = """if True:
+        import itertools, os, sys, threading, nearkin
+        index = nearkin.Index(sys.argv[1])
+        def write(thread):
+            for i in itertools.count():
+                name = f"{sys.argv[2]}-{thread}-{i}"
+                index.add(name, f"the text of {name}")
+                if i % 8 == 7:
+                    index.remove(name, erase_later=thread > 0)
+                os.write(1, f"{name} {i % 8 != 7}\\n".encode())
+        for thread in range(4):
+            threading.Thread(target=write, args=[thread]).start()"""
+    chance = random.Random(1)
+    told = {}
+    with nk.Index(tmp_path / "index") as reader:
+        for run in range(int(os.environ.get("NEARKIN_KILLS", "4"))):
+            command = [sys.executable, "-c", script, reader.path, str(run)]
+            with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as writer:
+                try:
+                    for _ in range(chance.randrange(1, 300)):
+                        name, there = writer.stdout.readline().split()
+                        told[name] = there == "True"
+                        assert (name in ids(reader.query(f"the text of {name}"))) == told[name]
+                finally:
+                    writer.kill()
+                told |= {line.split()[0]: line.endswith("True\n") for line in writer.stdout}
+            with nk.Index(reader.path) as fresh:
+                stored = set(fresh.ids())
+            assert {name: name in stored for name in told} == told
+
+
 def test_threads_see_their_own_writes(index, texts):
     def add_and_find(i):
         with index.batch() as batch:
