@@ -42,13 +42,13 @@ void WriteValue(const Field& field, bool nullable, JsonWriter& json) {
 
 // In JSON, null is as absent, and one value will do for an array of them.
 void WriteOption(const Field& field, bool in_json, JsonWriter& json) {
-  json.BeginObject().Field("description", field.help);
+  // A default may be a sentence, so it stands in the description.
+  const std::string& usual = field.shown_default;
+  json.BeginObject().Field("description", usual.empty()
+                                              ? std::string(field.help)
+                                              : fmt::format("{} (default: {})", field.help, usual));
   if (!field.repeated) {
     WriteValue(field, in_json && !field.required, json);
-    const bool quoted = field.type == Type::kText || field.type == Type::kChoice;
-    if (!field.shown_default.empty() && field.type != Type::kSize)
-      quoted ? json.Field("default", field.shown_default)
-             : json.Key("default").Raw(field.shown_default);
   } else {
     json.Key("type");
     in_json ? json.Raw(R"(["array","string","null"])") : json.Value("array");

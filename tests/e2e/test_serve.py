@@ -47,7 +47,7 @@ def test_queries_answer_as_the_command_does(nearkin, ada, options):
     assert nearkin.json("query", "served/indexes/ada/news", corpus, *flags) == expected
 
 
-@pytest.mark.parametrize("key", ["plain", "a/b c?d#e%20+", "../../server.db", "سلام"])
+@pytest.mark.parametrize("key", ["a/b c?d#e%20+ سلام", "../../server.db"])
 def test_a_document_is_put_read_replaced_and_erased(server, ada, prose, key):
     path, old, new = f"{DOCUMENTS}/{quote(key, safe='')}", prose(40), prose(40)
     assert ada("PUT", path, {"text": old, "lang": "en"})["added"] == 1
@@ -203,9 +203,8 @@ def test_a_check_uses_an_index_a_roster_and_a_review(ada, prose):
     assert checked(essay, ("review", "r.csv", review))["score"] == 0
 
 
-@pytest.mark.parametrize(
-    ("path", "body", "named"),
-    [
+def test_a_bad_request_names_its_field_and_changes_nothing(ada):
+    for path, body, named in [
         ("indexes/news/query", {"text": 7}, "`text`"),
         ("indexes/news/query", {}, "`text`"),
         ("indexes/news/query", {"text": "a", "threshold": 2}, "`threshold`"),
@@ -217,10 +216,8 @@ def test_a_check_uses_an_index_a_roster_and_a_review(ada, prose):
         (DOCUMENTS, documents({"a": "b"}, threshold=0.9), "`unless_near`"),
         ("checks", {"documents": []}, "`documents`"),
         ("checks", documents({"a": "b"}, add=True), "`add`"),
-    ],
-)
-def test_a_bad_request_names_its_field_and_changes_nothing(ada, path, body, named):
-    assert named in ada.error(400, "POST", path, body)
+    ]:
+        assert named in ada.error(400, "POST", path, body)
     assert ada("GET", "indexes/news")["documents"] == 0
 
 

@@ -79,13 +79,13 @@ def test_every_route_refuses_nobody_and_hides_what_is_another_users(server, ada,
     assert ada("GET", "indexes/news/documents/private")["text"] == secret
 
 
-@pytest.mark.parametrize("name", ["..", "..%2Fada%2Fnews", "%2E%2E", "a%00b", ".hidden", "a" * 65])
-def test_a_name_is_never_a_path(server, ada, name):
+def test_a_name_is_never_a_path(server, ada):
     ben = server.user("ben")
     ben("PUT", "indexes/own", {})
-    ben.error(404, "GET", f"indexes/{name}")
-    ben.error(404, "DELETE", f"indexes/{name}")
-    ben.error(400, "PUT", f"indexes/{name}", {})
+    for name in "..", "..%2Fada%2Fnews", "%2E%2E", "a%00b", ".hidden", "a" * 65:
+        ben.error(404, "GET", f"indexes/{name}")
+        ben.error(404, "DELETE", f"indexes/{name}")
+        ben.error(400, "PUT", f"indexes/{name}", {})
     ben.error(404, "POST", "checks", documents({"a": "b"}, index="../ada/news"))
 
 
