@@ -10,7 +10,9 @@
 namespace nearkin {
 
 struct Host {
-  decltype(InputOptions::open_parquet) open_parquet;
+  // So many threads may decode the file.
+  std::function<absl::StatusOr<RowStream>(int threads, const Input&, const InputOptions&)>
+      open_parquet;
   ParquetCopier copy_parquet;
   // Gives the means to run a request's tasks on the cluster at an address. The request is JSON.
   std::function<absl::StatusOr<StageRunner>(const std::string& address, const std::string& request)>

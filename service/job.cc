@@ -38,7 +38,8 @@ absl::StatusOr<std::vector<Input>> DocumentSource::ListAll(const JobContext& con
 
 InputOptions DocumentSource::OptionsIn(const JobContext& context) const {
   InputOptions all = options;
-  if (context.host != nullptr) all.open_parquet = context.host->open_parquet;
+  if (context.host != nullptr && context.host->open_parquet)
+    all.open_parquet = std::bind_front(context.host->open_parquet, context.workers.threads());
   return all;
 }
 

@@ -17,11 +17,14 @@ py::object RowGroupsOf(const Input& input) {
   return Import("nearkin._parquet", "RowGroups")(py::bytes(input.path), input.begin, input.end);
 }
 
-absl::StatusOr<RowStream> OpenParquet(const Input& input, const InputOptions& options) {
+absl::StatusOr<RowStream> OpenParquet(int threads, const Input& input,
+                                      const InputOptions& options) {
   RowStream stream;
   uint64_t skipped = 0;
   NK_RETURN_IF_ERROR(WithGil([&] {
     const py::object groups = RowGroupsOf(input);
+    // A range is a job's piece, and the other threads have their own.
+    if (input.end == Input::kToEnd) groups.attr("threads") = threads;
     skipped = groups.attr("rows_before").cast<uint64_t>();
     NK_ASSIGN_OR_RETURN(stream, OpenArrow(groups.attr("read"), input.name, options));
     return absl::OkStatus();

@@ -1,10 +1,12 @@
 """Reads Parquet files with pyarrow, a few megabytes at a time."""
 
 import bisect
+import collections
 import itertools
 import os
 import struct
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from nearkin._documents import ArrowStream, Wanted
@@ -18,6 +20,8 @@ except ImportError:
 
 BATCH_BYTES = 4 << 20
 MOST_BATCH_ROWS = 8192
+# Of a row group that is decoded before its turn.
+MOST_BYTES_AHEAD = 64 << 20
 JULIAN_1970 = 2440588
 
 
@@ -68,6 +72,7 @@ class RowGroups:
         size = os.path.getsize(path)
         self.starts = [size * share // total for share in before]
         self.numbers = range(*(bisect.bisect_left(self.starts, at) for at in (begin, end)))
+        self.threads = 1  # That decode them.
         self.rows_before = sum(group.num_rows for group in stored[: self.numbers.start])
 
     def read(self, wanted: Wanted) -> ArrowStream:
@@ -85,7 +90,31 @@ class RowGroups:
         return stream
 
     def _batches(self, file: Any, columns: list[str]) -> Iterator[Any]:
-        return (batch for group in self.numbers for batch in batches_of(file, group, columns))
+        if self.threads == 1 or len(self.numbers) == 1:
+            for group in self.numbers:
+                yield from batches_of(file, group, columns)
+            return
+
+        def begin(group: int, done: collections.deque[Any]) -> Iterator[Any]:
+            # A reader has one batch size, so each thread needs its own.
+            rest = batches_of(open_file(self.path, metadata=file.metadata), group, columns)
+            size = 0
+            while size < MOST_BYTES_AHEAD and (batch := next(rest, None)) is not None:
+                done.append(batch)
+                size += batch.nbytes
+            return rest
+
+        with ThreadPoolExecutor(self.threads) as pool:
+            jobs = ((group, collections.deque[Any]()) for group in self.numbers)
+            started = ((pool.submit(begin, *job), job[1]) for job in jobs)
+            ahead = collections.deque(itertools.islice(started, self.threads))
+            while ahead:
+                rest, done = ahead.popleft()
+                rest.exception()  # Waits. The rows before any damage come before its error.
+                ahead.extend(itertools.islice(started, 1))
+                while done:
+                    yield done.popleft()
+                yield from rest.result()
 
     def _with_exact_times(self, name: str, schema: Any, batches: Any) -> Any:
         place = schema.get_field_index(name)

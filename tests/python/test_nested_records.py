@@ -104,3 +104,16 @@ def test_an_index_keeps_the_other_fields_of_any_table(tmp_path):
         with nk.Index(tmp_path / str(i)) as index:
             index.add_many(documents)
             assert index.query("t")[0].fields == spelled
+
+
+def test_row_groups_that_are_decoded_ahead_come_in_order_up_to_any_damage(prose, tmp_path):
+    texts, path = [prose(9) for _ in range(100)], tmp_path / "a.parquet"
+    pq.write_table(pa.table({"text": texts}), path, row_group_size=7, use_dictionary=False)
+    assert (nk.signatures(path, threads=3) == nk.signatures(texts)).all()
+    with path.open("r+b") as file:
+        file.seek(pq.read_metadata(path).row_group(5).column(0).data_page_offset)
+        file.write(b"\xff" * 9)
+    with nk.Index(tmp_path / "index", threads=3) as index:
+        with pytest.warns(nk.InputWarning, match="cannot read further"):
+            index.add_many(path)
+        assert [index.get(f"{path}:{row + 1}") for row in range(len(index))] == texts[:35]

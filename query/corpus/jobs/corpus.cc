@@ -51,6 +51,8 @@ void AddPieces(Piece whole, uint64_t piece_bytes, const ParquetCopier& parquet,
       return;
     }
   }
+  // A range of Parquet is decoded by its task alone, and so within that task's memory.
+  if (whole.shape.kind == InputKind::kRows) whole.inputs[0].end = whole.bytes;
   for (const uint64_t cut : FindCuts(whole, piece_bytes, parquet)) {
     Piece& first = pieces.emplace_back(whole);
     first.bytes = cut - first.inputs[0].begin;

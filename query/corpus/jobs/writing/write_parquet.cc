@@ -95,7 +95,7 @@ absl::Status WriteParquet(const Writing& writing) {
   // A program that reads no Parquet has named the whole file as unread.
   NK_ASSIGN_OR_RETURN(const bool whole, writing.parquet.copy ? writing.parquet.copy(copy) : false);
   if (!whole) NK_RETURN_IF_ERROR(writing.out.Add(kBrokenOffKey, "yes"));
-  const bool split = input.begin > 0 || input.end != Input::kToEnd;
+  const bool split = input.begin > 0 || input.end < input.size;
   for (const auto& [draft, folder] :
        {std::pair(copy.kept, kKeptFolder), std::pair(copy.unreadable, kUnreadableFolder)}) {
     if (!Exists(draft)) continue;
