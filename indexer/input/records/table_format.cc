@@ -174,7 +174,7 @@ bool IsEmptyRow(std::string_view row, char separator) {
 }
 
 char FindLineEnd(std::string_view head) {
-  const size_t first = head.find_first_of("\r\n");
+  const size_t first = head.substr(0, head.find('\n')).find('\r');
   const size_t next = head.find_first_not_of('\r', first);
   return next == kNowhere || head[next] == '\n' ? '\n' : '\r';
 }

@@ -5,12 +5,12 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <array>
 #include <cerrno>
 #include <system_error>
 
 #include "core/platform/files.h"
 #include "indexer/input/streams/limits.h"
+#include "indexer/input/streams/line_start.h"
 #include "storage/files/file.h"
 
 namespace nearkin {
@@ -22,21 +22,6 @@ absl::Status Cannot(std::string_view action) {
   return BadInput("cannot {}: {}", action, std::generic_category().message(errno));
 }
 
-// Where the first line that begins at or after `offset` begins.
-absl::StatusOr<uint64_t> NextLineStart(const File& file, uint64_t offset) {
-  if (offset == 0 || offset == Input::kToEnd) return offset;
-  std::array<char, 8192> chunk;
-  for (--offset;;) {
-    const ssize_t count =
-        Uninterrupted([&] { return pread(file.descriptor(), chunk.data(), chunk.size(), offset); });
-    if (count < 0) return Cannot("read");
-    if (count == 0) return offset;
-    const size_t found = std::string_view(chunk.data(), count).find('\n');
-    if (found != std::string_view::npos) return offset + found + 1;
-    offset += count;
-  }
-}
-
 absl::StatusOr<Source::Reader> OpenReader(const Input& input, bool ranged) {
   const int descriptor =
       input.path == "-"
@@ -46,10 +31,11 @@ absl::StatusOr<Source::Reader> OpenReader(const Input& input, bool ranged) {
   auto file = std::make_shared<File>(descriptor, std::string());
   uint64_t left = Input::kToEnd;
   if (ranged) {
-    NK_ASSIGN_OR_RETURN(const uint64_t begin, NextLineStart(*file, input.begin));
-    NK_ASSIGN_OR_RETURN(const uint64_t end, NextLineStart(*file, input.end));
-    if (lseek(descriptor, static_cast<off_t>(begin), SEEK_SET) < 0) return Cannot("read");
-    left = end - std::min(begin, end);
+    const std::optional<uint64_t> begin = NextLineStart(*file, input.begin);
+    const std::optional<uint64_t> end = NextLineStart(*file, input.end);
+    if (!begin || !end || lseek(descriptor, static_cast<off_t>(*begin), SEEK_SET) < 0)
+      return Cannot("read");
+    left = *end - std::min(*begin, *end);
   }
   return [file, left](std::span<char> out) mutable -> absl::StatusOr<size_t> {
     const ssize_t count = Uninterrupted(

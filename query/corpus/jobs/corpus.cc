@@ -9,6 +9,7 @@
 #include "core/base/bytes.h"
 #include "core/base/hash.h"
 #include "core/platform/files.h"
+#include "indexer/input/streams/line_start.h"
 #include "query/corpus/jobs/output_names.h"
 #include "query/corpus/jobs/sources.h"
 
@@ -21,6 +22,20 @@ constexpr uint64_t kMostPieces = 2048;
 constexpr size_t kDocumentsPerPiece = 2048;
 constexpr uint64_t kUsualCompression = 3;
 
+// About every `step` bytes, but never twice in one long line. Whoever reads the file reports any
+// failure.
+std::vector<uint64_t> CutAtLines(const Input& input, uint64_t step) {
+  std::vector<uint64_t> cuts;
+  const absl::StatusOr<File> file = File::OpenToRead(input.path);
+  for (uint64_t at = step; file.ok() && at + step <= input.size; at += step) {
+    if (!cuts.empty() && at <= cuts.back()) continue;
+    const uint64_t cut = NextLineStart(*file, at).value_or(input.size);
+    if (cut >= input.size) break;
+    cuts.push_back(cut);
+  }
+  return cuts;
+}
+
 // Where the pieces of a file after the first begin.
 std::vector<uint64_t> FindCuts(const Piece& whole, uint64_t piece_bytes,
                                const ParquetCopier& parquet) {
@@ -28,8 +43,7 @@ std::vector<uint64_t> FindCuts(const Piece& whole, uint64_t piece_bytes,
   const uint64_t parts = whole.bytes / piece_bytes;
   std::vector<uint64_t> cuts;
   if (parts < 2) return cuts;
-  for (uint64_t part = 1; whole.shape.splittable && part < parts; ++part)
-    cuts.push_back(part * (whole.bytes / parts));
+  if (whole.shape.splittable) return CutAtLines(input, whole.bytes / parts);
   if (whole.shape.kind != InputKind::kRows || input.path.empty() || !parquet.row_groups)
     return cuts;
   for (const uint64_t group : parquet.row_groups(input)) {
