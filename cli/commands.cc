@@ -109,6 +109,9 @@ std::vector<Command> Commands() {
       Offer<DedupRequest>(
           {"nearkin dedup shards/ -o clean/", "nearkin dedup shards/ --dry-run",
            "nearkin dedup today/ -o clean/ --reference earlier/ --keep max:quality --memory 8G"}),
+      Offer<TrimRequest>({"nearkin trim shards/ -o trimmed/", "nearkin trim shards/ --dry-run",
+                          "nearkin trim crawl/ -o trimmed/ --unit line --boilerplate",
+                          "nearkin trim today/ -o trimmed/ --reference earlier/ --memory 8G"}),
       Offer<PairsRequest>({"nearkin pairs articles.jsonl --threshold 0.7"}),
       Offer<StatsRequest>({"nearkin stats crawl/",
                            "nearkin stats class.zip --top 3 --save-template prompt.txt",

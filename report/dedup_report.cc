@@ -2,6 +2,7 @@
 
 #include "core/base/json_writer.h"
 #include "report/page.h"
+#include "report/trim_report.h"
 
 namespace nearkin {
 namespace {
@@ -73,8 +74,10 @@ std::string RenderDedupReport(const DedupSummary& summary) {
   WriteGroups(examples.benchmark_items, json.Key("benchmark_items"));
   json.Key("boilerplate").BeginArray();
   for (const Boilerplate& wording : examples.boilerplate) WriteBoilerplate(wording, json);
-  return RenderPage("Deduplication report", {"dedup.css", "dedup.js"},
-                    json.EndArray().EndObject().text());
+  json.EndArray();
+  if (summary.trim) WritePassages(*summary.trim, json.Key("passages"));
+  return RenderPage("Deduplication report", {"dedup.css", "trim.css", "dedup.js"},
+                    json.EndObject().text());
 }
 
 }  // namespace nearkin

@@ -50,6 +50,7 @@ def source() -> str:
             typed_dict("AddNewManyOptions", "add-new", {"label", "replace", "where"}),
             typed_dict("PairsOptions", "pairs"),
             typed_dict("DedupOptions", "dedup", {"output"}),
+            typed_dict("TrimOptions", "trim", {"output"}),
             typed_dict("SignatureOptions", "signatures"),
             typed_dict("TuneOptions", "tune"),
             typed_dict("CompareOptions", "compare", {"pairs"}),

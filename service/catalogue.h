@@ -14,6 +14,7 @@
 #include "service/jobs/stats.h"
 #include "service/jobs/stored.h"
 #include "service/jobs/topics.h"
+#include "service/jobs/trim.h"
 #include "service/jobs/tune.h"
 #include "service/jobs/upkeep.h"
 
@@ -30,7 +31,7 @@ struct JobList {
 // In the order that help lists them.
 using AllJobs =
     JobList<IndexRequest, QueryRequest, AddNewRequest, TuneRequest, CompareRequest, CheckRequest,
-            DedupRequest, PairsRequest, StatsRequest, FilterRequest, TopicsRequest,
+            DedupRequest, TrimRequest, PairsRequest, StatsRequest, FilterRequest, TopicsRequest,
             SignaturesRequest, ListRequest, ShowRequest, RemoveRequest, InfoRequest, VerifyRequest,
             CompactRequest, RetuneRequest, BackupRequest, ExportRequest, ModelRequest>;
 

@@ -14,8 +14,9 @@ struct Host {
   std::function<absl::StatusOr<RowStream>(int threads, const Input&, const InputOptions&)>
       open_parquet;
   ParquetCopier copy_parquet;
-  // Gives the means to run a request's tasks on the cluster at an address. The request is JSON.
-  std::function<absl::StatusOr<StageRunner>(const std::string& address, const std::string& request)>
+  // Gives the means to run a job's tasks on the cluster at an address. `run` is the job's name, a
+  // space and its request in JSON.
+  std::function<absl::StatusOr<StageRunner>(const std::string& address, const std::string& run)>
       connect;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <iterator>
 #include <numeric>
 
 #include "cli/formatting.h"
@@ -35,17 +36,25 @@ std::string BenchmarkTable(const DedupSummary& summary) {
   return "\n" + FormatTable(rows, "lrr");
 }
 
+std::string DryRunCuts(const DedupSummary& summary) {
+  if (!summary.trim) return "";
+  return fmt::format("\nOf the documents that stay at {}:\n{}", summary.thresholds[0],
+                     Describe(CutFiguresOf(*summary.trim, /*annotate=*/false)));
+}
+
 }  // namespace
 
 std::string Describe(const DedupSummary& summary, const Display&, const DedupRequest& request) {
   const DedupOptions& options = request.options;
-  if (options.dry_run) return DryRunTable(summary) + BenchmarkTable(summary);
+  if (options.dry_run) return DryRunTable(summary) + BenchmarkTable(summary) + DryRunCuts(summary);
   const DedupSummary::Shard& total = summary.total;
   Figures figures = {{"documents", total.documents},
                      {"kept", total.kept()},
                      {options.annotate ? "marked" : "removed", total.removed()}};
   if (!options.index.empty()) figures.push_back({"  found in the index", total.indexed});
   if (!options.benchmarks.empty()) figures.push_back({"  contaminated", total.contaminated});
+  if (summary.trim)
+    std::ranges::move(CutFiguresOf(*summary.trim, options.annotate), std::back_inserter(figures));
   if (total.unread > 0) figures.push_back({"unreadable", total.unread});
   if (!request.prints_records())
     figures.push_back(

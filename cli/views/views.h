@@ -23,6 +23,8 @@ struct StoredDocument;
 struct SimilarPair;
 struct StatsResult;
 struct TopicMap;
+struct TrimRequest;
+struct TrimSummary;
 struct TuneResult;
 
 // Where the text goes, and what has gone there.
@@ -58,5 +60,10 @@ std::string Describe(const DedupSummary& summary, const Display& display,
                      const DedupRequest& request);
 std::string Describe(const FilterResult& result, const Display& display,
                      const FilterRequest& request);
+std::string Describe(const TrimSummary& summary, const Display& display,
+                     const TrimRequest& request);
+
+// What was cut, or with `annotate` only marked.
+Figures CutFiguresOf(const TrimSummary& summary, bool annotate);
 
 }  // namespace nearkin

@@ -5,6 +5,7 @@
 #include "cli/program.h"
 #include "python/native/bindings.h"
 #include "python/native/python_host.h"
+#include "service/attach.h"
 #include "service/catalogue.h"
 #include "service/version.h"
 
@@ -68,39 +69,16 @@ py::list CompareTexts(std::string_view a, std::string_view b, const py::dict& ke
   return FromJsonLines(line);
 }
 
-// Verdicts, kept without the GIL until they can become tuples.
-class Verdicts {
+// What results call documents, kept without the GIL until they can become objects.
+class Names {
  public:
-  absl::Status Add(const Verdict& verdict) {
-    const bool measured = verdict.kind != Verdict::Kind::kContaminated;
-    rows_.push_back(
-        {Keep(verdict.document), Keep(verdict.other), measured ? verdict.similarity : -1});
-    return absl::OkStatus();
-  }
-
-  py::list ToList(bool other_first) const {
-    py::list list(rows_.size());
-    for (size_t i = 0; const auto& [document, other, similarity] : rows_) {
-      list[i++] = py::make_tuple(ToObject(other_first ? other : document),
-                                 ToObject(other_first ? document : other),
-                                 similarity < 0 ? py::object(py::none()) : py::float_(similarity));
-    }
-    return list;
-  }
-
- private:
   // A position among the caller's documents, or else the complement of a place in ids_.
   using Name = int64_t;
 
-  struct Row {
-    Name document;
-    Name other;
-    double similarity;  // Negative if there is none.
-  };
-
-  Name Keep(const Provenance& origin) {
-    if (origin.file == kDocumentsName) return static_cast<Name>(origin.line) - 1;
-    ids_.emplace_back(origin.id);
+  template <typename Place>
+  Name Keep(const Place& place) {
+    if (place.file == kDocumentsName) return static_cast<Name>(place.line) - 1;
+    ids_.emplace_back(place.id);
     return -std::ssize(ids_);
   }
 
@@ -108,8 +86,39 @@ class Verdicts {
     return name >= 0 ? py::object(py::int_(name)) : ToStr(ids_[~name]);
   }
 
-  std::deque<Row> rows_;
+ private:
   std::deque<std::string> ids_;
+};
+
+// Likewise verdicts, until they can become tuples.
+class Verdicts {
+ public:
+  absl::Status Add(const Verdict& verdict) {
+    const bool measured = verdict.kind != Verdict::Kind::kContaminated;
+    rows_.push_back({names_.Keep(verdict.document), names_.Keep(verdict.other),
+                     measured ? verdict.similarity : -1});
+    return absl::OkStatus();
+  }
+
+  py::list ToList(bool other_first) const {
+    py::list list(rows_.size());
+    for (size_t i = 0; const auto& [document, other, similarity] : rows_) {
+      list[i++] = py::make_tuple(names_.ToObject(other_first ? other : document),
+                                 names_.ToObject(other_first ? document : other),
+                                 similarity < 0 ? py::object(py::none()) : py::float_(similarity));
+    }
+    return list;
+  }
+
+ private:
+  struct Row {
+    Names::Name document;
+    Names::Name other;
+    double similarity;  // Negative if there is none.
+  };
+
+  std::deque<Row> rows_;
+  Names names_;
 };
 
 py::list Pairs(py::handle source, const py::dict& keywords) {
@@ -135,18 +144,49 @@ py::tuple Duplicates(py::handle source, const py::dict& keywords) {
                         FromJsonLines(summary.json)[0]);
 }
 
+py::tuple TrimInMemory(py::handle source, const py::dict& keywords) {
+  struct Row {
+    Names::Name document, kept;
+    Span span, kept_span;
+  };
+  const Asked<TrimRequest> asked(keywords, source);
+  Call call(asked.threads);
+  std::deque<std::optional<std::string>> left;
+  std::deque<Row> rows;
+  Names names;
+  const auto take_text = [&](const TrimmedText& text) {
+    left.emplace_back();
+    if (text.document.readable()) left.back() = text.left;
+    return absl::OkStatus();
+  };
+  const auto take_cut = [&](const PassageCut& cut) {
+    rows.push_back({names.Keep(cut.place), names.Keep(cut.kept), cut.place.span, cut.kept.span});
+    return absl::OkStatus();
+  };
+  const TrimSummary summary =
+      call.Get([&] { return ListTrimmed(asked.request, call.context(), take_text, take_cut); });
+  py::list texts, cuts;
+  for (; !left.empty(); left.pop_front())
+    texts.append(left.front() ? py::object(ToStr(*left.front())) : py::none());
+  for (const auto& [document, kept, span, kept_span] : rows) {
+    cuts.append(py::make_tuple(names.ToObject(document), py::make_tuple(span.begin, span.end),
+                               names.ToObject(kept),
+                               py::make_tuple(kept_span.begin, kept_span.end)));
+  }
+  return py::make_tuple(texts, cuts, FromJsonLines(summary.json)[0]);
+}
+
 Signatures Sign(py::handle source, const py::dict& keywords) {
   const Asked<SignaturesRequest> asked(keywords, source);
   Call call(asked.threads);
   return call.Get([&] { return RunJob(asked.request, call.context()); });
 }
 
-// A cluster worker's side of a dedup.
-struct DedupWorker {
-  DedupWorker(std::string_view request, const std::string& folder, int threads,
-              uint64_t memory_limit)
+// A cluster worker's side of a dedup or a trim.
+struct TaskWorker {
+  TaskWorker(std::string_view run, const std::string& folder, int threads, uint64_t memory_limit)
       : threads(threads), job(ValueOrRaise(WithoutGil([&] {
-          return AttachToDedup(request, {folder, threads, memory_limit}, PythonHost());
+          return AttachToRun(run, {folder, threads, memory_limit}, PythonHost());
         }))) {}
 
   bool ReadsParquet() const {
@@ -169,7 +209,7 @@ PYBIND11_MODULE(_native, module) {
   module.attr("version") = Version();
   module.def("main", Main).def("run", RunByName).def("describe", Describe);
   module.def("compare", CompareTexts).def("pairs", Pairs).def("duplicates", Duplicates);
-  module.def("signatures", Sign);
+  module.def("trim", TrimInMemory).def("signatures", Sign);
   // It lends its bytes to NumPy.
   py::class_<Signatures>(module, "Signatures", py::buffer_protocol())
       .def_readonly("value_bytes", &Signatures::value_bytes)
@@ -177,10 +217,10 @@ PYBIND11_MODULE(_native, module) {
       .def_buffer([](Signatures& rows) {
         return py::buffer_info(rows.bytes.data(), std::ssize(rows.bytes));
       });
-  py::class_<DedupWorker>(module, "DedupWorker")
+  py::class_<TaskWorker>(module, "TaskWorker")
       .def(py::init<std::string_view, const std::string&, int, uint64_t>())
-      .def("reads_parquet", &DedupWorker::ReadsParquet)
-      .def("run", &DedupWorker::Run);
+      .def("reads_parquet", &TaskWorker::ReadsParquet)
+      .def("run", &TaskWorker::Run);
   BindIndex(module);
 }
 

@@ -4,7 +4,7 @@ Keyword options are those of the `nearkin` command, with underscores for dashes.
 """
 
 from nearkin import _native
-from nearkin._corpus import Duplicates, Removal, dedup, pairs, signatures, tune
+from nearkin._corpus import Cut, Duplicates, Removal, Trimmed, dedup, pairs, signatures, trim, tune
 from nearkin._documents import Documents
 from nearkin._essays import check, compare
 from nearkin._index import Added, Batch, Index, Listed, Match
@@ -16,6 +16,7 @@ __version__: str = _native.version
 __all__ = [
     "Added",
     "Batch",
+    "Cut",
     "Documents",
     "Duplicates",
     "Index",
@@ -23,6 +24,7 @@ __all__ = [
     "Listed",
     "Match",
     "Removal",
+    "Trimmed",
     "check",
     "compare",
     "dedup",
@@ -30,5 +32,6 @@ __all__ = [
     "model_info",
     "pairs",
     "signatures",
+    "trim",
     "tune",
 ]

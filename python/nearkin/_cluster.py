@@ -1,4 +1,4 @@
-"""Runs dedup's tasks on a Dask cluster. Only their numbers pass through it, never documents."""
+"""Runs a job's tasks on a Dask cluster. Only their numbers pass through it, never documents."""
 
 import contextlib
 import logging
@@ -58,17 +58,17 @@ def _make_entry() -> Callable[[int, str, Run], None]:
     return entry
 
 
-_attached: dict[str, _native.DedupWorker] = {}
+_attached: dict[str, _native.TaskWorker] = {}
 _attaching = threading.Lock()
 
 
-def attach(run: Run, threads: int, memory_limit: int) -> _native.DedupWorker:
+def attach(run: Run, threads: int, memory_limit: int) -> _native.TaskWorker:
     """On a worker: lists the inputs and plans the job, once for all its tasks."""
     with _attaching:
         if run["id"] in _attached:
             return _attached[run["id"]]
         try:
-            worker = _native.DedupWorker(run["request"], run["folder"], threads, memory_limit)
+            worker = _native.TaskWorker(run["request"], run["folder"], threads, memory_limit)
         except (FileNotFoundError, PermissionError) as error:
             raise type(error)(
                 f"{str(error).rstrip('.')}. Every worker must see the inputs and the output folder"
@@ -96,7 +96,7 @@ def _make_forget() -> Callable[[str], None]:
 
 
 def describe_run(request: bytes) -> Run:
-    """`request` is a dedup's, in JSON."""
+    """`request` is what AttachToRun() in service/attach.h takes."""
     return {
         "id": uuid.uuid4().hex,
         "request": request,
@@ -131,7 +131,9 @@ class Cluster:
     def run(self, stage: str, tasks: list[int]) -> Iterator[int | str]:
         """Yields, several times a second, how many more tasks are done, or a note for the user."""
         ended: queue.SimpleQueue[Any] = queue.SimpleQueue()
-        keys = [f"nearkin-{stage}-{self._run['id']}-{task}" for task in tasks]
+        # A stage can run twice, and Dask would not repeat a task whose key it remembers.
+        call = uuid.uuid4().hex
+        keys = [f"nearkin-{stage}-{call}-{task}" for task in tasks]
         running = set(self._client.map(_make_entry(), tasks, key=keys, stage=stage, run=self._run))
         for future in running:
             future.add_done_callback(ended.put)

@@ -6,7 +6,15 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Unpack, overload
 
 from nearkin import _native
 from nearkin._documents import Documents, Files, InMemory, files, paths_in, source_of
-from nearkin._options import DedupOptions, PairsOptions, Path, Paths, SignatureOptions, TuneOptions
+from nearkin._options import (
+    DedupOptions,
+    PairsOptions,
+    Path,
+    Paths,
+    SignatureOptions,
+    TrimOptions,
+    TuneOptions,
+)
 
 if TYPE_CHECKING:
     import numpy
@@ -27,6 +35,35 @@ class Duplicates(NamedTuple):
     kept: list[Any]  # All that are not removed, in order, the unreadable included.
     removed: list[Removal]
     summary: dict[str, Any]
+
+
+class Cut(NamedTuple):
+    """Words that are cut, and the same words where they stay. Spans index the texts as given."""
+
+    document: Any
+    span: tuple[int, int]
+    kept: Any  # An id if it is a reference's document.
+    kept_span: tuple[int, int]
+
+
+class Trimmed(NamedTuple):
+    """Documents are named by their positions, or by their keys if they came in a mapping."""
+
+    texts: Any  # A list, or a dict for a mapping. "" if no word is left, and None if unreadable.
+    cuts: list[Cut]
+    summary: dict[str, Any]
+
+
+def _input_paths(documents: Any, output: Path | None) -> Any:
+    """None for documents in memory. With an output folder, strings in a list are paths."""
+    paths = paths_in(documents)
+    if paths is not None or output is None:
+        return paths
+    if not isinstance(documents, list | tuple):
+        raise TypeError("output needs a list of paths. Leave it out for documents in memory.")
+    if not documents:
+        raise ValueError("the list of paths is empty.")
+    return list(documents)
 
 
 def pairs(documents: Documents, **options: Unpack[PairsOptions]) -> list[tuple[Any, Any, float]]:
@@ -56,14 +93,7 @@ def dedup(
     For documents in memory, says which stay. For files, does what `nearkin dedup` does with the
     folder `output`, and returns the summary.
     """
-    paths = paths_in(documents)
-    if paths is None and output is not None:
-        if not isinstance(documents, list | tuple):
-            raise TypeError("output needs a list of paths. Leave it out for documents in memory.")
-        if not documents:
-            raise ValueError("the list of paths is empty.")
-        paths = list(documents)
-    if paths is not None:
+    if (paths := _input_paths(documents, output)) is not None:
         return _native.run("dedup", {"output": output, **options}, files(paths))[0]
 
     removed, count, summary = _native.duplicates(source_of(documents), options)
@@ -74,6 +104,32 @@ def dedup(
     return Duplicates(
         list(itertools.compress(names, stays)),
         [Removal(names[i], names[k] if isinstance(k, int) else k, s) for i, k, s in removed],
+        summary,
+    )
+
+
+@overload
+def trim(documents: Paths, output: Path, **options: Unpack[TrimOptions]) -> dict[str, Any]: ...
+@overload
+def trim(documents: Files, **options: Unpack[TrimOptions]) -> dict[str, Any]: ...  # type: ignore[overload-overlap]
+@overload
+def trim(documents: InMemory, **options: Unpack[TrimOptions]) -> Trimmed: ...
+def trim(
+    documents: Any, output: Path | None = None, **options: Unpack[TrimOptions]
+) -> Trimmed | dict[str, Any]:
+    """Cuts each passage of `words` (50) words or more that also stands earlier.
+
+    For documents in memory, gives what is left of each. For files, does what `nearkin trim` does
+    with the folder `output`, and returns the summary.
+    """
+    if (paths := _input_paths(documents, output)) is not None:
+        return _native.run("trim", {"output": output, **options}, files(paths))[0]
+
+    texts, cuts, summary = _native.trim(source_of(documents), options)
+    names = list(documents) if isinstance(documents, Mapping) else range(len(texts))
+    return Trimmed(
+        dict(zip(names, texts, strict=True)) if isinstance(documents, Mapping) else texts,
+        [Cut(names[i], s, names[k] if isinstance(k, int) else k, ks) for i, s, k, ks in cuts],
         summary,
     )
 

@@ -6,6 +6,7 @@ from nearkin._documents import Source
 _Keywords: TypeAlias = Mapping[str, object]
 _Json: TypeAlias = dict[str, Any]
 _Match: TypeAlias = tuple[str, float, str, str]
+_Span: TypeAlias = tuple[int, int]
 
 version: str
 
@@ -17,6 +18,9 @@ def pairs(source: Source, keywords: _Keywords, /) -> list[tuple[Any, Any, float]
 def duplicates(
     source: Source, keywords: _Keywords, /
 ) -> tuple[list[tuple[int, int | str, float | None]], int, _Json]: ...
+def trim(
+    source: Source, keywords: _Keywords, /
+) -> tuple[list[str | None], list[tuple[int, _Span, int | str, _Span]], _Json]: ...
 def signatures(source: Source, keywords: _Keywords, /) -> Signatures: ...
 
 class Signatures:
@@ -49,7 +53,7 @@ class Index:
     ) -> tuple[list[tuple[str, str, int, str]], int | None]: ...
     def size(self) -> int: ...
 
-class DedupWorker:
+class TaskWorker:
     def __init__(
         self, request: bytes, folder: bytes, threads: int, memory_limit: int, /
     ) -> None: ...

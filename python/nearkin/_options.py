@@ -138,6 +138,31 @@ class DedupOptions(TypedDict, total=False):
     seed: int
     exhaustive: bool
     memory: int | str
+    trim: bool
+    words: int
+    unit: Literal["word", "sentence", "line"]
+    boilerplate: bool
+    boilerplate_documents: int
+    format: Literal["auto", "text", "lines", "jsonl", "csv", "tsv"]
+    text_field: str | Sequence[str]
+    id_field: str
+    encoding: str
+    include: str | Sequence[str]
+    exclude: str | Sequence[str]
+    threads: int
+
+
+class TrimOptions(TypedDict, total=False):
+    overwrite: bool
+    dry_run: bool
+    annotate: bool
+    words: int
+    unit: Literal["word", "sentence", "line"]
+    boilerplate: bool
+    boilerplate_documents: int
+    reference: Paths
+    scheduler: str
+    memory: int | str
     format: Literal["auto", "text", "lines", "jsonl", "csv", "tsv"]
     text_field: str | Sequence[str]
     id_field: str

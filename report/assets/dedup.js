@@ -2,6 +2,7 @@
 
 import { chance, count, el, embeddedData, figures, percent, plural, refill, section, show, table } from "./base.js";
 import { drawBoilerplate, drawGroup, drawPair } from "./dedup_pairs.js";
+import { cutFigures, describeRules, passageSections } from "./trim_passages.js";
 
 /** @typedef {import("./dedup_pairs.js").Group} Group */
 /** @typedef {Record<"documents" | "kept" | "removed" | "unreadable" | "partly_read" | "in_reference" | "in_index" | "contaminated", number>} Counts */
@@ -9,11 +10,13 @@ import { drawBoilerplate, drawGroup, drawPair } from "./dedup_pairs.js";
 /** @typedef {{ name: string, items: number, contaminated: number }} Benchmark */
 /**
  * @typedef {{ metric: string, weights: string, threshold: number, shingle?: number, chars?: number, symbols: boolean, keep: string,
- *   annotate: boolean, vector_field?: string, dimensions?: number, hash?: string, r?: number, t?: number, recall?: number, index?: string, decontaminate_words?: number }
+ *   annotate: boolean, vector_field?: string, dimensions?: number, hash?: string, r?: number, t?: number, recall?: number, index?: string, decontaminate_words?: number,
+ *   trim?: import("./trim_passages.js").Rules }
  *   & Partial<Record<"reference" | "decontaminate" | "template", string[]>>} Settings
  */
 /**
- * @type {{ summary: Counts & { settings: Settings, shards: Shard[], benchmarks?: Benchmark[] }, histogram: number[],
+ * @type {{ summary: Counts & { settings: Settings, shards: Shard[], benchmarks?: Benchmark[], trim?: import("./trim_passages.js").CutFigures },
+ *   passages?: import("./trim_passages.js").Passages, histogram: number[],
  *   least_similar: import("./dedup_pairs.js").Pair[], groups: Group[], benchmark_items: Group[],
  *   boilerplate: import("./dedup_pairs.js").Boilerplate[] }}
  */
@@ -117,6 +120,7 @@ const duplicates = summary.removed - summary.contaminated;
 show(
   el("h1", {}, "Deduplication report"),
   note(rule()),
+  settings.trim && note("The other documents were then trimmed. ", describeRules(settings.trim)),
   settings.recall !== undefined && settings.recall < GOOD_RECALL &&
     el("p", { class: "warning" }, `Duplicates may remain: these bands find only ${chance(settings.recall)} of pairs at the threshold.`),
   figures([
@@ -126,6 +130,7 @@ show(
     settings.reference && [count(summary.in_reference), "of them in a reference"],
     settings.index !== undefined && [count(summary.in_index), "of them in the index"],
     settings.decontaminate && [count(summary.contaminated), `${verb} for benchmark text`],
+    ...(summary.trim ? cutFigures(summary.trim, settings.annotate) : []),
     summary.unreadable > 0 && [count(summary.unreadable), "unreadable, set aside"],
     summary.partly_read > 0 && [count(summary.partly_read), "partly read, kept"],
   ]),
@@ -154,5 +159,6 @@ show(
         ["Quoted by", (b) => count(b.contaminated), true],
       ], summary.benchmarks ?? []),
       DATA.benchmark_items.map((group) => drawGroup(group, Verb))),
+  DATA.passages && passageSections(DATA.passages, settings.annotate),
   shards.length > 1 && shardSection(),
   settingsSection());

@@ -6,6 +6,7 @@
 #include "report/dedup_report.h"
 #include "service/field_groups.h"
 #include "service/host.h"
+#include "service/jobs/trim.h"
 #include "service/record_printer.h"
 #include "service/request_json.h"
 #include "service/version.h"
@@ -60,15 +61,6 @@ DedupOptions OptionsIn(const DedupRequest& request, const JobContext& context) {
   options.render_report = RenderDedupReport;
   if (context.host != nullptr) options.copy_parquet = context.host->copy_parquet;
   return options;
-}
-
-absl::StatusOr<StageRunner> Connect(const DedupRequest& request, const Host* host) {
-  if (request.options.scheduler.empty()) return StageRunner();
-  if (host != nullptr && host->connect)
-    return host->connect(request.options.scheduler, RequestAsJson(request));
-  return BadRequest(
-      "this nearkin does not run on a cluster. In the nearkin checkout, "
-      "pip install \".[cluster]\" gives a nearkin command that does.");
 }
 
 }  // namespace
@@ -137,6 +129,8 @@ void DedupRequest::Declare(Fields& fields) {
       .Excludes("dry_run")
       .Incidental();
   DeclareJoin(fields, &options.join, &documents.options);
+  fields.Add("trim", &options.trim, "Then cut the repeated passages, as the next four say");
+  DeclareTrimRules(fields, &options.trim_rules);
   documents.Declare(fields).Required();
 }
 
@@ -147,7 +141,9 @@ absl::StatusOr<DedupSummary> RunJob(const DedupRequest& request, const JobContex
     NK_ASSIGN_OR_RETURN(options.print, RecordPrinter(context, options.scheduler));
     options.output.clear();
   }
-  NK_ASSIGN_OR_RETURN(const StageRunner runner, Connect(request, context.host));
+  NK_ASSIGN_OR_RETURN(const StageRunner runner,
+                      ConnectToCluster(context.host, options.scheduler, DedupRequest::kName,
+                                       RequestAsJson(request)));
   return Dedup(options, std::move(inputs), context.workers, context.observer, runner);
 }
 
@@ -156,6 +152,7 @@ void WriteJson(const DedupSummary& summary, JsonWriter& json) { AppendLines(summ
 absl::StatusOr<DedupSummary> ListDuplicates(const DedupRequest& request, const JobContext& context,
                                             Sink<Verdict> take) {
   const DedupOptions& asked = request.options;
+  if (asked.trim) return BadRequest("`trim` needs files. In memory, trim the texts that are kept.");
   if (asked.annotate || asked.overwrite || !asked.scheduler.empty())
     return BadRequest(
         "`annotate`, `overwrite` and `scheduler` need files, and an `output` folder.");
@@ -172,12 +169,7 @@ absl::StatusOr<std::unique_ptr<Job>> AttachToDedup(std::string_view request_json
   DedupOptions options = OptionsIn(request, {alone, quiet, &host});
   options.working_folder = worker.working_folder;
   options.output = PathFrom(worker.working_folder, options.output);
-  if (uint64_t& memory = options.join.memory; memory == 0) {
-    memory = DefaultMemory(worker.threads);
-    // Dask pauses a worker that nears its limit.
-    if (worker.memory_limit > 0)
-      memory = std::max(std::min(memory, worker.memory_limit / 2), kLeastMemory);
-  }
+  options.join.memory = worker.MemoryFor(options.join.memory);
   NK_ASSIGN_OR_RETURN(std::vector<Input> inputs,
                       ListInputsFrom(worker.working_folder, request.documents.inputs.paths,
                                      request.documents.choice));

@@ -7,6 +7,7 @@
 
 #include "core/base/json_writer.h"
 #include "query/corpus/dedup/dedup.h"
+#include "service/cluster.h"
 #include "service/job.h"
 
 namespace nearkin {
@@ -50,14 +51,7 @@ void WriteJson(const DedupSummary& summary, JsonWriter& json);
 absl::StatusOr<DedupSummary> ListDuplicates(const DedupRequest& request, const JobContext& context,
                                             Sink<Verdict> take);
 
-// A cluster's worker.
-struct ClusterWorker {
-  std::string working_folder;  // The driver's.
-  int threads = 1;             // Tasks that run at once.
-  uint64_t memory_limit = 0;   // Of its process; 0 for none.
-};
-
-// The job whose tasks the worker is to run. `request` is what Host::connect was given.
+// The job whose tasks a cluster's worker is to run. `request` is a DedupRequest in JSON.
 absl::StatusOr<std::unique_ptr<Job>> AttachToDedup(std::string_view request,
                                                    const ClusterWorker& worker, const Host& host);
 

@@ -118,6 +118,15 @@ def test_a_path_that_a_worker_cannot_see_is_named(cluster, nearkin, monkeypatch)
         nk.dedup(path, "out", scheduler=cluster.scheduler.address)
 
 
+@pytest.mark.parametrize("job", [["trim"], ["dedup", "--trim"]])
+def test_trimming_gives_the_output_of_a_local_run(cluster, command, arguments, job):
+    words = [*job, "rows.parquet", "./in", "--reference", "old.txt", "--words", 8, "--unit", "word"]
+    command.run(*words, "-o", "local", code=1)
+    command.run(*words, "-o", "remote", "--scheduler", cluster.scheduler.address, code=1)
+    assert (command.folder / "local/cuts.jsonl").stat().st_size > 0
+    assert contents(command.folder / "remote") == contents(command.folder / "local")
+
+
 def test_the_output_is_that_of_a_local_run_though_a_worker_is_killed(cluster, command, arguments):
     local = command.run(*arguments, "-o", "local", "--json", code=1)
     assert all(json.loads(local.stdout)[kind] for kind in ("removed", "in_index", "contaminated"))

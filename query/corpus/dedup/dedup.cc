@@ -5,6 +5,7 @@
 #include "indexer/input/streams/encoding.h"
 #include "query/corpus/dedup/results.h"
 #include "query/corpus/dedup/stages/stages.h"
+#include "query/corpus/jobs/shards.h"
 #include "query/corpus/jobs/write_back.h"
 
 namespace nearkin {
@@ -20,40 +21,11 @@ absl::Status CheckKeepField(const DedupJob& job) {
   return BadRequest("`keep` names the field \"{}\", which no record has.", field);
 }
 
-absl::Status CheckReferences(const DedupJob& job) {
-  const Corpus& corpus = job.corpus();
-  NK_ASSIGN_OR_RETURN(const auto counts, job.Counts());
-  for (size_t named = 0, begin = 0; named < corpus.reference_ends.size(); ++named) {
-    const size_t end = corpus.reference_ends[named];
-    uint64_t documents = 0;
-    for (size_t i = 0; i < counts.size() && corpus.pieces[i].source < end; ++i) {
-      if (corpus.pieces[i].source + corpus.pieces[i].inputs.size() <= begin) continue;
-      if (counts[i].bytes + corpus.pieces[i].bytes > 0) documents += counts[i].readable();
-    }
-    if (documents == 0) {
-      return BadRequest(
-          "{}: this `reference` holds no document that can be read. Name the earlier "
-          "data, or leave it out.",
-          EscapeName(job.plan().options.references[named]));
-    }
-    begin = end;
-  }
-  return absl::OkStatus();
-}
-
-// A disk that is not mounted, or a download that failed, must not cost the earlier result.
-absl::Status CheckNotEmptied(const DedupJob& job) {
+absl::Status CheckInputs(const DedupJob& job) {
   const DedupOptions& options = job.plan().options;
-  if (options.dry_run || options.output.empty()) return absl::OkStatus();
   NK_ASSIGN_OR_RETURN(const auto counts, job.Counts());
-  for (size_t i = 0; i < counts.size(); ++i) {
-    if (!job.corpus().pieces[i].reference && counts[i].readable() > 0) return absl::OkStatus();
-  }
-  if (!HoldsDocuments(options.output)) return absl::OkStatus();
-  return BadRequest(
-      "{}: the input holds no document that can be read, so the earlier result here stays. Check "
-      "the input, or name another folder.",
-      EscapeName(options.output));
+  return CheckReadable(job.corpus(), options.references, options.dry_run ? "" : options.output,
+                       [&](size_t piece) { return counts[piece].readable(); });
 }
 
 absl::Status NoteOwnEntries(const DedupJob& job, Observer& observer) {
@@ -95,7 +67,7 @@ absl::StatusOr<std::unique_ptr<DedupJob>> GatherMembers(const DedupOptions& opti
   if (options.print) NK_RETURN_IF_ERROR(CheckPrintable(job->corpus()));
   NK_RETURN_IF_ERROR(space.Adopt(job->fingerprint(), job->resumable(), observer));
   NK_RETURN_IF_ERROR(job->RunStage(kSketchStage, workers, observer, runner));
-  for (const auto check : {CheckKeepField, CheckReferences, CheckNotEmptied}) {
+  for (const auto check : {CheckKeepField, CheckInputs}) {
     const absl::Status status = check(*job);
     if (absl::IsInvalidArgument(status)) space.Abandon();
     NK_RETURN_IF_ERROR(status);
@@ -130,14 +102,23 @@ absl::StatusOr<uint64_t> ListWindow(const DedupJob& job, Workers& workers, Obser
   return end;
 }
 
+// After verifying: finds the cuts if there are to be any, and sums up.
+absl::StatusOr<DedupSummary> Conclude(const DedupJob& job, Workers& workers, Observer& observer,
+                                      const StageRunner& runner = {}) {
+  if (const Trimmer* trimmer = job.trimmer())
+    NK_RETURN_IF_ERROR(trimmer->Run(workers, observer, runner, [] { return absl::OkStatus(); }));
+  return DedupSummary::Of(job, observer);
+}
+
 absl::StatusOr<DedupSummary> PrintKept(const DedupOptions& options, std::vector<Input> inputs,
                                        Workers& workers, Observer& observer) {
   NK_ASSIGN_OR_RETURN(Workspace space, Workspace::Temporary());
   NK_ASSIGN_OR_RETURN(const auto job, GatherMembers(options, std::move(inputs), /*pairs=*/false,
                                                     space, workers, observer, {}));
-  for (const std::string_view stage : {kVerifyStage, kWriteStage})
-    NK_RETURN_IF_ERROR(job->RunStage(stage, workers, observer, {}));
-  return DedupSummary::Of(*job);
+  NK_RETURN_IF_ERROR(job->RunStage(kVerifyStage, workers, observer, {}));
+  NK_ASSIGN_OR_RETURN(DedupSummary summary, Conclude(*job, workers, observer));
+  NK_RETURN_IF_ERROR(job->RunStage(kWriteStage, workers, observer, {}));
+  return summary;
 }
 
 }  // namespace
@@ -165,7 +146,7 @@ absl::StatusOr<DedupSummary> FindDuplicates(const DedupOptions& options, std::ve
   NK_ASSIGN_OR_RETURN(const auto job, GatherMembers(options, std::move(inputs), /*pairs=*/false,
                                                     space, workers, observer, {}));
   NK_RETURN_IF_ERROR(ListWindow(*job, workers, observer, take).status());
-  return DedupSummary::Of(*job);
+  return Conclude(*job, workers, observer);
 }
 
 absl::StatusOr<DedupSummary> Dedup(const DedupOptions& options, std::vector<Input> inputs,
@@ -178,15 +159,18 @@ absl::StatusOr<DedupSummary> Dedup(const DedupOptions& options, std::vector<Inpu
   if (options.print) return PrintKept(options, std::move(inputs), workers, observer);
   if (options.output.empty())
     return BadRequest("name a folder for the result with `output`, or give `dry_run`.");
+  std::vector logs = {kRemovedFile};
+  if (options.trim) logs.push_back(kCutsFile);
   NK_ASSIGN_OR_RETURN(Workspace space,
-                      Workspace::InOutput(options.output, kRemovedFile, options.overwrite));
+                      Workspace::InOutput(options.output, std::move(logs), options.overwrite));
   NK_ASSIGN_OR_RETURN(const auto job, GatherMembers(options, std::move(inputs), /*pairs=*/false,
                                                     space, workers, observer, runner));
   NK_RETURN_IF_ERROR(job->RunStage(kVerifyStage, workers, observer, runner));
-  NK_ASSIGN_OR_RETURN(DedupSummary summary, DedupSummary::Of(*job));
+  NK_ASSIGN_OR_RETURN(DedupSummary summary, Conclude(*job, workers, observer, runner));
   if (!space.publishing()) {
     NK_RETURN_IF_ERROR(job->RunStage(kWriteStage, workers, observer, runner));
     NK_RETURN_IF_ERROR(CollectWritten(*job, kRemovedFile, options.copy_parquet));
+    if (summary.trim) NK_RETURN_IF_ERROR(summary.trim->WriteLog(*job->trimmer(), workers));
     if (options.render_report)
       NK_RETURN_IF_ERROR(space.AddToResult(kReportFile, options.render_report(summary)));
     NK_RETURN_IF_ERROR(space.AddToResult(kSummaryFile, summary.json));

@@ -15,8 +15,6 @@
 
 namespace nearkin {
 
-inline constexpr std::string_view kRemovedFile = "removed.jsonl";
-
 // Gives `take` each pair at or above the threshold once: `other` is the earlier of the two. Pairs
 // come in order of the later, then of the earlier. By containment, `other` is the larger.
 absl::Status FindPairs(const JoinOptions& options, std::vector<Input> inputs, Workers& workers,

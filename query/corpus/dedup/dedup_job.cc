@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <iterator>
 
 #include "core/base/hash.h"
 #include "query/corpus/dedup/stages/stages.h"
@@ -27,6 +28,9 @@ absl::StatusOr<std::unique_ptr<DedupJob>> DedupJob::Make(const DedupOptions& opt
                                                          std::vector<Input> inputs, bool pairs,
                                                          const WorkPaths& paths, bool attach,
                                                          Workers& workers, Observer& observer) {
+  NK_RETURN_IF_ERROR(Validate(options.trim_rules));
+  if (!options.trim && options.trim_rules != TrimRules())
+    return BadRequest("`words`, `unit` and `boilerplate` say what `trim` cuts. Give that too.");
   JobOptions general = {.description = options.join.description,
                         .input = options.join.input,
                         .references = options.references,
@@ -50,6 +54,9 @@ absl::StatusOr<std::unique_ptr<DedupJob>> DedupJob::Make(const DedupOptions& opt
     job->planes_ = std::make_unique<Hyperplanes>(job->plan_.dimensions, options.join.seed);
   NK_ASSIGN_OR_RETURN(job->exclusions_,
                       Exclusions::Open(job->plan_.options, page_memory, workers, observer));
+  if (options.trim)
+    job->trimmer_ = std::make_unique<Trimmer>(*job, options.trim_rules,
+                                              std::bind_front(OpenRulings, std::cref(*job)));
   uint64_t others = job->exclusions_->fingerprint() + Mix(job->plan_.bands.r);
   for (const uint64_t shingle : job->left_out_) others += shingle;
   job->Define(job->Stages(), general, others);
@@ -70,6 +77,7 @@ std::vector<Stage> DedupJob::Stages() const {
     stages.insert(stages.begin() + 1, {{kCountStage, plan_.partitions, task(CountPartition)},
                                        {kChooseStage, Stage::kEachPiece, task(ChooseInPiece)}});
   }
+  if (trimmer_) std::ranges::move(trimmer_->Stages(), std::inserter(stages, stages.end() - 1));
   return stages;
 }
 

@@ -13,6 +13,7 @@
 #include "query/corpus/dedup/tally.h"
 #include "query/corpus/jobs/job.h"
 #include "query/corpus/jobs/piece_reader.h"
+#include "query/corpus/trim/trimmer.h"
 
 namespace nearkin {
 
@@ -50,6 +51,8 @@ class DedupJob : public Job {
   const TemplateShingles& left_out() const { return left_out_; }
   // Null unless vectors are compared.
   const Hyperplanes* planes() const { return planes_.get(); }
+  // Null unless passages are cut as well. It runs between verifying and writing.
+  const Trimmer* trimmer() const { return trimmer_.get(); }
 
   // Pairs can be far too many to hold, so they are verified a window at a time. A window begins
   // with a later record, and ends once a component has given about `most_pairs`.
@@ -78,6 +81,7 @@ class DedupJob : public Job {
   std::unique_ptr<Exclusions> exclusions_;
   TemplateShingles left_out_;
   std::unique_ptr<Hyperplanes> planes_;
+  std::unique_ptr<Trimmer> trimmer_;
   Window window_;
 
   mutable std::mutex mutex_;

@@ -13,6 +13,7 @@
 #include "core/similarity.h"
 #include "core/text/analyzer.h"
 #include "query/corpus/jobs/job_options.h"
+#include "query/corpus/trim/rules.h"
 
 namespace nearkin {
 
@@ -67,6 +68,8 @@ struct DedupOptions {
   std::vector<std::string> benchmarks;
   int benchmark_words = 13;
   std::vector<std::string> benchmark_fields;  // If they are not the corpus's text fields.
+  bool trim = false;  // Also cut the repeated passages out of the documents that are kept.
+  TrimRules trim_rules;
   bool annotate = false;
   bool dry_run = false;
   std::string output;                                   // A folder. Not used with `print`.

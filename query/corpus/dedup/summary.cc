@@ -8,6 +8,7 @@
 #include "indexer/input/streams/encoding.h"
 #include "query/corpus/dedup/results.h"
 #include "query/corpus/dedup/vector_plan.h"
+#include "query/corpus/jobs/shards.h"
 
 namespace nearkin {
 namespace {
@@ -24,6 +25,11 @@ void WriteCounts(const DedupSummary& summary, const DedupSummary::Shard& shard, 
   for (size_t level = 0; level < summary.thresholds.size(); ++level) {
     json.Field(fmt::format("{}", summary.thresholds[level]), shard.removed(level));
   }
+  json.EndObject();
+}
+
+void WriteTrimmed(const TrimSummary::Shard& shard, JsonWriter& json) {
+  WriteCutFigures(shard, json.Key("trim").BeginObject());
   json.EndObject();
 }
 
@@ -64,6 +70,10 @@ void WriteSettings(const Plan& plan, Bands bands, JsonWriter& json) {
   WritePaths("decontaminate", options.benchmarks, json);
   if (!options.benchmarks.empty()) json.Field("decontaminate_words", options.benchmark_words);
   if (!options.index.empty()) json.Field("index", EscapeName(options.index));
+  if (options.trim) {
+    WriteRules(options.trim_rules, json.Key("trim").BeginObject());
+    json.EndObject();
+  }
   const std::optional<double> recall = RecallOf(plan, bands);
   if (!recall) return;
   json.Field("hash", Name(plan.family));
@@ -111,7 +121,7 @@ void WriteBenchmarks(std::span<const DedupSummary::Benchmark> benchmarks, JsonWr
 
 }  // namespace
 
-absl::StatusOr<DedupSummary> DedupSummary::Of(const DedupJob& job) {
+absl::StatusOr<DedupSummary> DedupSummary::Of(const DedupJob& job, Observer& observer) {
   const Plan& plan = job.plan();
   NK_ASSIGN_OR_RETURN(const auto counts, job.Counts());
   NK_ASSIGN_OR_RETURN(const Tally* totals, job.Totals());
@@ -122,28 +132,27 @@ absl::StatusOr<DedupSummary> DedupSummary::Of(const DedupJob& job) {
       options.render_report && !options.dry_run && !options.output.empty()) {
     NK_ASSIGN_OR_RETURN(summary.examples, Examples::Of(job));
   }
-  std::optional<size_t> documents_shard;  // All single documents share one.
-  for (size_t i = 0; i < job.corpus().pieces.size(); ++i) {
-    const Piece& piece = job.corpus().pieces[i];
-    if (piece.reference) continue;
-    const bool single = piece.shape.kind == InputKind::kDocument;
-    if (single ? !documents_shard : !piece.continues()) {
-      if (single) documents_shard = summary.shards.size();
-      summary.shards.push_back(
-          {.name = single ? "(single documents)" : piece.inputs[0].name, .duplicates = none});
-    }
-    for (Shard* shard :
-         {&summary.total, single ? &summary.shards[*documents_shard] : &summary.shards.back()}) {
-      shard->documents += counts[i].records - counts[i].fragments;
-      shard->unread += counts[i].unread;
-      shard->partial += counts[i].partial;
-      shard->in_reference += in_reference[i];
-      shard->indexed += counts[i].indexed;
-      shard->contaminated += counts[i].contaminated;
-      for (size_t level = 0; level < none.size(); ++level) {
-        shard->duplicates[level] += totals->RemovedFrom(i, level).documents;
+  for (const ShardPieces& listed : ListShards(job.corpus())) {
+    summary.shards.push_back({.name = listed.name, .duplicates = none});
+    for (const size_t i : listed.pieces) {
+      for (Shard* shard : {&summary.total, &summary.shards.back()}) {
+        shard->documents += counts[i].records - counts[i].fragments;
+        shard->unread += counts[i].unread;
+        shard->partial += counts[i].partial;
+        shard->in_reference += in_reference[i];
+        shard->indexed += counts[i].indexed;
+        shard->contaminated += counts[i].contaminated;
+        for (size_t level = 0; level < none.size(); ++level) {
+          shard->duplicates[level] += totals->RemovedFrom(i, level).documents;
+        }
       }
     }
+  }
+  if (const Trimmer* trimmer = job.trimmer()) {
+    NK_ASSIGN_OR_RETURN(summary.trim, TrimSummary::Of(*trimmer, observer));
+    summary.total.emptied = summary.trim->total.emptied;
+    for (size_t i = 0; i < summary.shards.size(); ++i)
+      summary.shards[i].emptied = summary.trim->shards[i].emptied;
   }
 
   NK_ASSIGN_OR_RETURN(summary.benchmarks, CountByBenchmark(job, summary.total.contaminated));
@@ -151,10 +160,13 @@ absl::StatusOr<DedupSummary> DedupSummary::Of(const DedupJob& job) {
   JsonWriter json;
   WriteCounts(summary, summary.total, json.BeginObject());
   WriteBenchmarks(summary.benchmarks, json);
+  if (summary.trim) WriteTrimmed(summary.trim->total, json);
   WriteSettings(plan, bands, json.Key("settings").BeginObject());
   json.EndObject().Key("shards").BeginArray();
-  for (const Shard& shard : summary.shards) {
-    WriteCounts(summary, shard, json.BeginObject().Field("name", shard.name));
+  for (size_t i = 0; i < summary.shards.size(); ++i) {
+    WriteCounts(summary, summary.shards[i],
+                json.BeginObject().Field("name", summary.shards[i].name));
+    if (summary.trim) WriteTrimmed(summary.trim->shards[i], json);
     json.EndObject();
   }
   summary.json = json.EndArray().EndObject().EndLine().text();

@@ -57,10 +57,17 @@ time_t ChangedAt(const std::string& path) {
   return lstat(path.c_str(), &info) == 0 ? info.st_ctime : 0;
 }
 
+// The logs of a result that has no list, by what its summary counts.
+std::vector<std::string_view> InferLogs(std::string_view summary) {
+  std::vector<std::string_view> logs;
+  if (summary.find("\"removed\":") != summary.npos) logs.push_back(kRemovedFile);
+  if (summary.find("\"cuts\":") != summary.npos) logs.push_back(kCutsFile);
+  return logs;
+}
+
 // What stands in for the list in a finished result that has none. The summary names each shard.
 // Single documents and standard input have no name there, but were in place before it.
-absl::StatusOr<std::vector<std::string>> InferContents(const std::string& folder,
-                                                       std::string_view log) {
+absl::StatusOr<std::vector<std::string>> InferContents(const std::string& folder) {
   const std::string summary = SummaryOf(folder);
   const auto names = [&](std::string_view name) {
     return summary.find(fmt::format("\"{}\"", name)) != summary.npos ||
@@ -68,8 +75,8 @@ absl::StatusOr<std::vector<std::string>> InferContents(const std::string& folder
   };
   const bool some_unnamed = names("(single documents)") || names("-");
   const time_t finished = ChangedAt(PathIn(folder, kSummaryFile));
-  std::vector<std::string> own = {std::string(log), std::string(kReportFile),
-                                  std::string(kSummaryFile)};
+  std::vector<std::string> own = {std::string(kReportFile), std::string(kSummaryFile)};
+  for (const std::string_view log : InferLogs(summary)) own.emplace_back(log);
   for (const std::string_view entry : {kKeptFolder, kUnreadableFolder}) {
     NK_ASSIGN_OR_RETURN(std::vector<std::string> files, FilesUnder(folder, entry));
     for (std::string& file : files) {
@@ -100,18 +107,20 @@ std::vector<std::string> ResultEntries(const std::string& folder) {
   const auto contents = ReadContents(folder);
   if (!contents && !IsFinishedResult(folder)) return {};
   std::vector<std::string> entries = {std::string(kSummaryFile), std::string(kKeptFolder)};
+  const std::vector<std::string_view> logs = InferLogs(contents ? "" : SummaryOf(folder));
   std::error_code error;
   for (const fs::directory_entry& found : fs::directory_iterator(folder, error)) {
     const std::string name = found.path().filename();
     const bool own = contents ? std::ranges::binary_search(*contents, name)
-                              : name == kReportFile || name == "removed.jsonl";
+                              : name == kReportFile || std::ranges::count(logs, name) > 0;
     if ((own && name != kSummaryFile) || name == kUnreadableFolder) entries.push_back(name);
   }
   entries.emplace_back(kContentsFile);
   return entries;
 }
 
-absl::Status CheckReplaceable(const std::string& folder, std::string_view log, bool overwrite) {
+absl::Status CheckReplaceable(const std::string& folder, std::span<const std::string_view> logs,
+                              bool overwrite) {
   auto contents = ReadContents(folder);
   const bool earlier = contents || IsFinishedResult(folder);
   if (earlier && !overwrite) {
@@ -119,10 +128,11 @@ absl::Status CheckReplaceable(const std::string& folder, std::string_view log, b
                       folder);
   }
   if (earlier && !contents) {
-    NK_ASSIGN_OR_RETURN(contents, InferContents(folder, log));
+    NK_ASSIGN_OR_RETURN(contents, InferContents(folder));
   }
-  for (const std::string_view entry :
-       {kKeptFolder, kUnreadableFolder, log, kReportFile, kSummaryFile}) {
+  std::vector entries = {kKeptFolder, kUnreadableFolder, kReportFile, kSummaryFile};
+  entries.insert(entries.begin() + 2, logs.begin(), logs.end());
+  for (const std::string_view entry : entries) {
     NK_ASSIGN_OR_RETURN(const std::vector<std::string> files, FilesUnder(folder, entry));
     for (const std::string& file : files) {
       if (contents && (std::ranges::binary_search(*contents, file) || IsLitter(BaseName(file))))

@@ -143,7 +143,7 @@ absl::StatusOr<std::vector<Input>> ListReference(const JobOptions& options, cons
 }  // namespace
 
 absl::Status KeepOnlyKept(std::vector<Input>& inputs, Observer& observer) {
-  std::vector<std::string> entries;
+  std::vector<std::string> entries, kept;
   for (const Input& input : inputs) {
     const std::string_view name = BaseName(input.path);
     if (name != kSummaryFile && name != kWorkSign) continue;
@@ -156,13 +156,22 @@ absl::Status KeepOnlyKept(std::vector<Input>& inputs, Observer& observer) {
     observer.Note(fmt::format("{}: a finished result, of which only {}/ is read.",
                               EscapeName(folder), kKeptFolder));
     for (const std::string& entry : ResultEntries(folder)) {
-      if (entry != kKeptFolder) entries.push_back(fmt::format("{}/{}", folder, entry));
+      (entry == kKeptFolder ? kept : entries).push_back(fmt::format("{}/{}", folder, entry));
     }
   }
   std::erase_if(inputs, [&](const Input& input) {
     return std::ranges::any_of(
         entries, [&](const std::string& entry) { return IsWithin(input.path, entry); });
   });
+  // So that the next result has kept/a.jsonl, and not kept/kept/a.jsonl.
+  for (Input& input : inputs) {
+    const auto folder =
+        std::ranges::find_if(kept, [&](const auto& each) { return IsWithin(input.path, each); });
+    if (folder == kept.end()) continue;
+    const std::string inner = fmt::format("{}{}", kKeptFolder, input.path.substr(folder->size()));
+    if (input.relative.ends_with(inner))
+      input.relative.erase(input.relative.size() - inner.size(), kKeptFolder.size() + 1);
+  }
   return absl::OkStatus();
 }
 

@@ -33,11 +33,11 @@ absl::StatusOr<Workspace> Workspace::Temporary() {
   return space;
 }
 
-absl::StatusOr<Workspace> Workspace::InOutput(const std::string& output, std::string_view log,
-                                              bool overwrite) {
+absl::StatusOr<Workspace> Workspace::InOutput(const std::string& output,
+                                              std::vector<std::string_view> logs, bool overwrite) {
   Workspace space;
   space.output_ = output;
-  space.log_ = log;
+  space.logs_ = std::move(logs);
   space.paths_ = WorkPaths::InOutput(output);
   space.made_output_ = !Exists(output);
   NK_RETURN_IF_ERROR(MakeFolder(output));
@@ -47,7 +47,7 @@ absl::StatusOr<Workspace> Workspace::InOutput(const std::string& output, std::st
 
   const WorkPaths& paths = space.paths_;
   space.overwrite_ = overwrite || space.publishing();
-  NK_RETURN_IF_ERROR(CheckReplaceable(output, log, space.overwrite_));
+  NK_RETURN_IF_ERROR(CheckReplaceable(output, space.logs_, space.overwrite_));
   if (!Exists(Sign(paths)) && rmdir(paths.root.c_str()) != 0 && errno != ENOENT) {
     return BadRequest("{}: nearkin needs this name for its working files. Name another folder.",
                       paths.root);
@@ -111,12 +111,13 @@ absl::Status Workspace::Publish() {
     NK_RETURN_IF_ERROR(WriteContents(paths_.result(".")));
     NK_RETURN_IF_ERROR(SyncTree(paths_.result("")));
     // Someone may have put a file there during the run.
-    NK_RETURN_IF_ERROR(CheckReplaceable(output_, log_, overwrite_));
+    NK_RETURN_IF_ERROR(CheckReplaceable(output_, logs_, overwrite_));
     NK_RETURN_IF_ERROR(ClearResult(output_));
     NK_RETURN_IF_ERROR(File::Create(Publishing(paths_)).status());
   }
-  for (const std::string_view entry : {kContentsFile, kKeptFolder, kUnreadableFolder,
-                                       std::string_view(log_), kReportFile, kSummaryFile}) {
+  std::vector entries = {kContentsFile, kKeptFolder, kUnreadableFolder, kReportFile, kSummaryFile};
+  entries.insert(entries.end() - 1, logs_.begin(), logs_.end());
+  for (const std::string_view entry : entries) {
     const std::string target = fmt::format("{}/{}", output_, entry);
     if (entry == kSummaryFile) NK_RETURN_IF_ERROR(SyncParent(target));
     if (!Exists(paths_.result(entry))) continue;

@@ -41,9 +41,9 @@ class Workspace {
   // Private, under TMPDIR, and removed at the end.
   static absl::StatusOr<Workspace> Temporary();
   // Inside the output folder, where it stays after a failure so that the job can resume. Fails as
-  // CheckReplaceable() does.
-  static absl::StatusOr<Workspace> InOutput(const std::string& output, std::string_view log,
-                                            bool overwrite);
+  // CheckReplaceable() does. `logs` are literals.
+  static absl::StatusOr<Workspace> InOutput(const std::string& output,
+                                            std::vector<std::string_view> logs, bool overwrite);
 
   Workspace(Workspace&&) = default;
   ~Workspace();
@@ -66,7 +66,7 @@ class Workspace {
 
   WorkPaths paths_;
   std::string output_;  // Empty if temporary.
-  std::string log_;
+  std::vector<std::string_view> logs_;
   bool overwrite_ = false;
   bool made_output_ = false;
   File lock_;

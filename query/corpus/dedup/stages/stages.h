@@ -93,6 +93,8 @@ absl::Status GatherPiece(const DedupJob& job, size_t piece, const TaskResources&
 absl::Status VerifyPartition(const DedupJob& job, size_t partition, const TaskResources& resources);
 // The bytes of its members.
 absl::StatusOr<uint64_t> WeighPartition(const DedupJob& job, size_t partition);
+// After verifying: what becomes of the piece's records, before any is trimmed.
+absl::StatusOr<EarlierRulings> OpenRulings(const DedupJob& job, size_t piece, size_t memory);
 absl::Status WritePiece(const DedupJob& job, size_t piece, const TaskResources& resources);
 
 }  // namespace nearkin

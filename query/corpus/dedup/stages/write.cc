@@ -2,6 +2,7 @@
 #include "query/corpus/dedup/results.h"
 #include "query/corpus/dedup/stages/stages.h"
 #include "query/corpus/jobs/write_back.h"
+#include "query/corpus/trim/results.h"
 
 namespace nearkin {
 namespace {
@@ -69,7 +70,8 @@ class DedupRulings : public Rulings {
 // In a plain file whose records only go or stay, a piece's output follows what the pieces before it
 // keep.
 absl::StatusOr<std::optional<OutputRange>> RangeOf(const DedupJob& job, size_t piece) {
-  if (!job.corpus().pieces[piece].shape.splittable || job.plan().options.annotate)
+  if (!job.corpus().pieces[piece].shape.splittable || job.plan().options.annotate ||
+      job.trimmer() != nullptr)
     return std::nullopt;
   NK_ASSIGN_OR_RETURN(const auto counts, job.Counts());
   NK_ASSIGN_OR_RETURN(const Tally* totals, job.Totals());
@@ -83,6 +85,14 @@ absl::StatusOr<std::optional<OutputRange>> RangeOf(const DedupJob& job, size_t p
 
 }  // namespace
 
+absl::StatusOr<EarlierRulings> OpenRulings(const DedupJob& job, size_t piece, size_t memory) {
+  NK_ASSIGN_OR_RETURN(const auto counts, job.Counts());
+  NK_ASSIGN_OR_RETURN(PieceVerdicts verdicts, PieceVerdicts::Open(job, piece, memory));
+  return EarlierRulings{
+      std::make_unique<DedupRulings>(std::move(verdicts), job.plan().options.annotate),
+      counts[piece].first_number};
+}
+
 absl::Status WritePiece(const DedupJob& job, size_t piece, const TaskResources& resources) {
   NK_ASSIGN_OR_RETURN(TaskWriter out,
                       TaskWriter::Create(job.PathOf(kWriteStage, piece), kWriteKeys));
@@ -93,10 +103,13 @@ absl::Status WritePiece(const DedupJob& job, size_t piece, const TaskResources& 
   const DedupOptions& options = job.plan().options;
   NK_ASSIGN_OR_RETURN(const auto counts, job.Counts());
   NK_ASSIGN_OR_RETURN(const std::optional<OutputRange> range, RangeOf(job, piece));
-  NK_ASSIGN_OR_RETURN(PieceVerdicts verdicts,
-                      PieceVerdicts::Open(job, piece, resources.memory / 2));
-  DedupRulings rulings(std::move(verdicts), options.annotate);
-  NK_RETURN_IF_ERROR(WriteBack({job, piece, counts[piece], rulings, out, resources,
+  NK_ASSIGN_OR_RETURN(EarlierRulings own, OpenRulings(job, piece, resources.memory / 2));
+  std::unique_ptr<Rulings> rulings = std::move(own.rulings);
+  if (const Trimmer* trimmer = job.trimmer()) {
+    NK_ASSIGN_OR_RETURN(rulings,
+                        OpenTrimRulings(*trimmer, piece, options.annotate, std::move(rulings)));
+  }
+  NK_RETURN_IF_ERROR(WriteBack({job, piece, counts[piece], *rulings, out, resources,
                                 options.copy_parquet, range, options.print}));
   return out.Commit();
 }
