@@ -69,6 +69,8 @@ namespace nearkin {
 namespace {
 
 constexpr size_t kAhead = 8;
+// Counting a chunk costs about as much as comparing so many sets in full.
+constexpr size_t kComparedForChunk = 4;
 
 bool IsList(uint32_t entry) { return entry >> 31 != 0; }
 
@@ -139,8 +141,6 @@ void HolderIndex::Search(std::span<const uint64_t> shingles, size_t least, uint3
   std::ranges::nth_element(lists, lists.begin() + shortest.size() - 1, {}, &Holders::size);
   size_t holders = 0;
   for (const Holders& list : shortest) holders += list.size;
-  // Counting a chunk costs about as much as comparing a few sets in full.
-  constexpr size_t kComparedForChunk = 8;
   if (holders <= shortest.size() + kComparedForChunk * ((end - begin) / kChunk))
     return VisitHolders(shortest, begin, end, visit);
   VisitCounted(lists, least, begin, end, visit);
@@ -163,25 +163,47 @@ void HolderIndex::VisitHolders(std::span<const Holders> lists, uint32_t begin, u
   }
 }
 
+void HolderIndex::Count(std::span<Holders> lists, uint32_t chunk,
+                        std::vector<const uint8_t*>& bitmaps, uint32_t* counts) {
+  bitmaps.clear();
+  for (Holders& list : lists) {
+    while (!list.bitmaps.empty() && list.bitmaps[0].chunk < chunk)
+      list.bitmaps = list.bitmaps.subspan(1);
+    if (!list.bitmaps.empty() && list.bitmaps[0].chunk == chunk) {
+      bitmaps.push_back(list.bitmaps[0].bits.data());
+      continue;
+    }
+    for (; !list.ids.empty() && list.ids[0] / kChunk <= chunk; list.ids = list.ids.subspan(1))
+      counts[list.ids[0] % kChunk] += list.ids[0] / kChunk == chunk;
+  }
+  HWY_DYNAMIC_DISPATCH(CountBitmapsKernel)(bitmaps, counts);
+}
+
 void HolderIndex::VisitCounted(std::span<Holders> lists, size_t least, uint32_t begin, uint32_t end,
                                absl::FunctionRef<bool(uint32_t)> visit) {
+  // A match lacks no more than `spare` of the shingles, and so few others have most of the rarest
+  // that the rest seldom need counting.
+  const size_t spare = lists.size() - least;
+  const size_t rarest = std::min(lists.size(), 3 * (spare + 1));
+  std::ranges::nth_element(lists, lists.begin() + rarest - 1, {}, &Holders::size);
   std::vector<const uint8_t*> bitmaps;
+  std::vector<uint32_t> ids;
   for (uint32_t chunk = begin / kChunk; chunk * kChunk < end; ++chunk) {
     std::array<uint32_t, kChunk> counts{};
-    bitmaps.clear();
-    for (Holders& list : lists) {
-      if (!list.bitmaps.empty() && list.bitmaps[0].chunk == chunk) {
-        bitmaps.push_back(list.bitmaps[0].bits.data());
-        list.bitmaps = list.bitmaps.subspan(1);
-        continue;
+    const auto find = [&](size_t counted, size_t most) {
+      ids.clear();
+      for (size_t at = 0; ids.size() <= most; ids.push_back(chunk * kChunk + at++)) {
+        at = HWY_DYNAMIC_DISPATCH(FindCountKernel)(counts.data(), at, counted - spare);
+        if (at == kChunk) return true;
       }
-      for (; !list.ids.empty() && list.ids[0] / kChunk == chunk; list.ids = list.ids.subspan(1))
-        ++counts[list.ids[0] % kChunk];
+      return false;
+    };
+    Count(lists.first(rarest), chunk, bitmaps, counts.data());
+    if (!find(rarest, kComparedForChunk)) {
+      Count(lists.subspan(rarest), chunk, bitmaps, counts.data());
+      find(lists.size(), kChunk);
     }
-    HWY_DYNAMIC_DISPATCH(CountBitmapsKernel)(bitmaps, counts.data());
-    for (size_t at = 0;
-         (at = HWY_DYNAMIC_DISPATCH(FindCountKernel)(counts.data(), at, least)) < kChunk; ++at) {
-      const uint32_t id = chunk * kChunk + at;
+    for (const uint32_t id : ids) {
       if (id >= begin && (id >= end || visit(id))) return;
     }
   }

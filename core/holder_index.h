@@ -13,7 +13,7 @@ namespace nearkin {
 
 // Lists the holders of each shingle. A set that holds 80 of a query's 100 shingles is on one of any
 // 21 lists, so the 21 shortest are read: for a page of a site those are of its own words, and
-// empty. Where even those are long, as with forms filled in from a few choices, every list is
+// empty. Where even those are long, as with forms filled in from a few choices, the lists are
 // counted, and the long ones as bitmaps. Const calls are thread-safe.
 class HolderIndex {
  public:
@@ -50,6 +50,9 @@ class HolderIndex {
   static void Append(List& list, uint32_t id);
   static void VisitHolders(std::span<const Holders> lists, uint32_t begin, uint32_t end,
                            absl::FunctionRef<bool(uint32_t)> visit);
+  // Adds the lists' holders in one chunk to its counts, and passes over those before it.
+  static void Count(std::span<Holders> lists, uint32_t chunk, std::vector<const uint8_t*>& bitmaps,
+                    uint32_t* counts);
   static void VisitCounted(std::span<Holders> lists, size_t least, uint32_t begin, uint32_t end,
                            absl::FunctionRef<bool(uint32_t)> visit);
 
