@@ -1,6 +1,7 @@
 #include "core/holder_index.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "core/base/sort.h"
 
@@ -74,6 +75,14 @@ constexpr size_t kComparedForChunk = 4;
 
 bool IsList(uint32_t entry) { return entry >> 31 != 0; }
 
+// The items whose keys are `least` or more. Searches want either all or only the latest.
+template <typename T>
+std::span<const T> From(const std::vector<T>& items, uint32_t least, auto key) {
+  size_t first = least == 0 ? 0 : items.size();
+  while (first > 0 && std::invoke(key, items[first - 1]) >= least) --first;
+  return std::span(items).subspan(first);
+}
+
 }  // namespace
 
 HWY_EXPORT(CountBitmapsKernel);
@@ -86,6 +95,7 @@ void HolderIndex::Append(List& list, uint32_t id) {
     list.bitmaps.back().bits[each % kChunk / 8] |= 1 << each % 8;
   };
   ++list.size;
+  list.last = id;
   if (!list.bitmaps.empty() && list.bitmaps.back().chunk == chunk) return set(id);
   list.ids.push_back(id);
   if (list.ids.size() < kLeastInBitmap || list.ids.end()[-kLeastInBitmap] / kChunk != chunk) return;
@@ -113,10 +123,8 @@ void HolderIndex::Search(std::span<const uint64_t> shingles, size_t least, uint3
                          uint32_t end, absl::FunctionRef<bool(uint32_t)> visit) const {
   end = std::min(end, end_);
   if (begin >= end) return;
-  const auto before = [begin](auto ids) {
-    return std::ranges::lower_bound(ids, begin) - ids.begin();
-  };
   std::vector<Holders> lists;
+  lists.reserve(shingles.size());
   for (size_t i = 0; i < shingles.size(); ++i) {
     if (lists.size() + shingles.size() - i < least) return;
     if (i + kAhead < shingles.size()) shingles_.prefetch(shingles[i + kAhead]);
@@ -127,13 +135,11 @@ void HolderIndex::Search(std::span<const uint64_t> shingles, size_t least, uint3
       continue;
     }
     const List& list = lists_[~found->second];
-    Holders rest = {list.size, list.ids, list.bitmaps};
-    if (begin > 0) {
-      rest.ids = rest.ids.subspan(before(rest.ids));
-      rest.bitmaps = {std::ranges::lower_bound(rest.bitmaps, begin / kChunk, {}, &Bitmap::chunk),
-                      rest.bitmaps.end()};
-    }
-    if (!rest.ids.empty() || !rest.bitmaps.empty()) lists.push_back(rest);
+    if (list.last < begin) continue;
+    Holders& rest = lists.emplace_back();
+    rest.size = list.size;
+    rest.ids = From(list.ids, begin, std::identity());
+    rest.bitmaps = From(list.bitmaps, begin / kChunk, &Bitmap::chunk);
   }
   if (lists.size() < least) return;
 

@@ -37,6 +37,7 @@ class HolderIndex {
   // Each holder is in one of the two, which ascend.
   struct List {
     uint32_t size = 0;
+    uint32_t last = 0;
     std::vector<uint32_t> ids;
     std::vector<Bitmap> bitmaps;
   };
