@@ -32,6 +32,7 @@ def main() -> None:
     parser.add_argument("source", type=Path, help="JSONL whose words the documents are made of")
     parser.add_argument("--shapes", nargs="*", choices=SHAPES, default=list(SHAPES))
     parser.add_argument("--threads", type=int, nargs="*", default=[1, 2])
+    parser.add_argument("--containment", action="store_true", help="compare by that metric")
     arguments = parser.parse_args()
     for name in arguments.shapes:
         with tempfile.TemporaryDirectory() as scratch:
@@ -42,6 +43,7 @@ def main() -> None:
             for threads in arguments.threads:
                 command = [NEARKIN, "dedup", corpus, "-o", out, "--memory", "1G"]
                 command += OPTIONS.get(name.split("-")[0], [])
+                command += ["--metric", "containment"] if arguments.containment else []
                 cost = measure([*command, "--threads", threads], runs, remove=out)
                 removed = json.loads((out / "summary.json").read_text())["removed"]
                 print(
