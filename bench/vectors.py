@@ -60,7 +60,8 @@ def by_semhash(vectors: numpy.ndarray, threshold: float) -> set[int]:
 def report(tool: str, seconds: float, removed: set[int], truth: set[int]) -> None:
     recall = len(removed & truth) / max(1, len(truth))
     print(
-        f"  {tool:8} {seconds:7.2f} s  removed {recall:.5f} of them, and {len(removed - truth)} others",
+        f"  {tool:8} {seconds:7.2f} s  removed {recall:.5f} of them,",
+        f"and {len(removed - truth)} others",
         flush=True,
     )
 
@@ -70,7 +71,8 @@ def race(vectors: numpy.ndarray, threshold: float, close: Pairs, peer: bool) -> 
     truth = greedy(pairs)
     found = {(a, b) for a, b, _ in nearkin.pairs(vectors, threshold=threshold, threads=1)}
     print(
-        f"at {threshold}: {len(truth):,} duplicates; of {len(pairs):,} pairs nearkin misses {len(set(pairs) - found)} and adds {len(found - set(pairs))}"
+        f"at {threshold}: {len(truth):,} duplicates; of {len(pairs):,} pairs",
+        f"nearkin misses {len(set(pairs) - found)} and adds {len(found - set(pairs))}",
     )
     ours, seconds = timed(lambda: nearkin.dedup(vectors, threshold=threshold, threads=1))
     report("nearkin", seconds, {removal.document for removal in ours.removed}, truth)
@@ -86,9 +88,8 @@ def search(vectors: numpy.ndarray) -> None:
         tempfile.TemporaryDirectory() as folder,
         nearkin.Index(folder, dimensions=vectors.shape[1], threads=1) as index,
     ):
-        print(
-            f"index: {timed(lambda: index.add_many(stored))[1]:.2f} s, {index.info()['bytes'] / len(stored):.0f} bytes a vector"
-        )
+        seconds = timed(lambda: index.add_many(stored))[1]
+        print(f"index: {seconds:.2f} s, {index.info()['bytes'] / len(stored):.0f} bytes a vector")
         for threshold in (0.9, 0.7, 0.5):
             answers, seconds = timed(
                 lambda t=threshold: [index.query(q, threshold=t) for q in queries]
@@ -100,7 +101,8 @@ def search(vectors: numpy.ndarray) -> None:
                 m.similarity >= bar for found, bar in zip(answers, bars, strict=True) for m in found
             )
             print(
-                f"  top 10 at {threshold}: {seconds / QUERIES * 1e6:.0f} µs a query, {together / QUERIES * 1e6:.0f} µs in a batch, {right:,} of {due.sum():,} matches"
+                f"  top 10 at {threshold}: {seconds / QUERIES * 1e6:.0f} µs a query,",
+                f"{together / QUERIES * 1e6:.0f} µs in a batch, {right:,} of {due.sum():,} matches",
             )
 
 
@@ -113,9 +115,7 @@ def main() -> None:
     arguments = parser.parse_args()
     vectors = numpy.load(arguments.vectors)[: arguments.count]
     close, seconds = timed(lambda: exhaustive(vectors, min(arguments.thresholds)))
-    print(
-        f"{len(vectors):,} vectors of {vectors.shape[1]}; NumPy compares every pair in {seconds:.1f} s"
-    )
+    print(f"{len(vectors):,} vectors of {vectors.shape[1]}; all pairs by NumPy: {seconds:.1f} s")
     for threshold in arguments.thresholds:
         race(vectors, threshold, close, not arguments.no_peer)
     search(vectors)

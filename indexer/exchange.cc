@@ -1,6 +1,10 @@
 #include "indexer/exchange.h"
 
+#include <fmt/ranges.h>
+
+#include "core/base/bytes.h"
 #include "core/base/json_writer.h"
+#include "core/vectors/dense_vector.h"
 #include "indexer/same_file.h"
 
 namespace nearkin {
@@ -8,15 +12,21 @@ namespace {
 
 constexpr std::string_view kNestedFields = "nearkin_fields";
 
-void AppendLine(const StoredRecord& record, std::string_view text, JsonWriter& json,
-                std::string& lines) {
+void AppendLine(const StoredRecord& record, std::string_view text, std::string_view vector_field,
+                JsonWriter& json, std::string& lines) {
   json.Clear();
   json.BeginObject().Field("id", record.id).Field("text", text);
   if (!record.label.empty() || !record.author.empty()) {
     json.Field(kExportField, fmt::format("{}\t{}", record.label, record.author));
   }
+  if (!vector_field.empty()) {
+    DenseVector vector;
+    vector.Assign(record.vector);
+    json.Key(vector_field).Raw(fmt::format("[{}]", fmt::join(vector.values(), ",")));
+  }
   std::string fields = UnpackFields(record.fields);
-  if (HasAnyMember(fields, {"id", "text", kExportField, kNestedFields})) {
+  if (HasAnyMember(fields, {"id", "text", kExportField, kNestedFields}) ||
+      (!vector_field.empty() && HasAnyMember(fields, {vector_field}))) {
     json.Key(kNestedFields).Raw(std::exchange(fields, {}));
   }
   lines += json.EndObject().text();
@@ -40,7 +50,7 @@ absl::Status Export(const Snapshot& index, const std::optional<std::string>& lab
       workers, observer,
       [&](DocumentNumber, const StoredRecord& record, std::string_view text, int slot) {
         if ((!label || record.label == *label) && filter.Passes(record.fields))
-          AppendLine(record, text, writers[slot], lines[slot]);
+          AppendLine(record, text, index.parameters().vector_field, writers[slot], lines[slot]);
         return absl::OkStatus();
       },
       [&](int slot) {
@@ -57,6 +67,7 @@ NewDocument Import(const Document& document, std::string_view label) {
       .text = document.text,
       .anonymous = document.anonymous,
       .fields = OnlyMember(document.fields, kNestedFields).value_or(document.fields),
+      .vector = AsBytes(document.vector),
       .file_hash = FileHash(document),
       .partial = document.state == Document::State::kPartial};
   const std::string_view field = document.extra.value_or("");

@@ -4,6 +4,7 @@
 #include "indexer/exchange.h"
 #include "indexer/input/reader.h"
 #include "indexer/rebuild.h"
+#include "indexer/vectors.h"
 #include "storage/index/key_maker.h"
 #include "storage/index/turn.h"
 
@@ -16,6 +17,7 @@ struct Indexer::Slot {
     size_t phrase_bytes;
     PerTable<size_t> keys;
     SizedSignature signature;
+    std::optional<VectorSketch> sketch;
     Admission::Circumstances circumstances;
   };
 
@@ -61,7 +63,7 @@ Indexer::~Indexer() = default;
 absl::Status Indexer::AddInputs(std::span<const Input> inputs, const InputOptions& options,
                                 std::string_view label) {
   NK_RETURN_IF_ERROR(ValidateLabel(label));
-  InputOptions with_scope = options;
+  NK_ASSIGN_OR_RETURN(InputOptions with_scope, ReadingVectorsFor(snapshot().parameters(), options));
   with_scope.extra_field = kExportField;
   return ReadDocuments(
       "indexing", inputs, with_scope, workers_, observer_,
@@ -74,6 +76,7 @@ absl::Status Indexer::AddInputs(std::span<const Input> inputs, const InputOption
 
 absl::Status Indexer::Add(std::span<const NewDocument> documents) {
   constexpr size_t kAtOnce = 32;
+  const IndexParameters parameters = snapshot().parameters();  // A commit replaces the snapshot.
   std::vector<std::span<const NewDocument>> runs(slots_.size());
   return workers_.Pipeline(
       [&](int slot) {
@@ -84,6 +87,7 @@ absl::Status Indexer::Add(std::span<const NewDocument> documents) {
       [&](int slot) {
         for (const NewDocument& document : runs[slot]) {
           NK_RETURN_IF_ERROR(Validate(document));
+          NK_RETURN_IF_ERROR(At(document.id, CheckVectorFor(parameters, document.vector)));
           Prepare(document, slot);
         }
         return absl::OkStatus();
@@ -99,6 +103,7 @@ void Indexer::Prepare(const NewDocument& document, int slot) {
   Slot::Entry entry = {.record_bytes = into.records.size() - start,
                        .phrase_bytes = made.phrases.size(),
                        .signature = made.signature,
+                       .sketch = made.sketch,
                        .circumstances = {replace_, document.anonymous, document.partial}};
   for (const Table table : kTables) {
     Append(into.keys, made.keys[table]);
@@ -120,7 +125,8 @@ absl::Status Indexer::Flush(int slot) {
   for (const Slot::Entry& entry : from.entries) {
     const std::string_view record = records.Bytes(entry.record_bytes);
     DocumentKeys made = {.signature = entry.signature,
-                         .phrases = records.Bytes(entry.phrase_bytes)};
+                         .phrases = records.Bytes(entry.phrase_bytes),
+                         .sketch = entry.sketch};
     for (const Table table : kTables) {
       made.keys[table] = keys.first(entry.keys[table]);
       keys = keys.subspan(entry.keys[table]);

@@ -1,7 +1,11 @@
 #include "indexer/parameters.h"
 
+#include <utility>
+
 #include "core/lsh/bander.h"
 #include "core/lsh/tuner.h"
+#include "core/vectors/dense_vector.h"
+#include "core/vectors/hyperplanes.h"
 
 namespace nearkin {
 namespace {
@@ -32,13 +36,44 @@ absl::StatusOr<Bands> Tune(Family family, const IndexParameters& parameters, Ban
                        parameters.recall, kIndexWorkload, given);
 }
 
+absl::Status CheckDimensions(const IndexOptions& request, const IndexParameters& stored) {
+  if (!request.dimensions || std::cmp_equal(*request.dimensions, stored.dimensions))
+    return absl::OkStatus();
+  return BadRequest("the index has `dimensions` {}, not {}. Other vectors need another index.",
+                    Shown(stored.dimensions), *request.dimensions);
+}
+
+absl::Status CheckForVectors(const IndexOptions& request) {
+  if (request.metric.value_or(Metric::kCosine) == Metric::kCosine && !request.weights &&
+      !request.families && !request.r && !request.t) {
+    return absl::OkStatus();
+  }
+  return BadRequest(
+      "an index of vectors compares by cosine, and without bands. Leave out `metric`, `weights`, "
+      "`hash`, `r` and `t`.");
+}
+
+// Its texts have the tables that an index of words has by default.
+absl::StatusOr<IndexParameters> NewForVectors(const IndexOptions& request) {
+  if (*request.dimensions < 1) return BadRequest("`dimensions` must be 1 or more.");
+  NK_RETURN_IF_ERROR(Hyperplanes::Check(*request.dimensions));
+  NK_ASSIGN_OR_RETURN(IndexParameters chosen, ChooseParameters({}));
+  chosen.measure.metric = Metric::kCosine;
+  chosen.threshold = kDefaultVectorThreshold;
+  chosen.dimensions = *request.dimensions;
+  chosen.vector_field = request.vector_field;
+  return ChooseParameters(request, &chosen);
+}
+
 }  // namespace
 
 absl::StatusOr<IndexParameters> ChooseParameters(const IndexOptions& request,
                                                  const IndexParameters* base) {
+  if (base == nullptr && request.dimensions) return NewForVectors(request);
   IndexParameters chosen = {
       .threshold = kDefaultIndexThreshold, .recall = kDefaultRecall, .seed = kDefaultSeed};
   if (base != nullptr) chosen = *base;
+  NK_RETURN_IF_ERROR(CheckDimensions(request, chosen));
   chosen.text.shingle = request.shingle.value_or(chosen.text.shingle);
   chosen.text.chars = request.chars.value_or(request.shingle ? 0 : chosen.text.chars);
   chosen.text.symbols = request.symbols.value_or(chosen.text.symbols);
@@ -52,6 +87,11 @@ absl::StatusOr<IndexParameters> ChooseParameters(const IndexOptions& request,
   chosen.unicode_version = UnicodeVersion();
   chosen.canary = AnalyzerCanary();
   NK_RETURN_IF_ERROR(Validate(chosen.measure, chosen.threshold));
+  if (!chosen.vector_field.empty()) {
+    NK_RETURN_IF_ERROR(CheckForVectors(request));
+    NK_RETURN_IF_ERROR(ValidateRecall(chosen.recall));
+    return chosen;
+  }
   if (chosen.measure.metric == Metric::kContainment) {
     return BadRequest(
         "bands cannot be tuned for containment. Leave `metric` out here: every index "
@@ -80,7 +120,7 @@ absl::StatusOr<IndexParameters> ChooseParameters(const IndexOptions& request,
 }
 
 absl::Status CheckAgrees(const IndexOptions& request, const IndexParameters& stored) {
-  absl::Status status;
+  absl::Status status = CheckDimensions(request, stored);
   const auto check = [&](std::string_view option, const auto& asked, const auto& has) {
     if (!asked || *asked == has) return;
     status.Update(

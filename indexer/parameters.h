@@ -2,6 +2,7 @@
 #pragma once
 
 #include <optional>
+#include <string>
 
 #include "core/base/status.h"
 #include "storage/index/manifest.h"
@@ -25,6 +26,8 @@ struct IndexOptions {
   std::optional<int> r;
   std::optional<int> t;
   std::optional<uint64_t> seed;
+  std::optional<int> dimensions;        // Makes a new index one of vectors of that length.
+  std::string vector_field = "vector";  // Where its records hold them.
 };
 
 // Tunes the bands. With `base`, what is not requested stays as it is there, and so do the bands

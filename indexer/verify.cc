@@ -8,6 +8,7 @@
 #include "storage/index/crowd_reader.h"
 #include "storage/index/key_maker.h"
 #include "storage/index/phrase_filters.h"
+#include "storage/index/sketch_pages.h"
 
 namespace nearkin {
 namespace {
@@ -49,13 +50,15 @@ absl::Status Verify(const Snapshot& whole, Workers& workers, Observer& observer)
     std::optional<KeyMaker> key_maker;
     SignatureReader signatures;
     CrowdReader crowds;
+    SketchReader sketches;
     std::vector<uint64_t> keys;
     PerTable<uint64_t> digests{};
     uint64_t phrase_digest = 0;
   };
   std::deque<Slot> slots;
   for (int i = 0; i < workers.slots(); ++i) {
-    slots.push_back({KeyMaker(index.parameters()), SignatureReader(index), CrowdReader(index)});
+    slots.push_back({KeyMaker(index.parameters()), SignatureReader(index), CrowdReader(index),
+                     SketchReader(index)});
   }
   std::vector<bool> has_phrases;  // For each segment.
   uint64_t phrase_digest = 0;
@@ -79,6 +82,10 @@ absl::Status Verify(const Snapshot& whole, Workers& workers, Observer& observer)
     }
     if (has_phrases[index.manifest().SegmentOf(number)]) {
       slot.phrase_digest += Digest(HashBytes(made.phrases), number);
+    }
+    if (made.sketch) {
+      NK_ASSIGN_OR_RETURN(const VectorSketch sketch, slot.sketches.Get(number));
+      if (sketch != made.sketch) return Disagrees(index);
     }
     slot.crowds.SetQuery(slot.key_maker->SortShingles());
     NK_ASSIGN_OR_RETURN(const uint64_t shared,

@@ -46,8 +46,10 @@ def source() -> str:
             typed_dict("AddManyOptions", "index", keywords["index"] - reading),
             typed_dict("QueryOptions", "query", {"text", "explain", "where", *reading}),
             typed_dict("QueryManyOptions", "query", {"text", "explain", "where"}),
-            typed_dict("AddNewOptions", "add-new", {"label", "replace", "where", *reading}),
-            typed_dict("AddNewManyOptions", "add-new", {"label", "replace", "where"}),
+            typed_dict(
+                "AddNewOptions", "add-new", {"dimensions", "label", "replace", "where", *reading}
+            ),
+            typed_dict("AddNewManyOptions", "add-new", {"dimensions", "label", "replace", "where"}),
             typed_dict("PairsOptions", "pairs"),
             typed_dict("DedupOptions", "dedup", {"output"}),
             typed_dict("TrimOptions", "trim", {"output"}),

@@ -6,13 +6,19 @@
 #include <string_view>
 #include <vector>
 
+#include "core/base/status.h"
+
 namespace nearkin {
 
-// Its numbers are finite, and not all zero.
+// Some models give unrelated texts a cosine of 0.8, and different texts on one subject 0.95.
+inline constexpr double kDefaultVectorThreshold = 0.99;
+
 class DenseVector {
  public:
   // From little-endian floats, at any alignment. Reuses this vector's memory.
   void Assign(std::string_view bytes);
+  // Fails unless it has so many numbers, which are finite and not all zero. Cosine() needs that.
+  absl::Status Check(size_t dimensions) const;
 
   std::span<const float> values() const { return values_; }
   bool empty() const { return values_.empty(); }

@@ -20,6 +20,8 @@ absl::Status FileRun::ExtractFile(const WholeFile& file, const InputOptions& opt
   }
   std::string_view bytes = document.raw = View(file.loaded ? file.bytes : stored_);
   if (!file.problem.ok()) return file.problem;
+  if (!options.vector_field.empty())
+    return BadInput("it is one document, and only records have a vector. Leave it out.");
   if (RecogniseCompression(bytes) != Compression::kNone) {
     NK_RETURN_IF_ERROR(Source::Decompress(Source::Of(bytes))->ReadAll(decompressed_));
     bytes = View(decompressed_);

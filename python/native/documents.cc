@@ -2,6 +2,7 @@
 
 #include <pybind11/stl.h>
 
+#include "indexer/input/streams/memory_vectors.h"
 #include "python/native/arrow.h"
 #include "python/native/python_value.h"
 #include "python/native/row_collector.h"
@@ -113,6 +114,10 @@ Documents::Documents(py::handle source, InputOptions options, bool with_ids)
     inputs_.paths = paths.cast<std::vector<std::string>>();
     return;
   }
+  if (!source.attr("vectors").is_none()) {
+    TakeVectors(source);
+    return;
+  }
   if (!with_ids) options.id_field.clear();
   if (const py::object items = source.attr("items"); !items.is_none()) {
     source.attr("records").cast<bool>() ? TakeItems(items, RecordBatchMaker(options), with_ids)
@@ -121,6 +126,14 @@ Documents::Documents(py::handle source, InputOptions options, bool with_ids)
     TakeStream(source.attr("open_arrow"), options);
   }
   inputs_.in_memory.push_back(stored_.AsInput(std::string(kDocumentsName)));
+}
+
+void Documents::TakeVectors(py::handle source) {
+  vectors_ = source.attr("vectors").cast<py::buffer>().request();
+  vector_ids_ = source.attr("ids").cast<std::vector<std::string>>();
+  const std::span values(static_cast<const float*>(vectors_->ptr), vectors_->size);
+  inputs_.in_memory.push_back(
+      VectorsAsInput(std::string(kDocumentsName), values, vectors_->shape[1], vector_ids_));
 }
 
 template <typename Maker>

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <deque>
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "python/native/call.h"
@@ -26,14 +28,17 @@ class Documents {
 
   const InputSet& inputs() const { return inputs_; }
   // 0 for files.
-  uint64_t rows() const { return stored_.rows(); }
+  uint64_t rows() const { return vectors_ ? vectors_->shape[0] : stored_.rows(); }
 
  private:
   template <typename Maker>
   void TakeItems(py::handle items, Maker maker, bool with_ids);
+  void TakeVectors(py::handle source);
   void TakeStream(py::handle open, const InputOptions& options);
 
   StoredRows stored_;
+  std::optional<py::buffer_info> vectors_;
+  std::vector<std::string> vector_ids_;
   InputSet inputs_;
 };
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <iterator>
 
+#include "core/base/bytes.h"
 #include "indexer/input/streams/limits.h"
 #include "indexer/input/streams/source.h"
 #include "indexer/upkeep.h"
@@ -50,12 +51,18 @@ class PythonIndex {
 
   int threads() const { return threads_; }
 
+  std::string VectorField() {
+    return ValueOrRaise(WithoutGil([&] { return index_->Parameters(); })).vector_field;
+  }
+
   // Whether anything changed, and with `near`, the keywords of a search, what was there already.
   std::pair<bool, py::object> Add(std::string_view label, std::string_view id,
-                                  std::string_view text, std::string_view fields, bool replace,
+                                  std::string_view text, std::string_view vector,
+                                  std::string_view fields, bool replace,
                                   const std::optional<py::dict>& near, bool in_batch) {
-    Write write = {.add = {{.label = label, .id = id, .text = text, .fields = fields}},
-                   .replace = replace};
+    Write write = {
+        .add = {{.label = label, .id = id, .text = text, .fields = fields, .vector = vector}},
+        .replace = replace};
     if (near) write.unless_near = OptionsFrom(*near, DeclareNearOptions);
     const auto [effect, match] = Apply(std::move(write), in_batch).outcomes[0];
     if (effect == Effect::kRefused) RaiseIfError(IdTaken(id));
@@ -76,12 +83,12 @@ class PythonIndex {
     call.Run([&] { return index_->Close(call.workers(), call); });
   }
 
-  py::list Query(std::string_view text, const py::dict& keywords) {
+  py::list Query(std::string_view text, std::string_view vector, const py::dict& keywords) {
     if (text.size() > kMaxInputBytes) RaiseIfError(TooLarge("text"));
     const SearchOptions options = OptionsFrom(keywords, DeclareSearchOptions);
     BorrowedSearcher searcher;
     const auto answer = [&](Workers& workers) -> absl::StatusOr<std::deque<Answer>> {
-      NK_RETURN_IF_ERROR(searcher->Ask("", text));
+      NK_RETURN_IF_ERROR(searcher->Ask("", text, BytesAs<float>(vector)));
       return std::move(searcher).Finish(workers);
     };
     std::deque<Answer> answers =
@@ -186,6 +193,7 @@ void BindIndex(py::module_& module) {
   py::class_<PythonIndex>(module, "Index")
       .def(py::init<const std::string&, bool, const py::dict&>())
       .def("threads", &PythonIndex::threads)
+      .def("vector_field", &PythonIndex::VectorField)
       .def("add", &PythonIndex::Add)
       .def("rest", &PythonIndex::Rest)
       .def("commit", &PythonIndex::Commit)

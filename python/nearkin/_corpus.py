@@ -15,6 +15,7 @@ from nearkin._options import (
     TrimOptions,
     TuneOptions,
 )
+from nearkin._vectors import Matrix, source_and_options
 
 if TYPE_CHECKING:
     import numpy
@@ -66,13 +67,15 @@ def _input_paths(documents: Any, output: Path | None) -> Any:
     return list(documents)
 
 
-def pairs(documents: Documents, **options: Unpack[PairsOptions]) -> list[tuple[Any, Any, float]]:
+def pairs(
+    documents: Documents | Matrix, **options: Unpack[PairsOptions]
+) -> list[tuple[Any, Any, float]]:
     """Every pair at or above `threshold` (0.8) as (earlier, later, similarity).
 
     Documents in memory are named by their positions, a mapping's by their keys, and those of files
-    by their ids.
+    by their ids. The rows of a matrix are compared by cosine, at 0.99 by default.
     """
-    found = _native.pairs(source_of(documents), options)
+    found = _native.pairs(*source_and_options(documents, options))
     if not isinstance(documents, Mapping):
         return found
     keys = list(documents)
@@ -84,19 +87,20 @@ def dedup(documents: Paths, output: Path, **options: Unpack[DedupOptions]) -> di
 @overload
 def dedup(documents: Files, **options: Unpack[DedupOptions]) -> dict[str, Any]: ...  # type: ignore[overload-overlap]
 @overload
-def dedup(documents: InMemory, **options: Unpack[DedupOptions]) -> Duplicates: ...
+def dedup(documents: InMemory | Matrix, **options: Unpack[DedupOptions]) -> Duplicates: ...
 def dedup(
     documents: Any, output: Path | None = None, **options: Unpack[DedupOptions]
 ) -> Duplicates | dict[str, Any]:
     """Removes each document that is at or above `threshold` (0.8) with one that is kept.
 
     For documents in memory, says which stay. For files, does what `nearkin dedup` does with the
-    folder `output`, and returns the summary.
+    folder `output`, and returns the summary. The rows of a matrix are compared by cosine, at 0.99
+    by default.
     """
     if (paths := _input_paths(documents, output)) is not None:
         return _native.run("dedup", {"output": output, **options}, files(paths))[0]
 
-    removed, count, summary = _native.duplicates(source_of(documents), options)
+    removed, count, summary = _native.duplicates(*source_and_options(documents, options))
     stays = bytearray(b"\1") * count
     for position, _, _ in removed:
         stays[position] = 0

@@ -46,11 +46,13 @@ class Wanted(NamedTuple):
 
 
 class Source(NamedTuple):
-    """One of the first three is set."""
+    """One of the first four is set."""
 
     paths: list[bytes] | None = None
     items: Iterable[object] | None = None
     open_arrow: Callable[[Wanted], ArrowStream] | None = None
+    vectors: Any = None  # A C-contiguous matrix of float32.
+    ids: Sequence[bytes] = ()  # Of its rows, if they have any.
     # Whether the texts are in memory already. Otherwise all but the first are spilled to disk.
     resident: bool = True
     records: bool = False  # Whether the items are dicts.

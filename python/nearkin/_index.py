@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Any, NamedTuple, Self, TypeAlias, Unpack
 
 from nearkin import _native
-from nearkin._documents import Documents, Id, source_of, utf8
+from nearkin._documents import Documents, Id, utf8
 from nearkin._options import (
     AddManyOptions,
     AddNewManyOptions,
@@ -20,6 +20,7 @@ from nearkin._options import (
     QueryManyOptions,
     QueryOptions,
 )
+from nearkin._vectors import Matrix, Vector, floats, source_and_options
 
 Fields: TypeAlias = Mapping[str, Any]
 Where: TypeAlias = str | Sequence[str] | Mapping[str, Any] | None
@@ -114,23 +115,27 @@ class _Adder:
     def add(
         self,
         id: Id,
-        text: str,
+        text: str = "",
         *,
+        vector: Vector | None = None,
         fields: Fields | None = None,
         label: str = "",
         replace: bool = False,
     ) -> bool:
         """Adds one document, with any other `fields` that JSON can hold.
 
+        An index that was made with `dimensions` needs its `vector`.
+
         Returns False if it was there already. An id with another text raises, unless `replace`.
         """
-        return self._add(id, text, fields, label, replace, None)[0]
+        return self._add(id, text, vector, fields, label, replace, None)[0]
 
     def add_new(
         self,
         id: Id,
-        text: str,
+        text: str = "",
         *,
+        vector: Vector | None = None,
         fields: Fields | None = None,
         label: str = "",
         replace: bool = False,
@@ -141,21 +146,23 @@ class _Adder:
 
         It is one step: of any threads and processes with the same text, one gets None.
         """
-        found = self._add(id, text, fields, label, replace, _keywords(options, where))[1]
+        found = self._add(id, text, vector, fields, label, replace, _keywords(options, where))[1]
         return _match(found) if found else None
 
     def _add(
         self,
         id: Id,
         text: str,
+        vector: Vector | None,
         fields: Fields | None,
         label: str,
         replace: bool,
         near: Mapping[str, object] | None,
     ) -> tuple[bool, tuple[str, float, str, str] | None]:
         encoded = utf8(_encoded(dict(fields))) if fields else b""
+        values = b"" if vector is None else floats(vector)
         return self._native.add(
-            utf8(label), _id(id), utf8(text), encoded, replace, near, self._in_batch
+            utf8(label), _id(id), utf8(text), values, encoded, replace, near, self._in_batch
         )
 
 
@@ -174,24 +181,28 @@ class Index(_Adder):
 
     def add_many(
         self,
-        documents: Documents,
+        documents: Documents | Matrix,
         *,
+        ids: Iterable[Id] | None = None,
         label: str = "",
         replace: bool = False,
         **options: Unpack[AddManyOptions],
     ) -> Added:
         """Adds documents on all threads. One without an id gets its position as its id.
 
-        If ids have other texts, and not `replace`, this adds the rest and then raises.
+        `ids` names the rows of a matrix. If ids have other texts, and not `replace`, this adds the rest and then raises.
         """
-        [counts] = self._run("index", documents, {"label": label, "replace": replace, **options})
+        [counts] = self._run(
+            "index", documents, ids, {"label": label, "replace": replace, **options}
+        )
         _raise_if_refused(counts["refused"])
         return Added(counts["added"], counts["replaced"], counts["unchanged"])
 
     def add_new_many(
         self,
-        documents: Documents,
+        documents: Documents | Matrix,
         *,
+        ids: Iterable[Id] | None = None,
         label: str = "",
         replace: bool = False,
         where: Where = None,
@@ -199,7 +210,7 @@ class Index(_Adder):
     ) -> dict[str, Match]:
         """`add_new` for each document, in order. Returns the matches of those left out, by id."""
         keywords = {"label": label, "replace": replace, **_keywords(options, where)}
-        lines = self._run("add-new", documents, keywords)
+        lines = self._run("add-new", documents, ids, keywords)
         _raise_if_refused(sum(line["effect"] == "refused" for line in lines))
         matches = {}
         for line in lines:
@@ -210,9 +221,17 @@ class Index(_Adder):
         return matches
 
     def _run(
-        self, job: str, documents: Documents, keywords: Mapping[str, object]
+        self,
+        job: str,
+        documents: Documents | Matrix,
+        ids: Iterable[Id] | None,
+        keywords: Mapping[str, object],
     ) -> list[dict[str, Any]]:
-        source = source_of(documents)
+        source, keywords = source_and_options(documents, keywords, self._native.vector_field())
+        if ids is not None:
+            source = source._replace(ids=[_id(id) for id in ids])
+            if source.vectors is None or len(source.ids) != len(source.vectors):
+                raise ValueError("ids needs a matrix of vectors, with a row for each id.")
         self._native.commit()
         given = {"folder": self.path, "threads": self._native.threads() or None, **keywords}
         return _native.run(job, given, source)
@@ -231,19 +250,28 @@ class Index(_Adder):
         return self._native.remove(utf8(label), [_id(id) for id in several], erase_later)
 
     def query(
-        self, text: str, *, where: Where = None, **options: Unpack[QueryOptions]
+        self, text: str | Vector, *, where: Where = None, **options: Unpack[QueryOptions]
     ) -> list[Match]:
-        """The `top` (10; 0 is all) near-duplicates of a text, best first.
+        """The `top` (10; 0 is all) near-duplicates of a text or of a vector, best first.
 
         `where` limits them by their fields: "year>=2020", a list of such, or {"lang": "en"}.
         """
-        return list(map(_match, self._native.query(utf8(text), _keywords(options, where))))
+        asked = (utf8(text), b"") if isinstance(text, str) else (b"", floats(text))
+        return list(map(_match, self._native.query(*asked, _keywords(options, where))))
 
     def query_many(
-        self, documents: Documents, *, where: Where = None, **options: Unpack[QueryManyOptions]
+        self,
+        documents: Documents | Matrix,
+        *,
+        where: Where = None,
+        **options: Unpack[QueryManyOptions],
     ) -> list[list[Match]]:
         """The same for each document, on all threads."""
-        answers = self._native.query_many(source_of(documents), _keywords(options, where))
+        of_texts = options.get("metric") not in (None, "cosine") or options.get("weights")
+        field = "" if of_texts else self._native.vector_field()
+        answers = self._native.query_many(
+            *source_and_options(documents, _keywords(options, where), field)
+        )
         return [list(map(_match, found)) for found in answers]
 
     def get(self, id: Id, *, label: str = "") -> str | None:

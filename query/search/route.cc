@@ -5,6 +5,8 @@
 
 #include "core/lsh/tuner.h"
 #include "core/text/fingerprints.h"
+#include "core/vectors/dense_vector.h"
+#include "indexer/parameters.h"
 
 namespace nearkin {
 namespace {
@@ -15,11 +17,27 @@ constexpr double kSlack = 1 - 1e-9;
 // them turns away documents that share only stock phrases.
 constexpr double kExpectedHits = 48;
 
+absl::StatusOr<bool> AsksByVector(const IndexParameters& index, const SearchOptions& request) {
+  const bool of_texts =
+      request.weights || request.metric.value_or(Metric::kCosine) != Metric::kCosine;
+  if (!request.by_vector) return !index.vector_field.empty() && !of_texts;
+  if (index.dimensions == 0) return BadRequest("the index has no vectors to compare.");
+  if (of_texts)
+    return BadRequest("vectors are compared by cosine. Leave out `metric` and `weights`.");
+  return true;
+}
+
+// An index's own threshold is for its vectors or for its texts, and not for both.
+double DefaultThreshold(const IndexParameters& index, bool by_vector) {
+  if (by_vector == !index.vector_field.empty()) return index.threshold;
+  return by_vector ? kDefaultVectorThreshold : kDefaultIndexThreshold;
+}
+
 }  // namespace
 
 std::string_view Name(Route route) {
-  constexpr std::string_view kNames[] = {"minhash", "simhash",    "passages",
-                                         "phrases", "signatures", "scan"};
+  constexpr std::string_view kNames[] = {"minhash",    "simhash", "passages", "phrases",
+                                         "signatures", "scan",    "sketches"};
   return kNames[static_cast<int>(route)];
 }
 
@@ -33,10 +51,16 @@ absl::StatusOr<SearchPlan> SearchPlan::Make(const IndexParameters& index,
       request.weights == Weights::kCount ? Metric::kCosine : index.measure.metric);
   measure.weights = request.weights.value_or(
       measure.metric == index.measure.metric ? index.measure.weights : Weights::kBinary);
-  plan.threshold_ = request.threshold.value_or(index.threshold);
+  NK_ASSIGN_OR_RETURN(plan.by_vector_, AsksByVector(index, request));
+  if (plan.by_vector_) measure = {Metric::kCosine};
+  plan.threshold_ = request.threshold.value_or(DefaultThreshold(index, plan.by_vector_));
   const double recall = request.recall.value_or(index.recall);
   NK_RETURN_IF_ERROR(Validate(measure, plan.threshold_));
   NK_RETURN_IF_ERROR(ValidateRecall(recall));
+  if (plan.by_vector_) {
+    plan.candidate_miss_ = 1 - recall;
+    return plan;
+  }
 
   plan.candidate_miss_ = kCandidateMissShare * (1 - recall);
   for (const Family family : {Family::kMinHash, Family::kSimHash}) {

@@ -27,9 +27,12 @@ struct SearchOptions {
   // If set, the documents that never match. It may be called from several threads.
   std::function<bool(DocumentNumber)> skip;
   std::vector<std::string> where;  // Conditions on the fields, as FieldFilter takes them.
+  // Compare vectors, in an index of words that has them too. An index of its records' own vectors
+  // compares them anyway, unless `metric` or `weights` is one that only texts have.
+  bool by_vector = false;
 };
 
-// From the fastest to the slowest.
+// Those for a text are in order, from the fastest to the slowest.
 enum class Route {
   kMinHash,     // Band lookups.
   kSimHash,     // Likewise.
@@ -37,6 +40,7 @@ enum class Route {
   kPhrases,     // A few bits of every phrase filter.
   kSignatures,  // A pass over every signature.
   kScan,        // A pass over every text.
+  kSketches,    // For a vector: a pass over every sketch.
 };
 
 std::string_view Name(Route route);
@@ -56,6 +60,9 @@ class SearchPlan {
   const SearchOptions& request() const { return request_; }
   Measure measure() const { return measure_; }
   double threshold() const { return threshold_; }
+  bool by_vector() const { return by_vector_; }
+  // The chance that a match at the threshold may have of being no candidate.
+  double candidate_miss() const { return candidate_miss_; }
 
   // The family whose bands keep the recall, if one does.
   std::optional<Family> family() const { return family_; }
@@ -82,6 +89,7 @@ class SearchPlan {
   SearchOptions request_;
   FieldFilter where_;
   Measure measure_;
+  bool by_vector_ = false;
   double threshold_ = 0;
   double candidate_miss_ = 0;
   std::optional<Family> family_;

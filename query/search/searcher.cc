@@ -6,6 +6,7 @@
 #include "query/search/candidates.h"
 #include "query/search/ranking.h"
 #include "query/search/scan.h"
+#include "query/search/vector_search.h"
 #include "query/search/verifier.h"
 
 namespace nearkin {
@@ -42,12 +43,25 @@ struct Searcher::State {
     return absl::OkStatus();
   }
 
+  absl::Status AskByVector(std::span<const float> vector, Answer& answer) {
+    answer.route = Route::kSketches;
+    if (!vectors) vectors.emplace(index, plan);
+    if (!vector.empty()) return vectors->Ask(vector, answer);
+    // Where vectors are made from texts, one with nothing to read has none, and no match.
+    if (index.parameters().vector_field.empty()) return absl::OkStatus();
+    return BadRequest(
+        "the index compares vectors. Query with one of {} numbers, or give `metric=jaccard` to "
+        "compare texts.",
+        index.parameters().dimensions);
+  }
+
   const Snapshot& index;
   const SearchPlan plan;
   Analyzer analyzer{index.parameters().text};
   CandidateFinder finder{index, plan};
   Verifier verifier{index, plan};
   ShingleSet query;
+  std::optional<VectorSearch> vectors;
 
   std::deque<Answer> answers;
   std::vector<Waiting> waiting;
@@ -59,10 +73,14 @@ Searcher::Searcher(const Snapshot& index, SearchPlan plan)
 Searcher::Searcher(Searcher&&) noexcept = default;
 Searcher::~Searcher() = default;
 
-absl::Status Searcher::Ask(std::string_view id, std::string_view text) {
+absl::Status Searcher::Ask(std::string_view id, std::string_view text,
+                           std::span<const float> vector) {
   State& state = *state_;
   Answer& answer = state.answers.emplace_back();
   answer.id = id;
+  if (state.plan.by_vector()) return state.AskByVector(vector, answer);
+  if (text.empty() && !vector.empty())
+    return BadRequest("this search compares texts, and the query has only a vector.");
   state.analyzer.Analyze(text);
   state.query.Assign(state.analyzer.shingles(), state.plan.measure().weights);
   Ranking ranking(state.plan, answer);
@@ -82,6 +100,7 @@ void Searcher::Refuse(std::string_view id, const absl::Status& why) {
 
 absl::StatusOr<std::deque<Answer>> Searcher::Finish(Workers& workers) {
   State& state = *state_;
+  if (state.vectors) NK_RETURN_IF_ERROR(state.vectors->Finish());
   std::deque<Answer> answers = std::exchange(state.answers, {});
   std::vector<State::Waiting> waiting = std::exchange(state.waiting, {});
   state.fetched_instead = 0;

@@ -3,6 +3,7 @@
 
 #include <deque>
 #include <memory>
+#include <span>
 #include <string_view>
 
 #include "core/base/workers.h"
@@ -20,7 +21,8 @@ class Searcher {
   ~Searcher();
 
   // Takes a query. One that needs a scan waits for Finish(), to share it with the others.
-  absl::Status Ask(std::string_view id, std::string_view text);
+  // The plan says which of the text and the vector is compared.
+  absl::Status Ask(std::string_view id, std::string_view text, std::span<const float> vector = {});
   // Gives a query that could not be read its place among the answers.
   void Refuse(std::string_view id, const absl::Status& why);
   // The answers to the queries since the last call, in order.

@@ -10,7 +10,7 @@ import { cutFigures, describeRules, passageSections } from "./trim_passages.js";
 /** @typedef {{ name: string, items: number, contaminated: number }} Benchmark */
 /**
  * @typedef {{ metric: string, weights: string, threshold: number, shingle?: number, chars?: number, symbols: boolean, keep: string,
- *   annotate: boolean, vector_field?: string, dimensions?: number, hash?: string, r?: number, t?: number, recall?: number, index?: string, decontaminate_words?: number,
+ *   annotate: boolean, vector_field?: string, model?: string, dimensions?: number, hash?: string, r?: number, t?: number, recall?: number, index?: string, decontaminate_words?: number,
  *   trim?: import("./trim_passages.js").Rules }
  *   & Partial<Record<"reference" | "decontaminate" | "template", string[]>>} Settings
  */
@@ -48,7 +48,7 @@ function rule() {
   const other = others.filter(Boolean).join(", or ");
   if (identical) return `A duplicate is identical to ${other}.`;
   if (containment) return `A duplicate has a share of ${settings.threshold} or more of its wording in ${other}. A very short one must be that similar to the whole of it.`;
-  if (settings.dimensions) return `A duplicate's vector has an exact cosine of ${settings.threshold} or more with that of ${other}. Texts were not compared.`;
+  if (settings.dimensions) return `A duplicate's vector has an exact cosine of ${settings.threshold} or more with that of ${other}. Wording was not compared.`;
   return `A duplicate has an exact ${settings.metric} similarity of ${settings.threshold} or more to ${other}.`;
 }
 
@@ -58,7 +58,7 @@ function settingsSection() {
   const list = (paths) => paths?.map((path, i) => [i > 0 && ", ", el("bdi", {}, path)]);
   /** @type {[string, import("./base.js").Content][]} */
   const rows = [
-    ["Compared", identical ? "Whole texts" : dimensions ? ["The vectors in ", el("bdi", {}, settings.vector_field), `, of ${plural(dimensions, "number")} each.`] :
+    ["Compared", identical ? "Whole texts" : dimensions ? [settings.model ? "The vectors of the model " : "The vectors in ", el("bdi", {}, settings.model ?? settings.vector_field), `, of ${plural(dimensions, "number")} each.`] :
       `Runs of ${chars ? plural(chars, "character") : plural(shingle ?? 0, "word")}` +
       `${weights === "count" ? ", with how often each occurs" : ""}. Letter case is ignored.`],
     ["Symbols", !identical && !dimensions && (symbols ? "Each punctuation mark and symbol is a word (--symbols)." : "Punctuation and symbols are ignored; --symbols counts them.")],

@@ -3,6 +3,9 @@
 #include <map>
 #include <new>
 
+#include "core/base/bytes.h"
+#include "indexer/vectors.h"
+
 namespace nearkin {
 
 absl::StatusOr<Written> Editor::Apply(const Write& write, SearcherPool& searchers) {
@@ -45,6 +48,7 @@ absl::Status Editor::Remove(const Write& write, Written& written) {
 
 absl::StatusOr<Written::Outcome> Editor::Add(const NewDocument& document, const Write& write,
                                              SearcherPool& searchers) {
+  NK_RETURN_IF_ERROR(At(document.id, CheckVectorFor(index_.parameters(), document.vector)));
   record_.clear();
   codec_.Append(document.Head(), document.text, record_);
   NK_ASSIGN_OR_RETURN(
@@ -77,7 +81,7 @@ absl::StatusOr<std::optional<Match>> Editor::Nearest(const NewDocument& document
                                                      SearcherPool& searchers) {
   options.top = 2;
   NK_ASSIGN_OR_RETURN(BorrowedSearcher searcher, searchers.Borrow(index_, options));
-  NK_RETURN_IF_ERROR(searcher->Ask(document.id, document.text));
+  NK_RETURN_IF_ERROR(searcher->Ask(document.id, document.text, BytesAs<float>(document.vector)));
   Workers alone(1);
   NK_ASSIGN_OR_RETURN(std::deque<Answer> answers, std::move(searcher).Finish(alone));
   for (Match& match : answers[0].matches) {

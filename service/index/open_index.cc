@@ -83,6 +83,11 @@ absl::StatusOr<uint64_t> OpenIndex::Size() {
   return latest.documents();
 }
 
+absl::StatusOr<IndexParameters> OpenIndex::Parameters() {
+  NK_ASSIGN_OR_RETURN(const Snapshot latest, Latest());
+  return latest.parameters();
+}
+
 void OpenIndex::Submit(Write write, std::function<void(absl::StatusOr<Written>)> done) {
   if (absl::Status valid = ValidateAll(write); !valid.ok()) return done(std::move(valid));
   state_->writer.Submit(std::move(write), std::move(done));

@@ -40,6 +40,7 @@ class OpenIndex {
   absl::StatusOr<std::optional<StoredDocument>> Get(std::string_view label, std::string_view id);
   absl::StatusOr<DocumentPage> List(const ListOptions& options);
   absl::StatusOr<uint64_t> Size();
+  absl::StatusOr<IndexParameters> Parameters();
 
   // Never waits. `done` is called once the write is on disk and every read sees it: on the index's
   // own thread, where it must not wait for another write, or at once if the write is not valid.

@@ -11,8 +11,8 @@ constexpr size_t kMostIdleSearchers = 64;
 
 bool AskTheSame(const SearchOptions& a, const SearchOptions& b) {
   const auto options = [](const SearchOptions& request) {
-    const auto& [metric, weights, threshold, recall, label, top, skip, where] = request;
-    return std::tie(metric, weights, threshold, recall, label, top, where);
+    const auto& [metric, weights, threshold, recall, label, top, skip, where, by_vector] = request;
+    return std::tie(metric, weights, threshold, recall, label, top, where, by_vector);
   };
   return options(a) == options(b) && !a.skip && !b.skip;
 }
@@ -48,7 +48,8 @@ absl::StatusOr<BorrowedSearcher> SearcherPool::Borrow(const Snapshot& snapshot,
     return borrowed;
   }
   NK_ASSIGN_OR_RETURN(SearchPlan plan, SearchPlan::Make(snapshot.parameters(), request));
-  planned.reset(new BorrowedSearcher::Planned{request, plan.family().has_value(), snapshot});
+  planned.reset(new BorrowedSearcher::Planned{request, plan.family().has_value(), plan.by_vector(),
+                                              snapshot});
   planned->searcher.emplace(planned->snapshot, std::move(plan));
   return borrowed;
 }

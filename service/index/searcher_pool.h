@@ -18,6 +18,7 @@ class BorrowedSearcher {
   Searcher* operator->() const { return &*searcher_->searcher; }
   // Whether band lookups answer its queries, so that each is quick.
   bool uses_bands() const { return searcher_->uses_bands; }
+  bool by_vector() const { return searcher_->by_vector; }
 
   // Gives the answers, and the searcher back for others to use.
   absl::StatusOr<std::deque<Answer>> Finish(Workers& workers) &&;
@@ -27,6 +28,7 @@ class BorrowedSearcher {
   struct Planned {
     SearchOptions request;
     bool uses_bands;
+    bool by_vector;
     Snapshot snapshot;
     std::optional<Searcher> searcher;  // Of `snapshot`.
   };

@@ -5,6 +5,7 @@
 
 #include "indexer/exchange.h"
 #include "indexer/input/reader.h"
+#include "indexer/vectors.h"
 #include "service/field_groups.h"
 #include "service/index/open_index.h"
 #include "service/jobs/index.h"
@@ -16,7 +17,9 @@ void AddNewRequest::Declare(Fields& fields) {
   DeclareIndexFolder(fields, &folder);
   DeclareNaming(fields, &label, &replace);
   DeclareNearOptions(fields, &near);
+  DeclareDimensions(fields, &dimensions);
   DeclareKeptFields(fields, &documents.options);
+  DeclareVectorField(fields, &documents.options.vector_field);
   documents.Declare(fields).Required();
 }
 
@@ -30,14 +33,20 @@ absl::Status RunJob(const AddNewRequest& request, const JobContext& context, Sin
                          .threshold = near.threshold,
                          .recall = near.recall};
   if (near.metric == Metric::kContainment) tuning = {};
+  tuning.dimensions = request.dimensions;
   NK_RETURN_IF_ERROR(ValidateLabel(request.label));
   NK_ASSIGN_OR_RETURN(const std::vector<Input> inputs, request.documents.List(context));
+  InputOptions options = request.documents.OptionsIn(context);
+  if (IndexFolder{request.folder}.IsVacant()) {
+    NK_ASSIGN_OR_RETURN(tuning, WithVectorsOf(inputs, options, tuning));
+  }
   NK_RETURN_IF_ERROR(
       OpenIndex::CreateIfVacant(request.folder, tuning, context.workers, context.observer));
   NK_ASSIGN_OR_RETURN(const auto index, OpenIndex::Open({request.folder}));
   // A wrong option is refused before the first record arrives.
   NK_RETURN_IF_ERROR(index->Borrow(near).status());
-  InputOptions options = request.documents.OptionsIn(context);
+  NK_ASSIGN_OR_RETURN(const IndexParameters parameters, index->Parameters());
+  NK_ASSIGN_OR_RETURN(options, ReadingVectorsFor(parameters, options));
   options.extra_field = kExportField;
   struct Slot {
     std::vector<NewDocument> documents;

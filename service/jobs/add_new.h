@@ -22,6 +22,7 @@ struct AddNewRequest {
   std::string label;
   bool replace = false;
   SearchOptions near;
+  std::optional<int> dimensions;  // For a new index.
 };
 
 // As many as were written together, in input order. They are on disk.

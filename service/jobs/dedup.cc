@@ -16,7 +16,8 @@ namespace {
 
 void DeclareJoin(Fields& fields, JoinOptions* options, InputOptions* input) {
   fields.Add("threshold", &options->threshold, "The least similarity of near-duplicates")
-      .Default(fmt::format("{}; for vectors {}", kDefaultJoinThreshold, kDefaultVectorThreshold));
+      .Default(fmt::format("{}; for containment {}; for vectors {}", kDefaultJoinThreshold,
+                           kDefaultContainmentThreshold, kDefaultVectorThreshold));
   DeclareVectorField(fields, &input->vector_field);
   fields.AddRule([options, input](const Fields& all) {
     if (input->vector_field.empty()) return absl::OkStatus();

@@ -4,8 +4,10 @@
 #include <filesystem>
 
 #include "core/base/bounded_pipeline.h"
+#include "core/vectors/dense_vector.h"
 #include "indexer/exchange.h"
 #include "indexer/input/streams/source.h"
+#include "indexer/vectors.h"
 #include "service/field_groups.h"
 #include "service/index/arrivals.h"
 #include "service/jobs/query.h"
@@ -49,22 +51,25 @@ absl::Status AddUntilPause(Arrivals& arrivals, std::string_view label, Indexer& 
       [&] { slots = std::vector<Slot>(workers.slots()); });
 }
 
-absl::StatusOr<IndexResult> AddAsTheyArrive(const IndexRequest& request, std::vector<Input> inputs,
-                                            const JobContext& context) {
-  InputOptions options = request.documents.OptionsIn(context);
-  options.extra_field = kExportField;
-  Arrivals arrivals(std::move(inputs), std::move(options), context.workers);
-  context.observer.Begin("indexing", 0, Observer::Unit::kBytes);
+absl::StatusOr<IndexResult> AddAsTheyArrive(const IndexRequest& request, const IndexOptions& asked,
+                                            std::vector<Input> inputs, const JobContext& context) {
   Workers workers(context.workers.threads());
   const auto open = [&] {
     workers.set_interrupt([&] { return !context.workers.CheckInterrupt().ok(); });
-    auto indexer = Indexer::Open({request.folder}, request.options, request.replace, workers,
-                                 context.observer);
+    auto indexer =
+        Indexer::Open({request.folder}, asked, request.replace, workers, context.observer);
     workers.set_interrupt({});  // What has been read is committed, even after an interrupt.
     return indexer;
   };
   // A wrong option is refused before the first record arrives.
-  NK_RETURN_IF_ERROR(open().status());
+  NK_ASSIGN_OR_RETURN(auto first, open());
+  NK_ASSIGN_OR_RETURN(
+      InputOptions options,
+      ReadingVectorsFor(first->snapshot().parameters(), request.documents.OptionsIn(context)));
+  first.reset();
+  options.extra_field = kExportField;
+  Arrivals arrivals(std::move(inputs), std::move(options), context.workers);
+  context.observer.Begin("indexing", 0, Observer::Unit::kBytes);
   IndexResult result;
   while (arrivals.Wait()) {
     NK_ASSIGN_OR_RETURN(const auto indexer, open());
@@ -84,7 +89,7 @@ void DeclareReplace(Fields& fields, bool* replace) {
 
 void DeclareIndexOptions(Fields& fields, IndexOptions* options) {
   fields.Add("threshold", &options->threshold, "The least similarity that queries usually ask for")
-      .Default(fmt::to_string(kDefaultIndexThreshold));
+      .Default(fmt::format("{}; for vectors {}", kDefaultIndexThreshold, kDefaultVectorThreshold));
   DeclareRecall(fields, &options->recall).Default(fmt::to_string(kDefaultRecall));
   DeclareMeasure(fields, options);
   fields
@@ -96,6 +101,11 @@ void DeclareIndexOptions(Fields& fields, IndexOptions* options) {
       .Default("minhash");
   DeclareBands(fields, options);
   DeclareShingles(fields, options);
+  DeclareDimensions(fields, &options->dimensions);
+}
+
+void DeclareDimensions(Fields& fields, std::optional<int>* dimensions) {
+  fields.Add("dimensions", dimensions, "Make an index of vectors of this length");
 }
 
 void DeclareNaming(Fields& fields, std::string* label, bool* replace) {
@@ -137,6 +147,7 @@ void IndexRequest::Declare(Fields& fields) {
   DeclareNaming(fields, &label, &replace);
   DeclareIndexOptions(fields, &options);
   DeclareKeptFields(fields, &documents.options);
+  DeclareVectorField(fields, &documents.options.vector_field);
   documents.Declare(fields).Required();
 }
 
@@ -160,11 +171,15 @@ Figures IndexResult::figures() const {
 absl::StatusOr<IndexResult> RunJob(const IndexRequest& request, const JobContext& context) {
   NK_RETURN_IF_ERROR(ValidateLabel(request.label));
   NK_ASSIGN_OR_RETURN(const std::vector<Input> inputs, request.documents.List(context));
-  if (std::ranges::any_of(inputs, IsStream)) return AddAsTheyArrive(request, inputs, context);
+  IndexOptions asked = request.options;
+  if (IndexFolder{request.folder}.IsVacant()) {
+    NK_ASSIGN_OR_RETURN(asked, WithVectorsOf(inputs, request.documents.OptionsIn(context), asked));
+  }
+  if (std::ranges::any_of(inputs, IsStream))
+    return AddAsTheyArrive(request, asked, inputs, context);
 
-  NK_ASSIGN_OR_RETURN(const auto indexer,
-                      Indexer::Open({request.folder}, request.options, request.replace,
-                                    context.workers, context.observer));
+  NK_ASSIGN_OR_RETURN(const auto indexer, Indexer::Open({request.folder}, asked, request.replace,
+                                                        context.workers, context.observer));
   NK_RETURN_IF_ERROR(
       indexer->AddInputs(inputs, request.documents.OptionsIn(context), request.label));
   NK_RETURN_IF_ERROR(indexer->Finish());

@@ -37,6 +37,7 @@ struct IndexResult {
 absl::StatusOr<IndexResult> RunJob(const IndexRequest& request, const JobContext& context);
 
 void DeclareIndexOptions(Fields& fields, IndexOptions* options);
+void DeclareDimensions(Fields& fields, std::optional<int>* dimensions);
 void DeclareNaming(Fields& fields, std::string* label, bool* replace);
 // For options in which `other_fields` starts out true.
 void DeclareKeptFields(Fields& fields, InputOptions* options);

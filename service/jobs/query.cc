@@ -2,6 +2,7 @@
 
 #include "indexer/input/reader.h"
 #include "indexer/input/streams/memory.h"
+#include "indexer/vectors.h"
 #include "service/field_groups.h"
 #include "service/index/open_index.h"
 
@@ -39,6 +40,7 @@ void QueryRequest::Declare(Fields& fields) {
   fields.Add("text", &texts, "Query with this text");
   DeclareSearchOptions(fields, &options);
   fields.Add("explain", &explain, "Show the route, the candidates and how many survived");
+  DeclareVectorField(fields, &documents.options.vector_field);
   documents.Declare(fields);
 }
 
@@ -53,6 +55,16 @@ absl::Status RunOn(OpenIndex& index, const QueryRequest& request, const JobConte
                    Sink<Answers> take) {
   // A wrong option is refused before the first query arrives.
   NK_ASSIGN_OR_RETURN(BorrowedSearcher unused, index.Borrow(request.options));
+  InputOptions options = request.documents.OptionsIn(context);
+  if (unused.by_vector() || !options.vector_field.empty()) {
+    NK_ASSIGN_OR_RETURN(const IndexParameters parameters, index.Parameters());
+    NK_ASSIGN_OR_RETURN(options, ReadingVectorsFor(parameters, options));
+  }
+  if (!request.texts.empty() && !options.vector_field.empty()) {
+    return BadRequest(
+        "the index compares vectors, and a `text` has none. Give `metric=jaccard` to compare "
+        "texts.");
+  }
   NK_RETURN_IF_ERROR(std::move(unused).Finish(context.workers).status());
   NK_ASSIGN_OR_RETURN(std::vector<Input> inputs, request.documents.List(context));
   if (!request.texts.empty())
@@ -70,10 +82,10 @@ absl::Status RunOn(OpenIndex& index, const QueryRequest& request, const JobConte
     return absl::OkStatus();
   };
   return ReadDocuments(
-      "querying", inputs, request.documents.OptionsIn(context), context.workers, context.observer,
+      "querying", inputs, options, context.workers, context.observer,
       [&](const Document& query, int slot) {
         NK_RETURN_IF_ERROR(borrow(slots[slot]));
-        return slots[slot].searcher->Ask(query.id, query.text);
+        return slots[slot].searcher->Ask(query.id, query.text, query.vector);
       },
       [&](int slot) {
         auto [searcher, failure] = std::exchange(slots[slot], {});

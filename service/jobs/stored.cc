@@ -65,6 +65,9 @@ Figures IndexInfo::figures() const {
                      {"weights", std::string(Name(parameters.measure.weights))},
                      {"threshold", parameters.threshold},
                      {"recall", parameters.recall}};
+  if (parameters.dimensions > 0) figures.push_back({"dimensions", count(parameters.dimensions)});
+  if (!parameters.vector_field.empty())
+    figures.push_back({"vector_field", parameters.vector_field});
   for (const Family family : {Family::kMinHash, Family::kSimHash}) {
     const Bands bands = parameters.bands(family);
     if (bands.empty()) continue;

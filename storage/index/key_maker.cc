@@ -26,7 +26,18 @@ Bander MakeBander(const IndexParameters& parameters, Family family) {
 KeyMaker::KeyMaker(const IndexParameters& parameters)
     : analyzer_(parameters.text),
       minhash_(MakeBander(parameters, Family::kMinHash)),
-      simhash_(MakeBander(parameters, Family::kSimHash)) {}
+      simhash_(MakeBander(parameters, Family::kSimHash)) {
+  if (parameters.dimensions > 0)
+    planes_ = std::make_unique<Hyperplanes>(parameters.dimensions, parameters.seed);
+}
+
+VectorSketch KeyMaker::Sketch(std::string_view vector) {
+  vector_.Assign(vector);
+  if (!vector_.Check(planes_->dimensions()).ok()) return {};
+  VectorSketcher sketcher(*planes_);
+  sketcher.Add(vector_.values());
+  return sketcher.Finish()[0];
+}
 
 void KeyMaker::Analyze(std::string_view text) {
   passage_keys_.clear();
@@ -75,6 +86,7 @@ DocumentKeys KeyMaker::Make(const StoredRecord& record, std::string_view text) {
   made.keys[Table::kMinHash] = minhash_.Keys(shingles_);
   made.signature = {distinct, Signature::Of(minhash_.minima())};
   if (HasPhrases(analyzer_.options())) made.phrases = phrases_.Finish(distinct);
+  if (planes_) made.sketch = Sketch(record.vector);
   return made;
 }
 

@@ -1,12 +1,15 @@
 // Derives everything that an index keeps about a text, besides the text.
 #pragma once
 
+#include <memory>
 #include <string_view>
 
 #include "core/lsh/bander.h"
 #include "core/sketch/phrases.h"
 #include "core/text/analyzer.h"
 #include "core/text/fingerprints.h"
+#include "core/vectors/dense_vector.h"
+#include "core/vectors/hyperplanes.h"
 #include "storage/index/manifest.h"
 #include "storage/index/segment_writer.h"
 
@@ -33,6 +36,7 @@ class KeyMaker {
  private:
   // Fills shingles_, passage_keys_ and phrases_.
   void Analyze(std::string_view text);
+  VectorSketch Sketch(std::string_view vector);
 
   Analyzer analyzer_;
   Bander minhash_;
@@ -42,6 +46,8 @@ class KeyMaker {
   Buffer<uint64_t> shingles_;
   uint64_t id_key_ = 0;
   Buffer<uint64_t> passage_keys_;
+  std::unique_ptr<const Hyperplanes> planes_;  // If the index has vectors.
+  DenseVector vector_;
 };
 
 }  // namespace nearkin

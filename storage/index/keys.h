@@ -2,6 +2,7 @@
 //
 //   'd' number(4)                    a document's record
 //   's' segment(8) table(1) page(4)  a page of a posting table
+//   's' segment(8) 0xFB page(4)      a page of sketches, if the index has vectors
 //   's' segment(8) 0xFC page(4)      a page of crowds, if the segment has any
 //   's' segment(8) 0xFD page(4)      a page of the phrase filter, if the segment has one
 //   's' segment(8) 0xFE page(4)      a page of signatures
@@ -21,6 +22,7 @@
 
 namespace nearkin {
 
+inline constexpr uint8_t kSketchPart = 0xFB;
 inline constexpr uint8_t kCrowdPart = 0xFC;
 inline constexpr uint8_t kPhrasePart = 0xFD;
 inline constexpr uint8_t kSignaturePart = 0xFE;

@@ -6,6 +6,7 @@
 
 #include "core/base/bytes.h"
 #include "core/lsh/tuner.h"
+#include "core/vectors/hyperplanes.h"
 #include "storage/index/posting_page.h"
 
 namespace nearkin {
@@ -97,7 +98,7 @@ void Transfer(auto& codec, auto& manifest, int format) {
   codec.Ascending(manifest.erasing);
   if (format == 1) return;
   codec.Number(manifest.journal);
-  codec.Number(parameters.dimensions);
+  codec.Number(parameters.dimensions, Hyperplanes::kMostDimensions);
   codec.Text(parameters.vector_field);
   codec.Text(parameters.model);
   codec.Number(parameters.sentences.r, kMaxRows);

@@ -10,6 +10,7 @@
 #include "storage/index/posting_page.h"
 #include "storage/index/record_files.h"
 #include "storage/index/segment_reader.h"
+#include "storage/index/sketch_pages.h"
 #include "storage/index/snapshot.h"
 
 namespace nearkin {
@@ -120,6 +121,10 @@ void SegmentBuilder::Add(const DocumentKeys& document) {
     keys_ += document.keys[table].size();
   }
   signatures_.push_back(document.signature);
+  if (document.sketch) {
+    sketches_.push_back(*document.sketch);
+    keys_ += VectorSketch::kWords;
+  }
   if (!document.phrases.empty()) PutString(phrases_, document.phrases);
   // A large batch takes all its address space at once, rather than be copied to grow.
   if (keys_ < kBatchKeys / 16) return;
@@ -162,6 +167,10 @@ absl::StatusOr<Segment> SegmentBuilder::Write(const Manifest& manifest, RecordWr
     NK_RETURN_IF_ERROR(WriteTable(segment, table, count, /*sorted=*/true, collect, out, workers));
     for (Buffer<uint64_t>& emptied : parts) emptied.clear();
   }
+  if (manifest.parameters.dimensions > 0) {
+    const auto sketch = [&](DocumentNumber number) { return sketches_[number - first]; };
+    NK_RETURN_IF_ERROR(WriteSketches(segment, sketch, out));
+  }
   const auto signature = [&](DocumentNumber number) { return signatures_[number - first]; };
   const auto read = [&](DocumentNumber number, std::string& record) {
     return records.Read(number, record);
@@ -177,6 +186,7 @@ absl::StatusOr<Segment> SegmentBuilder::Write(const Manifest& manifest, RecordWr
   NK_RETURN_IF_ERROR(WriteSignatures(segment, signature, out));
   phrases_.clear();
   signatures_.clear();
+  sketches_.clear();
   keys_ = 0;
   return segment;
 }
@@ -211,6 +221,14 @@ absl::StatusOr<Segment> MergeSegments(const Snapshot& snapshot, size_t from, uin
   }
   SignatureReader signatures(snapshot);
   const auto signature = [&](DocumentNumber number) { return signatures.Get(number); };
+  if (snapshot.parameters().dimensions > 0) {
+    SketchReader sketches(snapshot);
+    const auto sketch = [&](DocumentNumber number) -> absl::StatusOr<VectorSketch> {
+      NK_ASSIGN_OR_RETURN(const SizedSignature document, signature(number));
+      return document.shingles == 0 ? VectorSketch{} : sketches.Get(number);
+    };
+    NK_RETURN_IF_ERROR(WriteSketches(segment, sketch, out));
+  }
   // A missing record is for `verify` to report.
   const auto read = [&](DocumentNumber number, std::string& record) {
     record.clear();

@@ -1,6 +1,7 @@
 // Makes segments: from the keys of new documents, or by merging others.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -8,6 +9,7 @@
 
 #include "core/base/buffer.h"
 #include "core/base/workers.h"
+#include "core/vectors/sketch.h"
 #include "storage/index/database.h"
 #include "storage/index/manifest.h"
 #include "storage/index/record.h"
@@ -21,7 +23,8 @@ class Snapshot;
 struct DocumentKeys {
   PerTable<std::span<const uint64_t>> keys;  // In any order, and with repeats.
   SizedSignature signature;
-  std::string_view phrases;  // Its phrase filter, if shingles have phrases.
+  std::string_view phrases;            // Its phrase filter, if shingles have phrases.
+  std::optional<VectorSketch> sketch;  // If the index has vectors.
 };
 
 // Collects a batch of documents in memory, at 8 bytes a key.
@@ -48,6 +51,7 @@ class SegmentBuilder {
 
   PerTable<Parts> postings_;
   std::vector<SizedSignature> signatures_;
+  std::vector<VectorSketch> sketches_;
   std::string phrases_;  // Each filter as a string.
   uint64_t keys_ = 0;
 };

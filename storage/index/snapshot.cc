@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <iterator>
 
+#include "core/vectors/hyperplanes.h"
 #include "storage/index/disk.h"
 #include "storage/index/journal.h"
 #include "storage/index/keys.h"
@@ -101,6 +102,11 @@ Snapshot::Snapshot(IndexFolder folder, std::shared_ptr<const Database> database,
                                       : PageMemory::BudgetOf(page_memory - page_memory / 4);
   commit->shingle_cache = std::make_shared<ShingleCache>(
       commit->manifest.next_number() + kRecentDocumentsCached, page_memory / 4);
+  if (const IndexParameters& parameters = commit->manifest.parameters; parameters.dimensions > 0) {
+    commit->planes = earlier != nullptr
+                         ? earlier->commit_->planes
+                         : std::make_shared<Hyperplanes>(parameters.dimensions, parameters.seed);
+  }
   for (const Segment& segment : commit->manifest.segments) {
     // A merge replaces only the last segments, so the others keep their positions.
     const size_t position = commit->segments.size();

@@ -22,6 +22,7 @@
 
 namespace nearkin {
 
+class Hyperplanes;
 class Journal;
 class RecentDocuments;
 class ShingleCache;
@@ -64,6 +65,8 @@ class Snapshot {
   PostingStream Postings(const Segment& segment, Table table) const;
   // The reader of the manifest's segment at that position.
   const SegmentReader& segment(size_t position) const { return commit_->segments[position]; }
+  // Null if the index has no vectors.
+  const Hyperplanes* planes() const { return commit_->planes.get(); }
   ShingleCache& shingle_cache() const { return *commit_->shingle_cache; }
 
   // Records in order of number. Their texts are still compressed.
@@ -119,6 +122,7 @@ class Snapshot {
     PageMemory::Budget budget;
     std::vector<SegmentReader> segments;
     std::shared_ptr<ShingleCache> shingle_cache;
+    std::shared_ptr<const Hyperplanes> planes;
   };
 
   std::shared_ptr<const Commit> commit_;

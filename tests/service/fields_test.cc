@@ -78,7 +78,7 @@ TEST(Fields, HowAJobRunsIsNoPartOfWhatItAsks) {
   const auto asks = [](std::string_view members) {
     return RequestAsJson(Must(Dedup(members)), Incidentals::kLeaveOut);
   };
-  EXPECT_EQ(asks(R"("memory": "1G", "overwrite": true)"), asks(R"("threshold": 0.8)"));
+  EXPECT_EQ(asks(R"("memory": "1G", "overwrite": true)"), asks(R"("recall": 0.999)"));
   EXPECT_NE(asks(R"("threshold": 0.7)"), asks(R"("threshold": 0.8)"));
 }
 

@@ -52,12 +52,13 @@ absl::StatusOr<std::unique_ptr<DedupJob>> DedupJob::Make(const DedupOptions& opt
   NK_ASSIGN_OR_RETURN(job->plan_, Plan::Make(options, pairs, job->corpus(), job->left_out_));
   if (job->plan_.dimensions > 0)
     job->planes_ = std::make_unique<Hyperplanes>(job->plan_.dimensions, options.join.seed);
-  NK_ASSIGN_OR_RETURN(job->exclusions_,
-                      Exclusions::Open(job->plan_.options, page_memory, workers, observer));
+  NK_ASSIGN_OR_RETURN(job->exclusions_, Exclusions::Open(job->plan_.options, job->plan_.dimensions,
+                                                         page_memory, workers, observer));
   if (options.trim)
     job->trimmer_ = std::make_unique<Trimmer>(*job, options.trim_rules,
                                               std::bind_front(OpenRulings, std::cref(*job)));
   uint64_t others = job->exclusions_->fingerprint() + Mix(job->plan_.bands.r);
+  if (options.join.embedder) others = HashBytes(options.join.embedder->fingerprint(), others);
   for (const uint64_t shingle : job->left_out_) others += shingle;
   job->Define(job->Stages(), general, others);
   return job;

@@ -4,6 +4,7 @@
 
 #include "core/base/hash.h"
 #include "indexer/rebuild.h"
+#include "query/corpus/dedup/containment.h"
 #include "query/corpus/dedup/signs.h"
 #include "query/corpus/jobs/output_names.h"
 #include "query/corpus/jobs/sources.h"
@@ -12,9 +13,11 @@
 namespace nearkin {
 namespace {
 
-SearchOptions RequestFor(const JoinOptions& join) {
+SearchOptions RequestFor(const JoinOptions& join, bool by_vector) {
   SearchOptions request = {join.measure.metric, join.measure.weights, join.threshold, join.recall};
   request.top = join.identical ? 0 : 1;
+  request.by_vector = by_vector;
+  if (by_vector) request.weights.reset();
   return request;
 }
 
@@ -31,13 +34,15 @@ bool IsOwnEntry(const Document& document, const Match& match) {
 
 }  // namespace
 
-Exclusions::Exclusions(const DedupOptions& options) : options_(options) {}
+Exclusions::Exclusions(const DedupOptions& options, uint32_t dimensions)
+    : options_(options), dimensions_(dimensions) {}
 Exclusions::~Exclusions() = default;
 
 absl::StatusOr<std::unique_ptr<Exclusions>> Exclusions::Open(const DedupOptions& options,
+                                                             uint32_t dimensions,
                                                              size_t page_memory, Workers& workers,
                                                              Observer& observer) {
-  std::unique_ptr<Exclusions> all(new Exclusions(options));
+  std::unique_ptr<Exclusions> all(new Exclusions(options, dimensions));
   NK_ASSIGN_OR_RETURN(all->benchmarks_, Benchmarks::Read(options, observer));
   for (const Benchmarks::Item& item : all->benchmarks_.items())
     all->fingerprint_ = HashBytes(item.id, HashBytes(item.text, all->fingerprint_));
@@ -54,7 +59,13 @@ absl::Status Exclusions::OpenIndex(size_t page_memory, Workers& workers, Observe
   }
   NK_ASSIGN_OR_RETURN(index_, OpenToSearch({PathFrom(options_.working_folder, options_.index)},
                                            workers, observer, page_memory));
-  if (!join.identical && index_->parameters().text != join.text) {
+  if (dimensions_ > 0 &&
+      (index_->parameters().dimensions != dimensions_ ||
+       index_->parameters().model != (join.embedder ? join.embedder->fingerprint() : ""))) {
+    return BadRequest("{}: the index does not hold the same kind of vectors, of {} numbers each.",
+                      options_.index, dimensions_);
+  }
+  if (dimensions_ == 0 && !join.identical && index_->parameters().text != join.text) {
     return BadRequest(
         "{}: the index has another `shingle`, `chars` or `symbols`. Give the ones "
         "that `nearkin info` shows.",
@@ -63,7 +74,7 @@ absl::Status Exclusions::OpenIndex(size_t page_memory, Workers& workers, Observe
   fingerprint_ = HashBytes(fmt::format("{} {} {}", EncodeManifest(index_->manifest()),
                                        index_->next_number(), index_->documents()),
                            fingerprint_);
-  return SearchPlan::Make(index_->parameters(), RequestFor(join)).status();
+  return SearchPlan::Make(index_->parameters(), RequestFor(join, dimensions_ > 0)).status();
 }
 
 absl::StatusOr<std::string> Exclusions::TextOf(const Verdict& verdict) const {
@@ -83,35 +94,46 @@ Exclusions::Checker::Checker(const Exclusions& exclusions)
       analyzer_(exclusions.options_.join.text),
       shingler_(exclusions.options_.join, no_template_) {
   if (!exclusions.index_) return;
-  SearchOptions request = RequestFor(exclusions.options_.join);
+  SearchOptions request = RequestFor(exclusions.options_.join, exclusions.dimensions_ > 0);
   request.skip = [this](DocumentNumber number) {
     return number >= end_ || std::ranges::count(rejected_, number) > 0;
   };
   const Snapshot& index = *exclusions.index_;
   searcher_ = std::make_unique<Searcher>(index, *SearchPlan::Make(index.parameters(), request));
+  if (request.metric != Metric::kContainment) return;
+  request.metric = Metric::kJaccard;
+  short_searcher_ =
+      std::make_unique<Searcher>(index, *SearchPlan::Make(index.parameters(), request));
 }
 
 Exclusions::Checker::~Checker() = default;
 
-absl::StatusOr<std::optional<Verdict>> Exclusions::Checker::Check(const Document& document) {
+absl::StatusOr<std::optional<Verdict>> Exclusions::Checker::Check(const Document& document,
+                                                                  std::span<const float> vector) {
   met_itself_ = false;
   if (!exclusions_.benchmarks_.items().empty()) {
     if (auto quote = exclusions_.benchmarks_.FindQuote(document.text, analyzer_, runs_))
       return quote;
   }
-  if (searcher_) return FindInIndex(document);
+  if (searcher_) return FindInIndex(document, vector);
   return std::nullopt;
 }
 
-absl::StatusOr<std::optional<Verdict>> Exclusions::Checker::FindInIndex(const Document& document) {
-  NK_ASSIGN_OR_RETURN(std::optional<Match> match, BestBefore(~uint64_t{0}, document.text));
+absl::StatusOr<std::optional<Verdict>> Exclusions::Checker::FindInIndex(
+    const Document& document, std::span<const float> vector) {
+  NK_ASSIGN_OR_RETURN(std::optional<Match> match, BestBefore(~uint64_t{0}, document.text, vector));
   if (match && IsOwnEntry(document, *match)) {
     // The input was indexed too, so its records could remove one another until none was left. Only
     // an earlier entry counts, and only one that nothing removes in turn.
-    NK_ASSIGN_OR_RETURN(match, BestBefore(match->number, document.text));
+    NK_ASSIGN_OR_RETURN(match, BestBefore(match->number, document.text, vector));
     if (match) {
-      NK_ASSIGN_OR_RETURN(const std::string text, exclusions_.IndexedText(match->number));
-      NK_ASSIGN_OR_RETURN(const std::optional<Match> earlier, BestBefore(match->number, text));
+      DocumentReader entry(*exclusions_.index_);
+      NK_RETURN_IF_ERROR(entry.Read(match->number));
+      NK_ASSIGN_OR_RETURN(const std::string_view text, entry.Text());
+      DenseVector stored;
+      if (exclusions_.dimensions_ > 0) stored.Assign(entry.record().vector);
+      NK_ASSIGN_OR_RETURN(const std::optional<Match> earlier,
+                          BestBefore(match->number, text, stored.values()));
       if (earlier || IsOwnEntry(document, *match)) match.reset();
     }
     met_itself_ = !match;
@@ -123,13 +145,17 @@ absl::StatusOr<std::optional<Verdict>> Exclusions::Checker::FindInIndex(const Do
                  .similarity = match->similarity};
 }
 
-absl::StatusOr<std::optional<Match>> Exclusions::Checker::BestBefore(uint64_t end,
-                                                                     std::string_view text) {
+absl::StatusOr<std::optional<Match>> Exclusions::Checker::BestBefore(
+    uint64_t end, std::string_view text, std::span<const float> vector) {
+  const bool too_short =
+      short_searcher_ &&
+      CountShingles(text) < LeastShinglesToBeContained(exclusions_.options_.join.text);
+  Searcher& searcher = too_short ? *short_searcher_ : *searcher_;
   Workers alone(1);
   end_ = end;
   for (rejected_.clear();;) {
-    NK_RETURN_IF_ERROR(searcher_->Ask("", text));
-    NK_ASSIGN_OR_RETURN(const std::deque<Answer> answers, searcher_->Finish(alone));
+    NK_RETURN_IF_ERROR(searcher.Ask("", text, vector));
+    NK_ASSIGN_OR_RETURN(const std::deque<Answer> answers, searcher.Finish(alone));
     for (const Match& match : answers[0].matches) {
       NK_ASSIGN_OR_RETURN(const bool differ, Differ(text, match));
       if (!differ) return match;
@@ -139,10 +165,16 @@ absl::StatusOr<std::optional<Match>> Exclusions::Checker::BestBefore(uint64_t en
   }
 }
 
+size_t Exclusions::Checker::CountShingles(std::string_view text) {
+  shingles_.Assign(shingler_.Shingles(text));
+  return shingles_.size();
+}
+
 absl::StatusOr<bool> Exclusions::Checker::Differ(std::string_view text, const Match& match) {
-  if (match.similarity < 1) return false;
+  if (match.similarity < 1 || exclusions_.dimensions_ > 0) return false;
   NK_ASSIGN_OR_RETURN(const std::string stored, exclusions_.IndexedText(match.number));
   if (exclusions_.options_.join.identical || stored == text) return stored != text;
+  if (short_searcher_ && CountShingles(stored) != CountShingles(text)) return false;
   shingler_.Shingles(text);
   return shingler_.IsShort(text) && SignsOf(stored) != SignsOf(text);
 }

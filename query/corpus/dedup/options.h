@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,21 +13,24 @@
 #include "core/lsh/tuner.h"
 #include "core/similarity.h"
 #include "core/text/analyzer.h"
+#include "core/vectors/dense_vector.h"
+#include "core/vectors/embedder.h"
 #include "query/corpus/jobs/job_options.h"
 #include "query/corpus/trim/rules.h"
 
 namespace nearkin {
 
 inline constexpr double kDefaultJoinThreshold = 0.8;
-// Some models give unrelated texts a cosine of 0.8, and different texts on one subject 0.95.
-inline constexpr double kDefaultVectorThreshold = 0.99;
+// Two texts of one length that hold 0.9 of each other have a Jaccard similarity of 0.82. At 0.8 it
+// would be 0.67, and most pages of a site would go for their frame.
+inline constexpr double kDefaultContainmentThreshold = 0.9;
 
-// How documents are compared. Shared by both. With InputOptions::vector_field, it is by the cosine
-// of their vectors.
+// How documents are compared. Shared by both. With InputOptions::vector_field or an embedder, it is
+// by the cosine of their vectors.
 struct JoinOptions {
   TextOptions text;
   Measure measure;
-  std::optional<double> threshold;  // One of the two defaults.
+  std::optional<double> threshold;  // The default for what is compared.
   double recall = kDefaultRecall;
   std::optional<Family> family;  // MinHash, unless the weights are counts.
   int r = 0;                     // 0: tuned.
@@ -38,6 +42,8 @@ struct JoinOptions {
 
   // Boilerplate: the shingles of these documents are left out of every comparison.
   std::vector<std::string> templates;
+
+  std::shared_ptr<const Embedder> embedder;  // Makes a vector of each text.
 
   InputOptions input;
   uint64_t memory = 0;      // 0: DefaultMemory().

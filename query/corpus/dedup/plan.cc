@@ -24,8 +24,8 @@ absl::Status CheckVectorOptions(const JoinOptions& join) {
                                        : join.family == Family::kMinHash ? "hash=minhash"
                                                                          : "";
   if (word_option.empty()) return absl::OkStatus();
-  return BadRequest("`{}` compares texts, and `vector_field` compares vectors. Leave one out.",
-                    word_option);
+  return BadRequest("`{}` compares texts, and `{}` compares vectors. Leave one out.", word_option,
+                    join.embedder ? "meaning" : "vector_field");
 }
 
 absl::Status ChooseMeasure(Plan& plan) {
@@ -35,7 +35,10 @@ absl::Status ChooseMeasure(Plan& plan) {
   const bool counted = join.measure.weights == Weights::kCount;
   if ((counted || vectors) && join.measure.metric == Metric::kJaccard)
     join.measure.metric = Metric::kCosine;
-  if (!join.threshold) join.threshold = vectors ? kDefaultVectorThreshold : kDefaultJoinThreshold;
+  const bool contained = join.measure.metric == Metric::kContainment;
+  join.threshold = join.threshold.value_or(vectors     ? kDefaultVectorThreshold
+                                           : contained ? kDefaultContainmentThreshold
+                                                       : kDefaultJoinThreshold);
   if (join.identical) join.threshold = 1;
   NK_RETURN_IF_ERROR(Validate(join.measure, *join.threshold));
   NK_RETURN_IF_ERROR(ValidateRecall(join.recall));
@@ -43,11 +46,11 @@ absl::Status ChooseMeasure(Plan& plan) {
   if (counted && plan.family == Family::kMinHash) {
     return BadRequest("MinHash ignores counts. With `weights=count`, use `hash=simhash`.");
   }
-  if (join.identical && join.measure.metric == Metric::kContainment)
+  if (join.identical && contained)
     return BadRequest("`identical` compares whole texts. Leave out either it or `metric`.");
 
   KeepOrder::By& keep = plan.options.keep.by;
-  plan.largest_first = join.measure.metric == Metric::kContainment && keep != KeepOrder::By::kFirst;
+  plan.largest_first = contained && keep != KeepOrder::By::kFirst;
   if (keep == KeepOrder::By::kAuto && !plan.largest_first) keep = KeepOrder::By::kFirst;
 
   plan.thresholds = {*join.threshold};
@@ -103,8 +106,11 @@ size_t CountPartitions(const Plan& plan, const Corpus& corpus) {
 
 absl::StatusOr<Plan> Plan::Make(DedupOptions options, bool pairs, const Corpus& corpus,
                                 const TemplateShingles& left_out) {
+  const Embedder* const embedder = options.join.embedder.get();
   Plan plan = {
-      .options = std::move(options), .pairs = pairs, .dimensions = corpus.input.dimensions};
+      .options = std::move(options),
+      .pairs = pairs,
+      .dimensions = embedder != nullptr ? embedder->dimensions() : corpus.input.dimensions};
   NK_RETURN_IF_ERROR(ChooseMeasure(plan));
   NK_RETURN_IF_ERROR(ChooseLink(plan, corpus, left_out));
   plan.partitions = CountPartitions(plan, corpus);

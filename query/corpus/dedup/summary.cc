@@ -58,7 +58,9 @@ void WriteSettings(const Plan& plan, Bands bands, JsonWriter& json) {
   json.Field("metric", join.identical ? "identical" : Name(join.measure.metric));
   json.Field("weights", Name(join.measure.weights)).Field("threshold", *join.threshold);
   if (plan.dimensions > 0) {
-    json.Field("vector_field", join.input.vector_field).Field("dimensions", plan.dimensions);
+    if (join.embedder) json.Field("model", join.embedder->name());
+    if (!join.embedder) json.Field("vector_field", join.input.vector_field);
+    json.Field("dimensions", plan.dimensions);
   } else {
     json.Field(join.text.chars > 0 ? "chars" : "shingle",
                join.text.chars > 0 ? join.text.chars : join.text.shingle);

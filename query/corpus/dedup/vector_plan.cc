@@ -4,11 +4,9 @@
 #include <array>
 #include <cmath>
 #include <limits>
-#include <map>
 
-#include "core/vectors/hyperplanes.h"
 #include "core/vectors/sketch_bands.h"
-#include "indexer/input/reader.h"
+#include "indexer/input/dimensions.h"
 
 namespace nearkin {
 namespace {
@@ -47,41 +45,13 @@ double PairCost(std::span<const double> costs, int r) {
   return std::max(sum, kPairCosts[0] * std::pow(0.55, r));
 }
 
-// The lengths of a piece's first vectors.
-std::vector<uint32_t> FirstLengths(const Piece& piece, const InputOptions& options) {
-  constexpr size_t kMost = 100;
-  std::vector<uint32_t> lengths;
-  BlockReader reader(piece.inputs, options);
-  // Sketching will say what is wrong.
-  for (Block block; lengths.size() < kMost && reader.Next(block).value_or(false);) {
-    for (size_t i = 0; i < block.size() && lengths.size() < kMost; ++i) {
-      const Document& document = block.Parse(i);
-      if (document.readable()) lengths.push_back(document.vector.size());
-    }
-  }
-  return lengths;
-}
-
 }  // namespace
 
 absl::StatusOr<uint32_t> CommonDimensions(const Corpus& corpus) {
-  constexpr size_t kSampledPieces = 5;
-  const size_t step = corpus.pieces.size() / kSampledPieces + 1;
-  std::map<uint32_t, double> bytes;
-  uint32_t common = 1;
-  // Other pieces are tried only if those have no vector at all.
-  for (size_t first = 0; first < step && bytes.empty(); ++first) {
-    for (size_t i = first; i < corpus.pieces.size(); i += step) {
-      const std::vector<uint32_t> lengths = FirstLengths(corpus.pieces[i], corpus.input);
-      for (const uint32_t length : lengths) {
-        bytes[length] +=
-            static_cast<double>(corpus.pieces[i].bytes + 1) / static_cast<double>(lengths.size());
-        if (bytes[length] > bytes[common]) common = length;
-      }
-    }
-  }
-  NK_RETURN_IF_ERROR(Hyperplanes::Check(common));
-  return common;
+  std::vector<Input> inputs;
+  for (const Piece& piece : corpus.pieces) inputs.push_back(piece.inputs[0]);
+  NK_ASSIGN_OR_RETURN(const uint32_t common, CommonDimensions(inputs, corpus.input));
+  return std::max(1U, common);
 }
 
 double FilterMiss(const JoinOptions& options) {

@@ -10,8 +10,7 @@
 
 namespace nearkin {
 
-// The length that most of the corpus's vectors have, so that one bad record at the top does not set
-// all others aside. 1 if there are none.
+// The length that most of the corpus's vectors have; 1 if there are none.
 absl::StatusOr<uint32_t> CommonDimensions(const Corpus& corpus);
 
 // The chance that the filter turns away a pair at the threshold. The bands may miss the rest of

@@ -57,9 +57,33 @@ class Wanted {
   uint64_t first_number_;
 };
 
+// The vectors that an embedder gave a piece's records, which are too dear to make twice.
+class EmbeddedVectors {
+ public:
+  EmbeddedVectors(Inbox inbox, uint64_t first_number)
+      : inbox_(std::move(inbox)), first_number_(first_number) {}
+
+  // Those of the members, which ascend from call to call. None if there is no embedder.
+  absl::Status Take(std::span<const Edge> members, std::vector<std::string>& vectors) {
+    for (vectors.clear(); vectors.size() < members.size();) {
+      NK_ASSIGN_OR_RETURN(const std::string_view message, inbox_.Next());
+      if (message.empty()) break;
+      ByteReader in(message);
+      if (first_number_ + in.Fixed<uint64_t>() == members[vectors.size()].later)
+        vectors.emplace_back(in.rest());
+    }
+    return absl::OkStatus();
+  }
+
+ private:
+  Inbox inbox_;
+  uint64_t first_number_;
+};
+
 struct Slot {
   uint64_t first = 0;
   std::vector<Edge> members;
+  std::vector<std::string> embedded;  // For each member, or empty.
   std::vector<std::string> verdicts;
   std::string key;
   std::optional<Shingler> shingler;  // These two are for Plan::largest_first.
@@ -77,7 +101,8 @@ absl::Status GatherBlock(const DedupJob& job, bool reference, uint64_t piece_fir
     return Provenance{number, document.id, document.file, document.line,
                       block.raw(number - slot.first).size()};
   };
-  for (const auto [number, component] : slot.members) {
+  for (size_t i = 0; i < slot.members.size(); ++i) {
+    const auto [number, component] = slot.members[i];
     const Document& document = block.Parse(number - slot.first);
     if (document.state != Document::State::kWhole) {
       return Busy("{}: it could be read once, but not again. {}", document.file,
@@ -94,7 +119,8 @@ absl::Status GatherBlock(const DedupJob& job, bool reference, uint64_t piece_fir
     PutSortable(slot.key, number);
     PutString(slot.messages, slot.key);
     Member{origin(number, document), reference, document.text,
-           plan.options.join.identical ? FormattedFileHash(document) : 0, AsBytes(document.vector)}
+           plan.options.join.identical ? FormattedFileHash(document) : 0,
+           slot.embedded.empty() ? AsBytes(document.vector) : std::string_view(slot.embedded[i])}
         .Encode(slot.messages);
     slot.ends.emplace_back(kFirstPart + Mix(component) % plan.partitions, slot.messages.size());
   }
@@ -128,11 +154,15 @@ absl::Status GatherPiece(const DedupJob& job, size_t piece, const TaskResources&
     return out.Commit();
   }
 
+  NK_ASSIGN_OR_RETURN(Inbox vectors, Inbox::Open(job.PathOf(kSketchStage, piece), kVectorsKey));
+  EmbeddedVectors embedded(std::move(vectors), counts.first_number);
   Outbox outbox(out, keys, std::min(kMostOutboxBytes, resources.memory / 2));
   std::vector<Slot> slots(resources.workers.slots());
   const auto assign = [&](Block& block, uint64_t first, int slot) {
     slots[slot].first = first;
-    return wanted.TakeBefore(first + block.size(), slots[slot].members, slots[slot].verdicts);
+    NK_RETURN_IF_ERROR(
+        wanted.TakeBefore(first + block.size(), slots[slot].members, slots[slot].verdicts));
+    return embedded.Take(slots[slot].members, slots[slot].embedded);
   };
   const auto work = [&](Block& block, int slot) {
     return GatherBlock(job, job.corpus().pieces[piece].reference, counts.first_number, block,

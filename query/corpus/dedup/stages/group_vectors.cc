@@ -56,6 +56,20 @@ uint64_t BucketOf(const SketchBand& band, const VectorSketch& sketch) {
   return Mix(band.Key(sketch)) >> kPlaceBits;
 }
 
+// Drops the entries that are alone in their buckets, as most are, before their sketches are
+// fetched.
+void KeepShared(Buffer<uint64_t>& order) {
+  size_t kept = 0;
+  bool as_previous = false;
+  for (size_t i = 0; i < order.size(); ++i) {
+    const bool as_next = i + 1 < order.size() && (order[i] ^ order[i + 1]) >> kPlaceBits == 0;
+    order[kept] = order[i];
+    kept += as_previous || as_next;
+    as_previous = as_next;
+  }
+  order.resize(kept);
+}
+
 absl::Status LinkInMemory(std::span<const SketchedRecord> all, const SketchBand& band,
                           Buffer<uint64_t>& order, EdgeWriter& edges) {
   constexpr size_t kAhead = 8;
@@ -64,6 +78,7 @@ absl::Status LinkInMemory(std::span<const SketchedRecord> all, const SketchBand&
   for (size_t i = 0; i < all.size(); ++i)
     order[i] = BucketOf(band, all[i].sketch) << kPlaceBits | i;
   SortKeys(order);
+  KeepShared(order);
   for (size_t i = 0; i < order.size(); ++i) {
     for (size_t byte = 0; byte < sizeof all[0] && i + kAhead < order.size(); byte += 64)
       __builtin_prefetch(reinterpret_cast<const char*>(at(i + kAhead)) + byte);

@@ -28,10 +28,12 @@ class Sketcher {
     keys.clear();
     records.clear();
     verdicts.clear();
+    if (join_.embedder) NK_RETURN_IF_ERROR(Embed(block));
     for (size_t i = 0; i < block.size(); ++i) {
       const Document& document = block.Parse(i);
+      const std::span<const float> vector = join_.embedder ? embedded(first + i) : document.vector;
       counts.with_keep_field += document.extra.has_value();
-      NK_ASSIGN_OR_RETURN(std::optional<Verdict> verdict, Judge(document));
+      NK_ASSIGN_OR_RETURN(std::optional<Verdict> verdict, Judge(document, vector));
       if (verdict) {
         verdict->document = {.number = first + i, .raw_bytes = block.raw(i).size()};
         Count(*verdict, document);
@@ -39,12 +41,18 @@ class Sketcher {
         continue;
       }
       const size_t before = keys.size();
-      AddKeys(document);
+      AddKeys(document, vector);
       records.push_back({first + i, keys.size() - before});
     }
     counts.keys += keys.size();
     if (vectors_) sketches = vectors_->Finish();
     return absl::OkStatus();
+  }
+
+  // What the embedder made of a record of the last block.
+  std::span<const float> embedded(uint64_t record) const {
+    const size_t dimensions = join_.embedder->dimensions();
+    return std::span(embedded_).subspan((record - first) * dimensions, dimensions);
   }
 
   uint64_t first = 0;
@@ -55,7 +63,16 @@ class Sketcher {
   PieceCounts counts;  // Over all its blocks.
 
  private:
-  void AddKeys(const Document& document) {
+  // A model is far quicker on many texts at once.
+  absl::Status Embed(Block& block) {
+    std::vector<std::string> texts(block.size());
+    for (size_t i = 0; i < block.size(); ++i) texts[i] = block.Parse(i).text;
+    embedded_.resize(texts.size() * join_.embedder->dimensions());
+    return join_.embedder->Embed(std::vector<std::string_view>(texts.begin(), texts.end()),
+                                 embedded_);
+  }
+
+  void AddKeys(const Document& document, std::span<const float> vector) {
     const size_t before = keys.size();
     switch (link_) {
       case Plan::Link::kOneKey:
@@ -67,17 +84,18 @@ class Sketcher {
         Append(keys, shingler_.Shingles(document.text));
         return keys.resize(before + SortDistinct(std::span(keys).subspan(before)));
       case Plan::Link::kVectorSketches:
-        return vectors_->Add(document.vector);
+        return vectors_->Add(vector);
     }
   }
 
-  absl::StatusOr<std::optional<Verdict>> Judge(const Document& document) {
+  absl::StatusOr<std::optional<Verdict>> Judge(const Document& document,
+                                               std::span<const float> vector) {
     // Nothing exact can be said of a text that was only partly read, so it matches nothing.
     if (document.state != Document::State::kWhole) {
       return Verdict{document.readable() ? Verdict::Kind::kPartial : Verdict::Kind::kUnread};
     }
     if (!checker_) return std::nullopt;
-    auto verdict = checker_->Check(document);
+    auto verdict = checker_->Check(document, vector);
     counts.met_themselves += checker_->met_itself();
     return verdict;
   }
@@ -95,6 +113,7 @@ class Sketcher {
   Shingler shingler_;
   Bander bander_;
   std::optional<VectorSketcher> vectors_;
+  std::vector<float> embedded_;
   std::optional<Exclusions::Checker> checker_;
 };
 
@@ -169,6 +188,11 @@ absl::Status SketchPiece(const DedupJob& job, size_t piece, const TaskResources&
       const auto [record, count] = done.records[i];
       NK_RETURN_IF_ERROR(runs.Add(record, keys.first(count)));
       keys = keys.subspan(count);
+      if (plan.options.join.embedder) {
+        std::string message;
+        PutFixed(message, record);
+        NK_RETURN_IF_ERROR(outbox.Add(kVectorsKey, message.append(AsBytes(done.embedded(record)))));
+      }
       if (plan.link == Plan::Link::kRareShingles) {
         NK_RETURN_IF_ERROR(outbox.Add(kRecordsKey, AsBytes(std::span(&done.records[i], 1))));
       } else if (plan.link == Plan::Link::kVectorSketches) {

@@ -5,6 +5,7 @@
 //           kFirstPart + partition: runs of a fixed64 first record, then fixed64s of a band key's
 //           high bits above kRunBits of record within the run
 //           kRecordsKey: for each record, a SketchedRecord or a SizedRecord if the plan needs one
+//           kVectorsKey: with an embedder, for each such record, fixed64 record and its floats
 //   count   each piece: SharedShingles
 //   choose  each partition: the keys of SharedShingles
 //   group   0: Edges
@@ -51,7 +52,8 @@ inline constexpr size_t kExcludedKey = 0;
 inline constexpr size_t kVerdictsKey = 1;
 inline constexpr size_t kWindowEndKey = 1;
 inline constexpr size_t kRecordsKey = 2;
-inline constexpr size_t kFirstPart = 3;
+inline constexpr size_t kVectorsKey = 3;
+inline constexpr size_t kFirstPart = 4;
 
 inline constexpr int kRunBits = 20;
 inline constexpr uint64_t kPlaceMask = (uint64_t{1} << kRunBits) - 1;

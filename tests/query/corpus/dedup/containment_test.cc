@@ -57,6 +57,7 @@ class Containment : public testing::Test {
  protected:
   Matches Removed(const std::vector<std::string>& texts, DedupOptions options = {}) {
     options.join.measure = kContainment;
+    options.join.threshold = options.join.threshold.value_or(0.8);
     Matches matches;
     Must(FindDuplicates(options, {TextsAsInput("", texts)}, workers_, log_, Into(matches)));
     return matches;
