@@ -6,6 +6,9 @@ target_link_libraries(nearkin_core
 # A sentence's vector is the same on every instruction set only if the compiler fuses nothing.
 set_source_files_properties(embed/layer.cc PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
 
+if(NEARKIN_SANITIZE)
+  set_source_files_properties(platform/child.cc PROPERTIES COMPILE_DEFINITIONS NEARKIN_SANITIZED)
+endif()
 if(NEARKIN_SANITIZE MATCHES thread)
   set_source_files_properties(base/arena.cc PROPERTIES
     COMPILE_OPTIONS -fno-sanitize=thread COMPILE_DEFINITIONS NEARKIN_THREAD_SANITIZER)

@@ -18,8 +18,9 @@ nearkin_room(companions/pdf USES indexer/input/formats
   LINKS ICU::uc Freetype::Freetype PkgConfig::Qpdf)
 target_include_directories(nearkin_companions_pdf PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 set_source_files_properties(cmap.cc PROPERTIES COMPILE_DEFINITIONS NEARKIN_CMAPS="${NEARKIN_CMAPS}")
-# Without this, libqpdf 11 warns of a class that is not used here.
-set_source_files_properties(objects.cc PROPERTIES COMPILE_DEFINITIONS POINTERHOLDER_TRANSITION=4)
+# libqpdf 11.3's headers warn of a class that is not used here, and clang refuses them as C++20.
+set_source_files_properties(objects.cc PROPERTIES COMPILE_DEFINITIONS POINTERHOLDER_TRANSITION=4
+                                                  COMPILE_OPTIONS -std=c++17)
 
 add_executable(nearkin-pdf main.cc)
 target_link_libraries(nearkin-pdf PRIVATE nearkin_companions_pdf)

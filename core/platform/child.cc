@@ -39,7 +39,9 @@ int Child::Start(const std::vector<std::string>& command, std::initializer_list<
     const rlimit both = {value, value};
     prlimit(id, resource, &both, nullptr);
   };
+#ifndef NEARKIN_SANITIZED  // The companions then are too, and a sanitizer maps terabytes.
   limit(RLIMIT_AS, limits.memory_bytes);
+#endif
   limit(RLIMIT_CPU, limits.processor_seconds);
   limit(RLIMIT_CORE, 0);
   return 0;

@@ -222,9 +222,10 @@ void MoveEnds(const GlyphRows& rows, std::vector<size_t>& order) {
            !(end + 1 < rows.size() && rows[end + 1].IsUnder(rows[end]));
   };
   if (is_alone(top))
-    std::ranges::stable_partition(order, [top = top](size_t i) { return i == top; });
+    std::stable_partition(order.begin(), order.end(), [top = top](size_t i) { return i == top; });
   if (is_alone(bottom))
-    std::ranges::stable_partition(order, [end = bottom](size_t i) { return i != end; });
+    std::stable_partition(order.begin(), order.end(),
+                          [end = bottom](size_t i) { return i != end; });
 }
 
 }  // namespace
