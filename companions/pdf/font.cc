@@ -90,7 +90,7 @@ void PdfFont::ReadSimple(const PdfObject& font) {
   uint32_t code = Whole(font["/FirstChar"]);
   float sum = 0, count = 0;
   for (const float width : font["/Widths"].numbers()) {
-    widths_[code] = {code, width * unit};
+    widths_.push_back({code, code, width * unit});
     ++code;
     sum += std::abs(width * unit);
     count += width != 0;
@@ -117,7 +117,10 @@ void PdfFont::ReadEncoding(const PdfObject& font) {
     } else if (code < 256) {
       numbered[code] =
           IsNamedByCode(name.substr(1), code) && TextOfGlyphName(name.substr(1)).empty();
-      if (!numbered[code]) glyph_names_[code] = name.substr(1);
+      if (!numbered[code]) {
+        glyph_names_.resize(std::max<size_t>(glyph_names_.size(), code + 1));
+        glyph_names_[code] = name.substr(1);
+      }
       ++code;
     }
   }
@@ -148,12 +151,16 @@ void PdfFont::ReadComposite(const PdfObject& font) {
   for (size_t i = 0; i + 1 < items.size(); i += 2) {
     uint32_t cid = Whole(items[i]);
     if (items[i + 1].is_array()) {
-      for (const float width : items[i + 1].numbers()) widths_[cid] = {cid, width * kUnit}, ++cid;
+      for (const float width : items[i + 1].numbers()) {
+        widths_.push_back({cid, cid, width * kUnit});
+        ++cid;
+      }
     } else if (i + 2 < items.size()) {
-      widths_[cid] = {Whole(items[i + 1]), items[i + 2].number().value_or(0) * kUnit};
+      widths_.push_back({cid, Whole(items[i + 1]), items[i + 2].number().value_or(0) * kUnit});
       ++i;
     }
   }
+  std::ranges::stable_sort(widths_, {}, &Widths::first);
 }
 
 const CMap& PdfFont::Named(const std::string& name) {
@@ -202,10 +209,14 @@ PdfFont::Honesty PdfFont::Judge() {
   const bool names_are_false = claim && *claim > drawing.value_or(0) + kFitNoise;
   if (at_odds >= kLeastAtOdds && !names_are_false) return Honesty::kOthersKnown;
   const bool font_agrees = at_odds == 0 && drawing;
-  return claim && *claim < kPoorFit && !font_agrees &&
-                 (mapped || glyph_names_.size() < 2 || !embedded_)
+  const bool named = std::ssize(glyph_names_) - std::ranges::count(glyph_names_, "") >= 2;
+  return claim && *claim < kPoorFit && !font_agrees && (mapped || !named || !embedded_)
              ? Honesty::kOthersUnknown
              : Honesty::kHonest;
+}
+
+std::string_view PdfFont::NameOf(uint32_t code) const {
+  return code < glyph_names_.size() ? glyph_names_[code] : std::string_view();
 }
 
 uint32_t PdfFont::GlyphOf(uint32_t code) {
@@ -220,9 +231,7 @@ uint32_t PdfFont::GlyphOf(uint32_t code) {
 
 // What the glyph's name or the embedded font says. Empty if neither does.
 std::u32string PdfFont::Drawn(uint32_t code) {
-  if (const auto name = glyph_names_.find(code); name != glyph_names_.end()) {
-    return PlainLetters(TextOfGlyphName(name->second));
-  }
+  if (!NameOf(code).empty()) return PlainLetters(TextOfGlyphName(NameOf(code)));
   // A PostScript font finds its glyphs by the names that the encoding gives.
   if (codes_ == nullptr && !true_type_ && encoding_ != PdfEncoding::kNone) {
     return PlainLetters(TextOfCode(encoding_, code));
@@ -238,7 +247,7 @@ std::u32string PdfFont::Encoded(uint32_t code) {
   if (codes_ != nullptr) {
     const std::optional<uint32_t> cid = codes_->Cid(code);
     if (cid > 0U) text = Named("/Adobe-" + collection_ + "-UCS2").Text(*cid).value_or(U"");
-  } else if (!glyph_names_.contains(code)) {
+  } else if (NameOf(code).empty()) {
     text = TextOfCode(encoding_, code);
   }
   text = PlainLetters(text);
@@ -257,16 +266,16 @@ std::u32string PdfFont::TextOf(uint32_t code) {
   std::u32string text = PlainLetters(mapped.value_or(U""));
   if (!text.empty()) return text;
   // Where a map gives up on a code, the font's stock encoding is no better.
-  const bool given_up = mapped && !glyph_names_.contains(code) && encoding_ != PdfEncoding::kNone;
+  const bool given_up = mapped && NameOf(code).empty() && encoding_ != PdfEncoding::kNone;
   if (!given_up) text = Encoded(code);
   if (!text.empty() || ornaments_) return text;
-  const auto name = glyph_names_.find(code);
+  const std::string_view name = NameOf(code);
   // Viewers draw nothing for a control character in a font that they supply.
-  if (name != glyph_names_.end() ? name->second == ".notdef"
-                                 : code < ' ' && !embedded_ && encoding_ != PdfEncoding::kNone) {
+  if (name.empty() ? code < ' ' && !embedded_ && encoding_ != PdfEncoding::kNone
+                   : name == ".notdef") {
     return U" ";
   }
-  if (name == glyph_names_.end()) text = Program().TextOfShape(GlyphOf(code));
+  if (name.empty()) text = Program().TextOfShape(GlyphOf(code));
   // A subset that keeps its codes in place has most likely kept Windows' encoding.
   if (text.empty() && !mapped && codes_ == nullptr && encoding_ == PdfEncoding::kNone &&
       KeepsAscii()) {
@@ -284,8 +293,8 @@ bool PdfFont::KeepsAscii() const {
 
 float PdfFont::WidthOf(uint32_t code, std::u32string_view text) const {
   if (codes_ != nullptr) code = codes_->Cid(code).value_or(0);
-  auto range = widths_.upper_bound(code);
-  if (range != widths_.begin() && (--range)->second.last >= code) return range->second.width;
+  auto range = std::ranges::upper_bound(widths_, code, {}, &Widths::first);
+  if (range != widths_.begin() && (--range)->last >= code) return range->width;
   return default_width_ ? *default_width_ : StandardWidth(name_, text);
 }
 

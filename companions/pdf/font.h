@@ -3,11 +3,11 @@
 
 #include <array>
 #include <map>
-#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <vector>
 
 #include "companions/pdf/cmap.h"
 #include "companions/pdf/encodings.h"
@@ -50,6 +50,7 @@ class PdfFont {
   Honesty Judge();
   bool KeepsAscii() const;
 
+  std::string_view NameOf(uint32_t code) const;  // Empty unless the encoding gives one.
   uint32_t GlyphOf(uint32_t code);
   std::u32string Drawn(uint32_t code);
   std::u32string Encoded(uint32_t code);
@@ -68,15 +69,15 @@ class PdfFont {
   Honesty honesty_ = Honesty::kHonest;
 
   struct Widths {
-    uint32_t last;
+    uint32_t first, last;  // Codes or CIDs.
     float width;
   };
-  std::map<uint32_t, Widths> widths_;  // By the first code or CID of a range.
+  std::vector<Widths> widths_;  // By their first.
   std::optional<float> default_width_;
 
   // A simple font, whose codes are bytes.
   PdfEncoding encoding_ = PdfEncoding::kNone;
-  std::map<uint32_t, std::string> glyph_names_;
+  std::vector<std::string> glyph_names_;  // By code.
   // A composite one.
   const CMap* codes_ = nullptr;
   CMap own_codes_;
