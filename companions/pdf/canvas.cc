@@ -129,8 +129,8 @@ size_t JudgeVisibility(PdfCanvas& canvas) {
     const Surroundings around = patches.Around(i, ink);
     if (around.cover != nullptr && !around.cover->is_picture) continue;
     const bool clear = ink.opacity < kLeastOpacity;
-    if (glyph.is_space()) {
-      // It looks the same in any colour.
+    if (glyph.is_space() || glyph.text == U"ـ") {
+      // Neither is a letter, and the stroke that draws out an Arabic word is squeezed to any width.
     } else if (around.cover != nullptr || (clear && around.on_shapes)) {
       ++unpainted;
     } else if (ink.tiny) {

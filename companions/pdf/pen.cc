@@ -10,6 +10,8 @@ namespace nearkin {
 namespace {
 
 constexpr float kFarthest = 1e6;  // Points. This also keeps out what is not a number.
+// Points. The labels of a reduced chart get this small, and need not be in a form of their own.
+constexpr float kSmallestLabel = 2.1;
 
 bool IsSane(float value) { return std::abs(value) < kFarthest; }
 
@@ -46,7 +48,9 @@ void PdfPen::Show(std::string_view bytes) {
   PdfGlyph glyph = {.size = size, .artifact = artifact};
   glyph.angle = static_cast<int16_t>(sane ? (std::lround(degrees) + 360) % 360 : 0);
   GlyphInk ink = Ink();
-  ink.tiny = std::min(size, std::abs(length * scale) * font.em()) < Look::kSmallestPoints;
+  const float points = std::min(size, std::abs(length * scale) * font.em());
+  ink.tiny = points < Look::kSmallestPoints;
+  ink.in_figure |= ink.tiny && points > kSmallestLabel;
   // A vertical glyph hangs from its origin. Turned on its side, it has a baseline to the left.
   const float height = state.font_size * font.em();
   const PdfPoint origin = vertical ? m(-0.35F * height, 0) : m(0, state.rise);

@@ -133,6 +133,7 @@ READ = {
         pdf(f"/Span<</ActualText(other words)>>BDC {BODY} EMC"),
         TEXT,
     ),
+    "labels of a reduced chart": (pdf(BODY + ".22 0 0 .22 90 90 cm " + line("Tons")), TEXT),
     "beyond the page": (pdf(BODY + line("left over", x=700)), TEXT),
     "under a box": (pdf(line("covered", 500) + "1 g 60 490 200 30 re f " + BODY), TEXT),
     "layer that is off": (
