@@ -88,7 +88,7 @@ def _match(found: tuple[str, float, str, str]) -> Match:
 
 def _conditions(where: Where) -> list[str]:
     if isinstance(where, Mapping):
-        several = list | tuple | set | frozenset
+        several = (list, tuple, set, frozenset)
         return [
             f"{name}={_encoded(list(value) if isinstance(value, several) else [value])}"
             for name, value in where.items()

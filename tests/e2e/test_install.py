@@ -29,7 +29,7 @@ def test_every_command_has_an_example_a_manual_entry_and_completions(nearkin, pr
             f"nearkin {command} "
             in output(prefix / "bin/nearkin", command, "--help").split("Examples:")[1]
         )
-        assert f".SS \\&{command}" in manual
+        assert f".SS \\&{command}" in manual.replace("\\-", "-")
 
     def complete(*words):
         script = """source "$0"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1))
@@ -43,6 +43,7 @@ def test_every_command_has_an_example_a_manual_entry_and_completions(nearkin, pr
             *words,
         ).split()
 
+    assert complete("add-new", "seen", "--near") == ["--near-label"]
     assert complete("ded") == ["dedup"]
     assert complete("dedup", "shards", "--dry") == ["--dry-run"]
     assert complete("query", "--metric", "co") == ["cosine", "containment"]
