@@ -39,7 +39,7 @@ absl::StatusOr<Readings> Admission::CompareFiles(const StoredRecord& given) {
 
 absl::StatusOr<Admission::Ruling> Admission::Rule(std::string_view record,
                                                   Circumstances circumstances) {
-  const auto [replace, anonymous, partial] = circumstances;
+  const bool replace = circumstances.replace;
   StoredRecord given = *StoredRecord::Parse(record);
   const auto remembered = remembered_.find(NameHash(given));
   const bool is_read = remembered == remembered_.end();
@@ -68,10 +68,11 @@ absl::StatusOr<Admission::Ruling> Admission::Rule(std::string_view record,
     if (other_fields && (replace || stored.fields_hash == 0)) return renewed(Effect::kUpdated);
     return Ruling{Effect::kUnchanged, record, stored, other_fields && offered.fields_hash != 0};
   }
-  if (anonymous) {
+  if (circumstances.anonymous) {
     const std::string id = fmt::format("{}~{:016x}", given.id, offered.content_hash);
     given.id = id;
-    return Rule(Encode(given), {replace, /*anonymous=*/false, partial});
+    circumstances.anonymous = false;
+    return Rule(Encode(given), circumstances);
   }
   if (replace) return Ruling{Effect::kReplaced, record, stored};
   Readings readings = Readings::kOfTwoFiles;
@@ -82,7 +83,7 @@ absl::StatusOr<Admission::Ruling> Admission::Rule(std::string_view record,
   if (readings == Readings::kPerhapsOfOne)
     return Ruling{Effect::kUnchanged, record, stored, false, /*keeps_earlier_reading=*/true};
   // As when a scan was read with OCR, and is now read without.
-  const bool worse = partial && offered.text_bytes < stored.text_bytes;
+  const bool worse = circumstances.partial && offered.text_bytes < stored.text_bytes;
   return worse ? Ruling{Effect::kUnchanged, record, stored} : renewed(Effect::kReplaced);
 }
 

@@ -212,12 +212,12 @@ void IndexWriter::WriteGroup() {
     unsound_ = !status.ok();
   }
   if (status.ok() && HasRemains()) {
-    const auto waiting = std::ranges::stable_partition(group, [](const Job& job) {
+    const auto waiting = std::stable_partition(group.begin(), group.end(), [](const Job& job) {
       return !job.result.ok() || !WaitsForErasure(job.write, *job.result);
     });
     const std::lock_guard lock(mutex_);
-    std::ranges::move(waiting, std::back_inserter(unerased_));
-    group.erase(waiting.begin(), waiting.end());
+    std::move(waiting, group.end(), std::back_inserter(unerased_));
+    group.erase(waiting, group.end());
   }
   Finish(std::move(group), status);
 }

@@ -48,8 +48,8 @@ absl::StatusOr<BorrowedSearcher> SearcherPool::Borrow(const Snapshot& snapshot,
     return borrowed;
   }
   NK_ASSIGN_OR_RETURN(SearchPlan plan, SearchPlan::Make(snapshot.parameters(), request));
-  planned.reset(new BorrowedSearcher::Planned{request, plan.family().has_value(), plan.by_vector(),
-                                              snapshot});
+  planned = std::make_unique<BorrowedSearcher::Planned>(
+      BorrowedSearcher::Planned{request, plan.family().has_value(), plan.by_vector(), snapshot});
   planned->searcher.emplace(planned->snapshot, std::move(plan));
   return borrowed;
 }

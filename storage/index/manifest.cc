@@ -89,7 +89,7 @@ void Transfer(auto& codec, auto& manifest, int format) {
     codec.Number(segment.first);
     codec.Number(segment.end);
     for (const Table table : kTables) {
-      if (format == 1 && table == Table::kSentences) continue;
+      if (table == Table::kSentences) continue;
       codec.Number(segment.postings[table]);
       codec.Number(segment.page_bits[table], PageShape::kMaxPageBits);
     }
@@ -101,8 +101,6 @@ void Transfer(auto& codec, auto& manifest, int format) {
   codec.Number(parameters.dimensions, Hyperplanes::kMostDimensions);
   codec.Text(parameters.vector_field);
   codec.Text(parameters.model);
-  codec.Number(parameters.sentences.r, kMaxRows);
-  codec.Number(parameters.sentences.t, kMaxBands);
 }
 
 bool AscendsWithin(const std::vector<DocumentNumber>& numbers, DocumentNumber first,

@@ -115,3 +115,27 @@ def test_an_index_of_format_1_is_left_alone_until_it_is_written(nearkin, command
     assert marker.read_bytes().startswith(b"nearkin index 2\n")
     assert exported(nearkin) == [*before, new]
     nearkin.run("verify", "index")
+
+
+def test_an_index_of_format_2_opens_with_its_journal_fields_and_hashes(nearkin):
+    index = shutil.copytree(FIXTURES / "format2-index", nearkin.folder / "index")
+    records = [
+        {
+            "id": "a",
+            "text": "The tide came in at noon. Printed on recycled paper only.",
+            "lang": "en",
+        },
+        {"id": "c", "text": "Прилив начался в полдень, 潮水中午来了", "pad": "x" * 2000},
+        {"id": "d.html", "text": "The keeper counted the ships that passed."},
+        {"id": "b", "text": "A gull stood on the rail all morning.", "year": 2027},
+    ]
+    for journals in 1, 0:
+        assert len(list(index.glob("journal-*"))) == journals
+        assert [row | {"text": row["text"].strip()} for row in exported(nearkin)] == records
+        nearkin.run("verify", "index")
+        for record in records:
+            assert found(nearkin, record["text"]) == [record["id"]]
+        nearkin.run("compact", "index")
+    # Without the file's hash, a text that has only grown would replace the stored one.
+    nearkin.write("d.html", "<p>The keeper counted the ships that passed. Twice.</p>")
+    assert "not added" in nearkin.error("index", "index", "d.html", code=1)
