@@ -151,6 +151,8 @@ PdfEncoding TexEncodingOf(const std::bitset<256>& codes) {
   const auto count = [&](size_t first, size_t last) {
     return (codes >> first << (255 - last + first)).count();
   };
+  // A program that prints a PDF again numbers the glyphs from 0 or 1, as it meets them.
+  if (codes.count() < 128 && count(0, codes.count()) == codes.count()) return PdfEncoding::kNone;
   // No Latin language has more letters with accents than without.
   if (count(192, 255) > count('a', 'z') + count('A', 'Z')) return PdfEncoding::kTexT2a;
   if (count(128, 255) > 0) return PdfEncoding::kTexT1;

@@ -27,7 +27,7 @@ enum class PdfEncoding {
 // Empty if the encoding has no letter there.
 std::u32string TextOfCode(PdfEncoding encoding, uint8_t code);
 
-// Which of TeX's encodings a font has that holds just these codes.
+// Which of TeX's encodings a font has that holds just these codes, if any.
 PdfEncoding TexEncodingOf(const std::bitset<256>& codes);
 
 // Turns the shapes of letters into the letters: ligatures, Arabic forms, radicals, small capitals.

@@ -85,8 +85,8 @@ PdfFont::PdfFont(const PdfObject& font, NamedCMaps& named)
 
 void PdfFont::ReadSimple(const PdfObject& font) {
   const std::vector<float> matrix = font["/FontMatrix"].numbers();
-  const bool type3 = font["/Subtype"].name() == "/Type3" && !matrix.empty();
-  const float unit = type3 ? matrix[0] : kUnit;
+  type3_ = font["/Subtype"].name() == "/Type3" && !matrix.empty();
+  const float unit = type3_ ? matrix[0] : kUnit;
   uint32_t code = Whole(font["/FirstChar"]);
   float sum = 0, count = 0;
   for (const float width : font["/Widths"].numbers()) {
@@ -98,7 +98,7 @@ void PdfFont::ReadSimple(const PdfObject& font) {
   if (count > 0) {
     default_width_ = font["/FontDescriptor"]["/MissingWidth"].number().value_or(0) * unit;
     // A bitmap font may count in pixels. Letters are about half an em wide.
-    if (const float mean = sum / count; type3 && (mean < 0.2 || mean > 1.5)) em_ = 2 * mean;
+    if (const float mean = sum / count; type3_ && (mean < 0.2 || mean > 1.5)) em_ = 2 * mean;
   } else {
     widths_.clear();
   }
@@ -131,7 +131,7 @@ void PdfFont::ReadEncoding(const PdfObject& font) {
     embedded_ = {};
   } else if (HasAny(name_ + ",", {"/symbol,", "+symbol,", "symbolmt"})) {
     encoding_ = PdfEncoding::kSymbol;
-  } else if (numbered.any() && font["/CharProcs"]) {
+  } else if (numbered.any() && type3_) {
     encoding_ = TexEncodingOf(numbered);
   } else if (base == "/WinAnsiEncoding" || numbered.any()) {
     encoding_ = PdfEncoding::kWindows;
@@ -271,7 +271,7 @@ std::u32string PdfFont::TextOf(uint32_t code) {
   if (!text.empty() || ornaments_) return text;
   const std::string_view name = NameOf(code);
   // Viewers draw nothing for a control character in a font that they supply.
-  if (name.empty() ? code < ' ' && !embedded_ && encoding_ != PdfEncoding::kNone
+  if (name.empty() ? code < ' ' && !embedded_ && !type3_ && encoding_ != PdfEncoding::kNone
                    : name == ".notdef") {
     return U" ";
   }

@@ -60,7 +60,7 @@ class PdfFont {
 
   NamedCMaps& named_;
   std::string name_;
-  bool true_type_ = false;
+  bool true_type_ = false, type3_ = false;
   bool ornaments_ = false;  // It is for bullets or mathematics, so its unknown glyphs are no loss.
   float em_ = 1;
   PdfObject embedded_;

@@ -61,6 +61,24 @@ std::string Claimed(const PdfCanvas& canvas) {
   return text;
 }
 
+// Where a file has lost the spelling of Indic syllables, its map gives their glyphs other letters.
+// That shows in vowel signs that begin a word, and in ASCII signs within one.
+uint32_t CountBrokenSyllables(const std::vector<PdfLine>& lines) {
+  constexpr uint32_t kByChance = 2;
+  const auto indic = [](char32_t c) { return c >= 0x900 && c < 0xE00; };
+  uint32_t count = 0;
+  for (const PdfLine& line : lines) {
+    if (line.text.find('\xE0') == std::string::npos) continue;  // Their first byte.
+    const std::u32string text = U' ' + FromUtf8(line.text);
+    for (size_t i = 1; i < text.size(); ++i) {
+      if (!indic(text[i])) continue;
+      count += IsMark(text[i]) ? text[i - 1] < 0x80
+                               : std::u32string_view(U"#$%&*+<=>@").find(text[i - 1]) != text.npos;
+    }
+  }
+  return count > kByChance ? count : 0;
+}
+
 PdfPage ReadPage(const PdfObject& object, PdfResources& shared, NoteFinder& notes) {
   PdfCanvas canvas = PaintPage(object, shared);
   PdfPage page = {canvas.width, canvas.height};
@@ -78,6 +96,7 @@ PdfPage ReadPage(const PdfObject& object, PdfResources& shared, NoteFinder& note
   }
   if (evidence.contradicted > 0) evidence.claimed = Claimed(canvas);
   LayOutGlyphs(std::move(canvas.glyphs), notes, page);
+  evidence.unknown += CountBrokenSyllables(page.lines);
   return page;
 }
 

@@ -87,7 +87,8 @@ void PdfPen::Kern(float amount) {
 }
 
 void PdfPen::Spell(size_t first, std::u32string_view text) {
-  if (first >= canvas_.glyphs.size()) return;
+  constexpr size_t kMostGlyphs = 1000;  // Spans may nest without end.
+  if (first >= canvas_.glyphs.size() || canvas_.glyphs.size() - first > kMostGlyphs) return;
   const std::span glyphs = std::span(canvas_.glyphs).subspan(first);
   const auto widest = std::ranges::max_element(glyphs, {}, &PdfGlyph::width);
   PdfGlyph whole = *widest;

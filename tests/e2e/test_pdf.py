@@ -200,3 +200,19 @@ def test_a_page_that_is_lost_makes_the_file_partial(nearkin):
         "index", "i", name, code=1
     )
     assert nearkin.json("export", "i")[0]["text"] == TEXT + "\n"
+
+
+UNKNOWN_LETTERS = {
+    "renumbered": pdf(
+        shown("<0001020301> Tj"),
+        font="/Subtype/Type3/FontMatrix[1 0 0 1 0 0]/FirstChar 0/Widths[.5 .6 .4 .5]/CharProcs<<>>"
+        "/Encoding<</Differences[0/g0/g1/g2/g3]>>",
+    ),
+    "broken-syllables": mapped(*"तक ाती या&ी ाकर"),
+}
+
+
+@pytest.mark.parametrize("name", UNKNOWN_LETTERS)
+def test_letters_that_cannot_be_known_are_never_passed_over(nearkin, name):
+    path = nearkin.write("a.pdf", UNKNOWN_LETTERS[name])
+    assert "do not say which letters" in nearkin.error("index", "index", path, code=1)

@@ -79,8 +79,9 @@ void GlyphRow::Measure() {
     std::ranges::stable_sort(glyphs, {}, &PdfGlyph::x);
   }
   inked = 0;
-  for (const PdfGlyph& glyph : glyphs)
-    inked += glyph.whole_word ? glyph.text.size() : !glyph.is_space();
+  for (const PdfGlyph& glyph : glyphs) {
+    if (!glyph.is_space()) inked += glyph.whole_word ? glyph.text.size() : 1;
+  }
   std::vector<const PdfGlyph*> counted;
   counted.reserve(glyphs.size());
   for (const PdfGlyph& glyph : glyphs) {
