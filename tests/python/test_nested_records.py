@@ -3,6 +3,7 @@
 import datetime
 import json
 import math
+import random
 
 import numpy as np
 import pyarrow as pa
@@ -117,3 +118,28 @@ def test_row_groups_that_are_decoded_ahead_come_in_order_up_to_any_damage(prose,
         with pytest.warns(nk.InputWarning, match="cannot read further"):
             index.add_many(path)
         assert [index.get(f"{path}:{row + 1}") for row in range(len(index))] == texts[:35]
+
+
+def test_trim_cuts_the_same_out_of_parquet_as_out_of_json(prose, tmp_path):
+    chance, passages = random.Random(1), [prose(60) for _ in range(5)]
+
+    def text():
+        passage = chance.choice(passages)
+        return chance.choice([None, "", prose(5), passage, f"{prose(4)} {passage} é{prose(3)}"])
+
+    def turns():
+        return [chance.choice([None, {"role": "u", "content": text()}]) for _ in range(3)]
+
+    rows = [
+        {"q": text(), "n": i, "m": turns(), "map": {"x": text(), "y": text()}} for i in range(90)
+    ]
+    kinds = pa.string(), pa.int32(), pa.list_(TURN), pa.map_(pa.string(), pa.string())
+    table = pa.Table.from_pylist(rows, pa.schema(zip(rows[0], kinds, strict=True)))
+    pq.write_table(table, tmp_path / "a.parquet", row_group_size=40)
+    (tmp_path / "a.json").write_text(json.dumps(rows))
+    fields = ["q", "n", "m[].content", "map.y"]
+    for form in "json", "parquet":
+        nk.trim(tmp_path / f"a.{form}", tmp_path / form, text_field=fields, unit="word")
+    expected = json.loads((tmp_path / "json/kept/a.json").read_text())
+    kept = pq.read_table(tmp_path / "parquet/kept/a.parquet").to_pylist()
+    assert [{**row, "map": dict(row["map"])} for row in kept] == expected != rows
