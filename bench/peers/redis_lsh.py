@@ -51,7 +51,8 @@ def load(pickled: bytes, part: int) -> None:
 
 def query(pickled: bytes, part: int) -> float:
     tables, count = pickle.loads(pickled), 0
-    texts = [record["text"] for _, record in share("queries.jsonl", 500, part, PROCESSORS)]
+    records = share("corpus.jsonl", min(DOCUMENTS, 4000), part, PROCESSORS)
+    texts = [record["text"][len(record["text"]) // 10 :] for _, record in records]
     started = time.perf_counter()
     while (seconds := time.perf_counter() - started) < SECONDS:
         assert tables.query(sketch(texts[count % len(texts)]))

@@ -111,6 +111,8 @@ absl::Status Call::FinishUpload() {
 }
 
 absl::Status Call::SplitBody() {
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";  // Windows tools write one.
+  if (request.body.starts_with(kByteOrderMark)) request.body.erase(0, kByteOrderMark.size());
   if (endpoint_->body == Endpoint::Body::kDocument) return absl::OkStatus();
   if (!request.body.empty()) {
     if (endpoint_->body == Endpoint::Body::kNone && request.body != "{}")
@@ -243,8 +245,11 @@ Response Call::Describe(const absl::Status& failure) {
   if (absl::IsCancelled(failure)) return Error(status, "the server is stopping. Try again later.");
   if (status != 500 && status != 507) return Error(status, Message(failure));
   cause_ = Message(failure);
-  return Error(status, status == 507 ? "the server's disk is full. Queries are still answered."
-                                     : "the server has failed. Its log says why.");
+  return Error(
+      status,
+      status == 507
+          ? "the server's disk is full, so this was not finished. Queries are still answered."
+          : "the server has failed. Its log says why.");
 }
 
 Response Call::Refuse(int status, std::string_view message) {

@@ -85,9 +85,9 @@ absl::StatusOr<Record> Parse(std::string_view object, const InputOptions& option
   thread_local RecordBuilder builder;
   builder.scratch.Clear();
   Record record;
-  absl::Status status = parser.Parse(object, options, builder, record);
-  status.Update(record.loss);
+  const absl::Status status = parser.Parse(object, options, builder, record);
   if (!status.ok()) return BadRequest("{}", Message(status));
+  if (!record.loss.ok()) return BadRequest("`{}` must be valid UTF-8.", options.text_fields[0]);
   return record;
 }
 

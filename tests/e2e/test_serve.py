@@ -212,6 +212,7 @@ def test_a_bad_request_names_its_field_and_changes_nothing(ada):
         ("indexes/news/query", b'{"text": "a"', "not JSON"),
         ("indexes/news/query", b'{"text": "a\\x"}', "JSON"),
         (DOCUMENTS, {"documents": [{"id": "a", "text": "b"}, {"id": "c"}]}, "`documents[1]`"),
+        ("indexes/news/query", b'\xef\xbb\xbf{"text": "caf\xe9"}', "`text` must be valid UTF-8"),
         (DOCUMENTS, {"documents": [{"text": "b"}]}, "`id`"),
         (DOCUMENTS, documents({"a": "b"}, threshold=0.9), "`unless_near`"),
         ("checks", {"documents": []}, "`documents`"),
