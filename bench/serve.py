@@ -124,9 +124,8 @@ def main() -> None:
         peer = [arguments.peer, ROOT / "bench/peers/redis_lsh.py", scratch]
         peer += [min(arguments.peer_documents, arguments.documents), arguments.seconds, WRITERS]
         for name, rate in json.loads(subprocess.check_output(list(map(str, peer)))).items():
-            print(
-                f"datasketch on Redis, {name}: {rate:,.0f} a second; {ours[name] / rate:.1f} times"
-            )
+            ahead = ours[name.partition(",")[0]] / rate
+            print(f"datasketch on Redis, {name}: {rate:,.0f} a second; nearkin {ahead:.1f} times")
 
 
 if __name__ == "__main__":

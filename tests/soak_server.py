@@ -193,7 +193,7 @@ def main():
         command("verify", f"{folder}/indexes/soak/soak")
     counts = sum((client.counts for client in clients), Counter())
     print(f"{kills} kills and {counts.total()} steps, nothing lost: {dict(counts)}")
-    if options.seconds >= 60:
+    if options.seconds >= 600:  # Caches take a minute to fill.
         size = len(memory) // 4
         quarters = [statistics.median(memory[i * size :][:size]) for i in range(4)]
         print("MiB in each quarter of the long life:", *(f"{mib:.0f}" for mib in quarters))

@@ -2,8 +2,9 @@
 
 redis_lsh.py SCRATCH DOCUMENTS SECONDS WRITERS
 
-It has nearkin's bands, and Redis syncs each write before it answers. It keeps no text and verifies
-no candidate, and its clients call it in their own process, without HTTP.
+It has nearkin's bands. It keeps no text and verifies no candidate, and its clients call it in their
+own process, without HTTP. Redis syncs each write before it answers, except in the figure that says
+otherwise.
 """
 
 import itertools
@@ -68,7 +69,7 @@ def add(pickled: bytes, part: int) -> float:
     while (seconds := time.perf_counter() - started) < SECONDS:
         with tables.insertion_session() as session:
             made = sketch(texts[count % len(texts)])
-            session.insert(f"{part} {count}", made, check_duplication=False)
+            session.insert(f"{started} {part} {count}", made, check_duplication=False)
         count += 1
     return count / seconds
 
@@ -86,8 +87,10 @@ def race() -> dict[str, float]:
 
     everywhere(load, PROCESSORS)
     queries = sum(everywhere(query, PROCESSORS))
+    unsynced = sum(everywhere(add, WRITERS))
     redis.Redis(unix_socket_path=SOCKET).config_set("appendfsync", "always")
-    return {"queries": queries, "adds": sum(everywhere(add, WRITERS))}
+    adds = sum(everywhere(add, WRITERS))
+    return {"queries": queries, "adds": adds, "adds, synced once a second": unsynced}
 
 
 def main() -> None:

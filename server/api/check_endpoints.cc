@@ -19,9 +19,9 @@ absl::Status Compare(Call& call, CompareRequest& request) {
   if (call.upload() == nullptr) {
     Upload& upload = call.BeginUpload();
     for (const char* side : {"a", "b"}) {
-      NK_ASSIGN_OR_RETURN(const std::string_view text,
-                          ReadText(call.request.body, {.text_fields = {side}}));
-      NK_RETURN_IF_ERROR(AddFile(upload, side, side, text));
+      NK_ASSIGN_OR_RETURN(const NewDocument document,
+                          ReadQuery(call.request.body, {.text_fields = {side}}));
+      NK_RETURN_IF_ERROR(AddFile(upload, side, side, document.text));
     }
     NK_RETURN_IF_ERROR(upload.Finish());
     request.input.format = InputFormat::kText;

@@ -3,6 +3,7 @@
 
 #include "indexer/exchange.h"
 #include "indexer/input/streams/encoding.h"
+#include "indexer/vectors.h"
 #include "server/api/call.h"
 #include "server/tasks/document_batch.h"
 #include "service/index/open_index.h"
@@ -127,8 +128,8 @@ absl::Status AddUpload(Call& call, OpenIndex& index, const AddOptions& options) 
     batch.clear();
     return absl::OkStatus();
   };
-  NK_RETURN_IF_ERROR(
-      call.RunTask(Task::kRead, RequestAsJson(options.reading), report, [&](std::string_view more) {
+  NK_RETURN_IF_ERROR(call.RunTask(
+      Task::kRead, RequestAsJson(ReadOrder{options.reading}), report, [&](std::string_view more) {
         return batch.append(more).size() >= kBytesInWrite ? write() : absl::OkStatus();
       }));
   NK_RETURN_IF_ERROR(write());
@@ -138,10 +139,11 @@ absl::Status AddUpload(Call& call, OpenIndex& index, const AddOptions& options) 
 absl::Status Add(Call& call, AddOptions& options) {
   NK_ASSIGN_OR_RETURN(const auto served, call.Index());
   NK_RETURN_IF_ERROR(options.Validate());
+  InputOptions& reading = options.reading.documents.options;
+  NK_ASSIGN_OR_RETURN(reading, ReadingVectorsFor(served->parameters, reading));
   if (call.upload() != nullptr) return AddUpload(call, *served->index, options);
-  NK_ASSIGN_OR_RETURN(std::string batch,
-                      ReadDocuments("documents", call.member("documents"),
-                                    options.reading.documents.options, /*numbered=*/false));
+  NK_ASSIGN_OR_RETURN(std::string batch, ReadDocuments("documents", call.member("documents"),
+                                                       reading, /*numbered=*/false));
   return Submit(call, *served->index, options, std::move(batch));
 }
 
@@ -151,11 +153,12 @@ absl::Status Put(Call& call, ChangeOptions& given) {
   NK_RETURN_IF_ERROR(options.Validate());
   const std::string& id = call.subject(1);
   if (!IsUtf8(id)) return BadRequest("the id in the path is not UTF-8.");
+  NK_ASSIGN_OR_RETURN(const InputOptions reading,
+                      ReadingVectorsFor(served->parameters, {.other_fields = true}));
   std::string batch;
   const std::string_view body = call.request.body;
-  NK_RETURN_IF_ERROR(
-      ReadDocument(body.substr(std::min(body.find_first_not_of(" \t\r\n"), body.size())),
-                   {.other_fields = true}, id, batch));
+  NK_RETURN_IF_ERROR(ReadDocument(
+      body.substr(std::min(body.find_first_not_of(" \t\r\n"), body.size())), reading, id, batch));
   if (DocumentsOf(batch)[0].id != id) return BadRequest("`id` differs from the one in the path.");
   return Submit(call, *served->index, options, std::move(batch));
 }

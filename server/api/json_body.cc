@@ -110,9 +110,9 @@ absl::StatusOr<std::vector<JsonPart>> SplitJson(std::string_view json) {
   return Splitter(json).Split();
 }
 
-absl::StatusOr<std::string_view> ReadText(std::string_view object, const InputOptions& options) {
+absl::StatusOr<NewDocument> ReadQuery(std::string_view object, const InputOptions& options) {
   NK_ASSIGN_OR_RETURN(const Record record, Parse(object, options));
-  return record.text.value_or("");
+  return NewDocument{.text = record.text.value_or(""), .vector = AsBytes(record.vector)};
 }
 
 absl::Status ReadDocument(std::string_view object, const InputOptions& options,

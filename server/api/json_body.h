@@ -8,6 +8,7 @@
 
 #include "core/base/status.h"
 #include "indexer/input/streams/input.h"
+#include "indexer/new_document.h"
 
 namespace nearkin::server {
 
@@ -26,8 +27,8 @@ absl::StatusOr<std::vector<JsonPart>> SplitJson(std::string_view json);
 
 // These take views of a Request's body, past whose end a parser may read a little.
 
-// The text field of `object`, as a view that lasts until the thread's next call of either.
-absl::StatusOr<std::string_view> ReadText(std::string_view object, const InputOptions& options);
+// The text and the vector of `object`, as views that last until the thread's next call of any.
+absl::StatusOr<NewDocument> ReadQuery(std::string_view object, const InputOptions& options);
 
 // Appends `object` to a document batch. Without an id of its own, it gets `fallback_id`, or is
 // refused if that is empty.

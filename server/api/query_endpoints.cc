@@ -1,6 +1,7 @@
 // Searching an index.
 #include <algorithm>
 
+#include "indexer/vectors.h"
 #include "server/api/call.h"
 #include "server/tasks/document_batch.h"
 #include "service/index/open_index.h"
@@ -68,7 +69,8 @@ class Search {
  private:
   absl::Status AskTogether(std::span<const NewDocument> queries) {
     const Clock::time_point began = Clock::now();
-    if (call_.on_event_loop() && began < served_.slow_until.load()) return Call::NeedsThread();
+    const bool slow = options_.by_vector || began < served_.slow_until.load();
+    if (call_.on_event_loop() && slow) return Call::NeedsThread();
     OpenIndex& index = *served_.index;
     NK_ASSIGN_OR_RETURN(BorrowedSearcher searcher,
                         call_.on_event_loop() ? index.TryBorrow(options_) : index.Borrow(options_));
@@ -80,7 +82,7 @@ class Search {
     }
     for (const NewDocument& query : queries) {
       NK_RETURN_IF_ERROR(workers_.CheckInterrupt());
-      NK_RETURN_IF_ERROR(searcher->Ask(query.id, query.text));
+      NK_RETURN_IF_ERROR(searcher->Ask(query.id, query.text, BytesAs<float>(query.vector)));
     }
     NK_ASSIGN_OR_RETURN(const std::deque<Answer> answers, std::move(searcher).Finish(workers_));
     if (const auto now = Clock::now();
@@ -108,10 +110,15 @@ class Search {
 };
 
 absl::Status QueryOne(Call& call, OneOptions& options) {
-  static const auto* const kTextAlone = new InputOptions;
+  if (call.member("text").empty() && call.member("vector").empty())
+    return BadRequest("`text` is required.");
   NK_ASSIGN_OR_RETURN(const auto served, call.Index());
-  NewDocument query = {.id = "0"};
-  NK_ASSIGN_OR_RETURN(query.text, ReadText(call.request.body, *kTextAlone));
+  InputOptions reading;
+  if (!call.member("vector").empty()) {
+    NK_ASSIGN_OR_RETURN(reading, ReadingVectorsFor(served->parameters, {.vector_field = "vector"}));
+  }
+  NK_ASSIGN_OR_RETURN(NewDocument query, ReadQuery(call.request.body, reading));
+  query.id = "0";
   Search search(call, *served, std::move(options.search), options.explain);
   NK_RETURN_IF_ERROR(search.Ask({&query, 1}));
   return call.Reply(search.lines());
@@ -119,14 +126,19 @@ absl::Status QueryOne(Call& call, OneOptions& options) {
 
 absl::Status QueryMany(Call& call, ManyOptions& options) {
   NK_ASSIGN_OR_RETURN(const auto served, call.Index());
+  InputOptions& reading = options.reading.documents.options;
+  NK_ASSIGN_OR_RETURN(const BorrowedSearcher unused, served->index->Borrow(options.search));
+  if (unused.by_vector() || !reading.vector_field.empty()) {
+    NK_ASSIGN_OR_RETURN(reading, ReadingVectorsFor(served->parameters, reading));
+  }
   Search search(call, *served, std::move(options.search), options.explain);
   TaskReport report;
   std::string batch;
   if (call.upload() == nullptr) {
-    NK_ASSIGN_OR_RETURN(batch, ReadDocuments("documents", call.member("documents"),
-                                             options.reading.documents.options, /*numbered=*/true));
+    NK_ASSIGN_OR_RETURN(
+        batch, ReadDocuments("documents", call.member("documents"), reading, /*numbered=*/true));
   } else {
-    NK_RETURN_IF_ERROR(call.RunTask(Task::kRead, RequestAsJson(options.reading), report,
+    NK_RETURN_IF_ERROR(call.RunTask(Task::kRead, RequestAsJson(ReadOrder{options.reading}), report,
                                     [&](std::string_view more) {
                                       if (batch.append(more).size() < kMostJsonBytes / 4)
                                         return absl::OkStatus();
@@ -144,13 +156,13 @@ std::vector<Endpoint> QueryEndpoints() {
   return {{.method = "POST",
            .path = "/v1/indexes/{index}/query",
            .name = "query",
-           .summary = "The near-duplicates of one text, best first",
+           .summary = "The near-duplicates of one text or vector, best first",
            .access = Access::kReader,
            .action = Handler(QueryOne),
            .lane = Lane::kSearch,
            .quick = true,
            .body = Endpoint::Body::kJson,
-           .members = {{"text", "Text"}},
+           .members = {{"text", "Text", /*required=*/false}, {"vector", "Vector", false}},
            .result = "Answer"},
           {.method = "POST",
            .path = "/v1/indexes/{index}/queries",

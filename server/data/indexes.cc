@@ -51,6 +51,7 @@ absl::StatusOr<std::shared_ptr<ServedIndex>> Indexes::Open(const User& user,
   const auto served = std::make_shared<ServedIndex>();
   NK_ASSIGN_OR_RETURN(served->path, PathOf(user, name));
   NK_ASSIGN_OR_RETURN(served->index, OpenIndex::Open({served->path}));
+  NK_ASSIGN_OR_RETURN(served->parameters, served->index->Parameters());
   served->last_used = Clock::now();
   const std::lock_guard lock(open_mutex_);
   return open_[Key(user.id, name)] = served;

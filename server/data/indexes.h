@@ -24,6 +24,7 @@ struct ServedIndex {
 
   std::string path;
   std::shared_ptr<OpenIndex> index;
+  IndexParameters parameters;  // When it was opened. What they say of vectors never changes.
   std::atomic<TimePoint> last_used;
   // Until then its queries stay off the event loops, since one of them has just been slow.
   std::atomic<TimePoint> slow_until;

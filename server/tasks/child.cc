@@ -84,9 +84,10 @@ struct Work {
 };
 
 absl::Status Read(const Work& work) {
-  ReadRequest request;
+  ReadOrder request;
   NK_RETURN_IF_ERROR(work.ReadOptions(request));
   request.documents.inputs.in_memory = work.Inputs("documents");
+  request.documents.options.dimensions = request.dimensions;
   request.documents.options.extra_field = kExportField;
   NK_ASSIGN_OR_RETURN(const std::vector<Input> inputs, request.documents.ListAll(work.context));
   std::vector<std::string> batches(work.context.workers.slots());

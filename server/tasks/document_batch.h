@@ -1,6 +1,10 @@
-// Documents in one string, to be kept while they are written or sent from a task. Each is its
-// label, id, author, text, fields and vector as strings, its file's hash as a fixed64, and a byte
-// each for whether it is anonymous and partial.
+// Documents in one string, to be kept while they are written or sent from a task. Each is
+//
+//   fixed32 size, vector     first, so that its floats are aligned
+//   label, id, author, text and fields, as strings
+//   fixed64                  its file's hash
+//   byte, byte               whether it is anonymous, and partial
+//   zeros                    up to a multiple of four bytes
 #pragma once
 
 #include <string>
@@ -13,13 +17,16 @@
 namespace nearkin::server {
 
 inline void AppendToBatch(const NewDocument& document, std::string& batch) {
-  for (const std::string_view part : {document.label, document.id, document.author, document.text,
-                                      document.fields, document.vector}) {
+  PutFixed<uint32_t>(batch, document.vector.size());
+  batch += document.vector;
+  for (const std::string_view part :
+       {document.label, document.id, document.author, document.text, document.fields}) {
     PutString(batch, part);
   }
   PutFixed<uint64_t>(batch, document.file_hash);
   PutFixed<uint8_t>(batch, document.anonymous);
   PutFixed<uint8_t>(batch, document.partial);
+  batch.append(-batch.size() % sizeof(float), '\0');
 }
 
 // Views of `batch`.
@@ -27,13 +34,15 @@ inline std::vector<NewDocument> DocumentsOf(std::string_view batch) {
   std::vector<NewDocument> documents;
   for (ByteReader reader(batch); !reader.done();) {
     NewDocument& document = documents.emplace_back();
-    for (std::string_view* part : {&document.label, &document.id, &document.author, &document.text,
-                                   &document.fields, &document.vector}) {
+    document.vector = reader.Bytes(reader.Fixed<uint32_t>());
+    for (std::string_view* part :
+         {&document.label, &document.id, &document.author, &document.text, &document.fields}) {
       *part = reader.String();
     }
     document.file_hash = reader.Fixed<uint64_t>();
     document.anonymous = reader.Fixed<uint8_t>() != 0;
     document.partial = reader.Fixed<uint8_t>() != 0;
+    reader.Bytes(reader.rest().size() % sizeof(float));
   }
   return documents;
 }

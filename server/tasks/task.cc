@@ -14,6 +14,7 @@
 #include "indexer/input/streams/encoding.h"
 #include "server/http/event_loop.h"
 #include "server/tasks/frames.h"
+#include "service/field_groups.h"
 #include "service/jobs/index.h"
 
 namespace nearkin::server {
@@ -61,7 +62,13 @@ absl::Status Listen(File& socket, Observer& observer, Sink<std::string_view> tak
 
 void ReadRequest::Declare(Fields& fields) {
   DeclareKeptFields(fields, &documents.options);
+  DeclareVectorField(fields, &documents.options.vector_field);
   documents.Declare(fields);
+}
+
+void ReadOrder::Declare(Fields& fields) {
+  ReadRequest::Declare(fields);
+  fields.Add("dimensions", &dimensions, "The length of the index's vectors");
 }
 
 void WithdrawLocal(Fields& fields) {

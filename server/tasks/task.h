@@ -20,7 +20,7 @@
 namespace nearkin::server {
 
 struct Task {
-  // Gives the documents, as a DocumentBatch at a time. Its options are a ReadRequest's.
+  // Gives the documents, as a DocumentBatch at a time. Its options are a ReadOrder's.
   static constexpr std::string_view kRead = "read";
   // Gives one result.
   static constexpr std::string_view kCompare = "compare";
@@ -41,6 +41,13 @@ struct ReadRequest {
   void Declare(Fields& fields);
 
   DocumentSource documents = {.options = {.other_fields = true}};
+};
+
+// With what the server adds to a client's request.
+struct ReadOrder : ReadRequest {
+  void Declare(Fields& fields);
+
+  uint64_t dimensions = documents.options.dimensions;
 };
 
 // Leaves the options that a client may give: none that names a file or spends without bound.

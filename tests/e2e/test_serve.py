@@ -131,6 +131,23 @@ def test_uploaded_files_are_read_and_one_that_cannot_be_is_named(server, ada, pr
     assert not list(server.nearkin.folder.rglob("b.pdf"))
 
 
+def test_an_index_of_vectors_gives_exact_cosines(ada):
+    ada("PUT", "indexes/points", {"dimensions": 2})
+    path = "indexes/points/documents"
+    ada(
+        "POST", path, {"documents": [{"id": "a", "vector": [3, 4]}, {"id": "bb", "vector": [1, 0]}]}
+    )
+    ada("PUT", f"{path}/c", {"text": "odd", "vector": [0, 2]})
+    added = ada("POST", path, b'{"id": "d", "vector": [4, 3]}\n{"id": "e", "vector": [1]}', LINES)
+    assert (added["added"], len(added["problems"])) == (1, 1)
+    answer = ada("POST", "indexes/points/query", {"vector": [6, 8], "threshold": 0.7})
+    found = {match["id"]: match["similarity"] for match in answer["matches"]}
+    assert found == pytest.approx({"a": 1, "d": 0.96, "c": 0.8})
+    many = {"documents": [{"vector": [6, 8]}], "threshold": 0.7}
+    assert ada("POST", "indexes/points/queries", many)["answers"] == [answer]
+    assert "no vectors" in ada.error(400, "POST", "indexes/news/query", {"vector": [1, 2]})
+
+
 def test_an_export_and_a_backup_hold_the_index(nearkin, ada, prose):
     text = prose(30)
     ada("POST", DOCUMENTS, {"documents": [{"id": 1, "text": text, "url": "u"}], "label": "2026"})

@@ -3,7 +3,6 @@
 import ssl
 import subprocess
 
-import pytest
 from served import Client, documents
 
 PASSWORD = "ten letters or more"
