@@ -19,6 +19,7 @@
 #include "core/base/bytes.h"
 #include "core/base/cpu.h"
 #include "core/embed/encoder.h"
+#include "core/embed/whole_texts.h"
 #include "storage/models/meaning_cache.h"
 
 namespace nearkin {

@@ -7,7 +7,7 @@ nearkin_room(indexer/input/formats USES indexer/input/archives
 nearkin_room(indexer/input/records USES indexer/input/formats LINKS simdjson::simdjson)
 nearkin_room(indexer/input USES indexer/input/records)
 nearkin_room(indexer/output USES indexer/input LINKS PkgConfig::Archive PkgConfig::Nettle)
-nearkin_room(indexer USES indexer/input storage/index LINKS ICU::uc)
+nearkin_room(indexer USES indexer/input storage/index storage/models LINKS ICU::uc)
 
 if(NEARKIN_SANITIZE OR NEARKIN_FUZZ)
   # RapidJSON's stack adds to a null pointer to find that it is empty.

@@ -28,6 +28,8 @@ struct Indexer::Slot {
   Buffer<char> records;  // Each is followed by its phrase filter.
   Buffer<uint64_t> keys;
   std::vector<Entry> entries;
+  // Encoding is fastest in bulk, so documents that need it wait for Flush().
+  DocumentCopies unencoded;
   size_t longest = 0;  // Of the texts that it has held.
 };
 
@@ -49,11 +51,17 @@ absl::StatusOr<std::unique_ptr<Indexer>> Indexer::Open(const IndexFolder& folder
     NK_RETURN_IF_ERROR(RebuildForTheseRules(folder, workers, observer));
     NK_ASSIGN_OR_RETURN(store, WhenFree(folder, workers, observer, open));
   }
-  return std::make_unique<Indexer>(std::move(store), replace, workers, observer);
+  return std::make_unique<Indexer>(std::move(store), request, replace, workers, observer);
 }
 
-Indexer::Indexer(std::unique_ptr<Store> store, bool replace, Workers& workers, Observer& observer)
-    : store_(std::move(store)), replace_(replace), workers_(workers), observer_(observer) {
+Indexer::Indexer(std::unique_ptr<Store> store, const IndexOptions& request, bool replace,
+                 Workers& workers, Observer& observer)
+    : store_(std::move(store)),
+      parameters_(snapshot().parameters()),
+      filler_(request.model, request.cache),
+      replace_(replace),
+      workers_(workers),
+      observer_(observer) {
   for (int i = 0; i < workers.slots(); ++i)
     slots_.push_back(std::make_unique<Slot>(snapshot().parameters()));
 }
@@ -76,7 +84,6 @@ absl::Status Indexer::AddInputs(std::span<const Input> inputs, const InputOption
 
 absl::Status Indexer::Add(std::span<const NewDocument> documents) {
   constexpr size_t kAtOnce = 32;
-  const IndexParameters parameters = snapshot().parameters();  // A commit replaces the snapshot.
   std::vector<std::span<const NewDocument>> runs(slots_.size());
   return workers_.Pipeline(
       [&](int slot) {
@@ -87,7 +94,7 @@ absl::Status Indexer::Add(std::span<const NewDocument> documents) {
       [&](int slot) {
         for (const NewDocument& document : runs[slot]) {
           NK_RETURN_IF_ERROR(Validate(document));
-          NK_RETURN_IF_ERROR(At(document.id, CheckVectorFor(parameters, document.vector)));
+          NK_RETURN_IF_ERROR(At(document.id, CheckVectorFor(parameters_, document.vector)));
           Prepare(document, slot);
         }
         return absl::OkStatus();
@@ -97,6 +104,7 @@ absl::Status Indexer::Add(std::span<const NewDocument> documents) {
 
 void Indexer::Prepare(const NewDocument& document, int slot) {
   Slot& into = *slots_[slot];
+  if (MeaningFiller::IsWanted(parameters_, document)) return into.unencoded.Add(document);
   const DocumentKeys made = into.key_maker.Make(document.Head(), document.text);
   const size_t start = into.records.size();
   into.codec.Append(document.Head(), document.text, into.records);
@@ -118,7 +126,15 @@ void Indexer::Prepare(const Document& document, std::string_view label, int slot
   Prepare(Import(document, label), slot);
 }
 
+absl::Status Indexer::AddMeaning(int slot) {
+  DocumentCopies copies = std::exchange(slots_[slot]->unencoded, {});
+  NK_RETURN_IF_ERROR(filler_.Fill(copies.documents(), snapshot(), workers_));
+  for (const NewDocument& document : copies.documents()) Prepare(document, slot);
+  return absl::OkStatus();
+}
+
 absl::Status Indexer::Flush(int slot) {
+  if (!parameters_.model.empty()) NK_RETURN_IF_ERROR(AddMeaning(slot));
   Slot& from = *slots_[slot];
   ByteReader records(View(from.records));
   std::span<const uint64_t> keys = from.keys;

@@ -11,6 +11,7 @@
 #include "core/base/workers.h"
 #include "indexer/admission.h"
 #include "indexer/input/streams/input.h"
+#include "indexer/meaning.h"
 #include "indexer/parameters.h"
 #include "storage/index/store.h"
 
@@ -27,7 +28,8 @@ class Indexer {
   static absl::StatusOr<std::unique_ptr<Indexer>> Open(const IndexFolder& folder,
                                                        const IndexOptions& request, bool replace,
                                                        Workers& workers, Observer& observer);
-  Indexer(std::unique_ptr<Store> store, bool replace, Workers& workers, Observer& observer);
+  Indexer(std::unique_ptr<Store> store, const IndexOptions& request, bool replace, Workers& workers,
+          Observer& observer);
   ~Indexer();
 
   // Records that `export` wrote carry their own label and author; `label` is for the others.
@@ -50,10 +52,14 @@ class Indexer {
  private:
   struct Slot;
 
+  // Encodes and prepares the documents that Prepare() set aside.
+  absl::Status AddMeaning(int slot);
   absl::Status Insert(std::string_view record, DocumentKeys keys,
                       Admission::Circumstances circumstances);
 
   std::unique_ptr<Store> store_;
+  const IndexParameters parameters_;  // A commit replaces the snapshot, and may come at any time.
+  MeaningFiller filler_;
   bool replace_;
   Workers& workers_;
   Observer& observer_;

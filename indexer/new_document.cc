@@ -18,6 +18,14 @@ StoredRecord NewDocument::Head() const {
           .sentences = sentences};
 }
 
+void DocumentCopies::Add(const NewDocument& document) {
+  NewDocument& copy = documents_.emplace_back(document);
+  for (std::string_view* part : {&copy.label, &copy.id, &copy.author, &copy.text, &copy.fields,
+                                 &copy.vector, &copy.sentences}) {
+    if (!part->empty()) *part = strings_.emplace_back(*part);
+  }
+}
+
 absl::Status ValidateLabel(std::string_view label) {
   for (size_t at = 0; at < label.size();) {
     UChar32 c = 0;

@@ -2,7 +2,11 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
+#include <span>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "core/base/status.h"
 #include "storage/index/record.h"
@@ -25,6 +29,17 @@ struct NewDocument {
   uint64_t file_hash = 0;      // As FileHash() gives it.
   bool partial = false;        // Not all of that file could be read.
   std::string_view sentences;  // Opaque here. They follow from the text.
+};
+
+// Documents that outlast what they viewed.
+class DocumentCopies {
+ public:
+  void Add(const NewDocument& document);
+  std::span<NewDocument> documents() { return documents_; }
+
+ private:
+  std::vector<NewDocument> documents_;
+  std::deque<std::string> strings_;
 };
 
 // A label is one line of UTF-8 without tabs.

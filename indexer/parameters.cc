@@ -6,6 +6,7 @@
 #include "core/lsh/tuner.h"
 #include "core/vectors/dense_vector.h"
 #include "core/vectors/hyperplanes.h"
+#include "indexer/meaning.h"
 
 namespace nearkin {
 namespace {
@@ -65,7 +66,31 @@ absl::StatusOr<IndexParameters> NewForVectors(const IndexOptions& request) {
   return ChooseParameters(request, &chosen);
 }
 
+absl::Status ChooseMeaning(const IndexOptions& request, IndexParameters& chosen) {
+  if (!request.meaning || (!*request.meaning && chosen.model.empty())) return absl::OkStatus();
+  if (!chosen.vector_field.empty())
+    return BadRequest("an index has either its records' own vectors or `meaning`, and not both.");
+  chosen.model.clear();
+  chosen.dimensions = 0;
+  if (!*request.meaning) return absl::OkStatus();
+  NK_ASSIGN_OR_RETURN(const Encoder encoder, request.model.Get());
+  chosen.model = encoder.fingerprint();
+  chosen.dimensions = encoder.dimensions();
+  return absl::OkStatus();
+}
+
+absl::Status CheckMeaning(const IndexOptions& request, const IndexParameters& stored) {
+  if (!request.meaning.value_or(false)) return absl::OkStatus();
+  return stored.model.empty() ? HasNoMeaning() : EncoderFor(stored, request.model).status();
+}
+
 }  // namespace
+
+absl::Status HasNoMeaning() {
+  return BadRequest(
+      "the index was made without `meaning`. Encode its texts once with `nearkin retune "
+      "--meaning`.");
+}
 
 absl::StatusOr<IndexParameters> ChooseParameters(const IndexOptions& request,
                                                  const IndexParameters* base) {
@@ -74,6 +99,7 @@ absl::StatusOr<IndexParameters> ChooseParameters(const IndexOptions& request,
       .threshold = kDefaultIndexThreshold, .recall = kDefaultRecall, .seed = kDefaultSeed};
   if (base != nullptr) chosen = *base;
   NK_RETURN_IF_ERROR(CheckDimensions(request, chosen));
+  NK_RETURN_IF_ERROR(ChooseMeaning(request, chosen));
   chosen.text.shingle = request.shingle.value_or(chosen.text.shingle);
   chosen.text.chars = request.chars.value_or(request.shingle ? 0 : chosen.text.chars);
   chosen.text.symbols = request.symbols.value_or(chosen.text.symbols);
@@ -121,6 +147,7 @@ absl::StatusOr<IndexParameters> ChooseParameters(const IndexOptions& request,
 
 absl::Status CheckAgrees(const IndexOptions& request, const IndexParameters& stored) {
   absl::Status status = CheckDimensions(request, stored);
+  status.Update(CheckMeaning(request, stored));
   const auto check = [&](std::string_view option, const auto& asked, const auto& has) {
     if (!asked || *asked == has) return;
     status.Update(

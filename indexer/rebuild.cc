@@ -19,6 +19,8 @@ absl::Status AddSalvaged(Salvage& salvage, Indexer& indexer, Workers& workers, O
   std::vector<std::string> runs(workers.slots());
   std::vector<RecordCodec> codecs(workers.slots());
   observer.Begin("rebuilding", salvage.manifest().text_bytes, Observer::Unit::kBytes);
+  const bool same_model =
+      indexer.snapshot().parameters().model == salvage.manifest().parameters.model;
   uint64_t text_bytes = 0;  // Of the run last filled.
   return BoundedPipeline(
       workers,
@@ -43,9 +45,9 @@ absl::Status AddSalvaged(Salvage& salvage, Indexer& indexer, Workers& workers, O
                            .author = record->author,
                            .text = *text,
                            .fields = record->fields,
-                           .vector = record->vector,
+                           .vector = same_model ? record->vector : "",
                            .file_hash = record->file_hash,
-                           .sentences = record->sentences},
+                           .sentences = same_model ? record->sentences : ""},
                           slot);
           observer.Advance(text->size());
         }
@@ -66,7 +68,7 @@ absl::StatusOr<Manifest> BuildAnew(Salvage& salvage, const IndexOptions& changes
                     .journal = salvage.manifest().journal};
   NK_ASSIGN_OR_RETURN(first.parameters, ChooseParameters(changes, &salvage.manifest().parameters));
   NK_ASSIGN_OR_RETURN(auto store, Store::Open(target, workers, &first));
-  Indexer indexer(std::move(store), /*replace=*/true, workers, observer);
+  Indexer indexer(std::move(store), changes, /*replace=*/true, workers, observer);
   NK_RETURN_IF_ERROR(AddSalvaged(salvage, indexer, workers, observer));
   NK_RETURN_IF_ERROR(indexer.Finish());
   return indexer.snapshot().manifest();

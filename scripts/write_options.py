@@ -40,16 +40,15 @@ def typed_dict(name: str, job: str, without: Collection[str] = ()) -> str:
 def source() -> str:
     keywords = {job: {field[0] for field in fields} for job, fields in _native.describe().items()}
     reading = keywords["index"] - keywords["retune"] - {"label", "replace"} | {"threads"}
+    apart = {"dimensions", "model", "where"}  # The index has them, or they have their own types.
     return HEAD + "".join(
         [
             typed_dict("IndexOptions", "retune"),
             typed_dict("AddManyOptions", "index", keywords["index"] - reading),
-            typed_dict("QueryOptions", "query", {"text", "explain", "where", *reading}),
-            typed_dict("QueryManyOptions", "query", {"text", "explain", "where"}),
-            typed_dict(
-                "AddNewOptions", "add-new", {"dimensions", "label", "replace", "where", *reading}
-            ),
-            typed_dict("AddNewManyOptions", "add-new", {"dimensions", "label", "replace", "where"}),
+            typed_dict("QueryOptions", "query", {"text", "explain", *apart, *reading}),
+            typed_dict("QueryManyOptions", "query", {"text", "explain", *apart}),
+            typed_dict("AddNewOptions", "add-new", {"label", "replace", *apart, *reading}),
+            typed_dict("AddNewManyOptions", "add-new", {"label", "replace", *apart}),
             typed_dict("PairsOptions", "pairs"),
             typed_dict("DedupOptions", "dedup", {"output"}),
             typed_dict("TrimOptions", "trim", {"output"}),

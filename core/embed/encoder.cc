@@ -12,6 +12,7 @@
 #include "core/base/hash.h"
 #include "core/embed/default_model.h"
 #include "core/embed/everyday_sentences.h"
+#include "core/embed/own_direction.h"
 #include "core/embed/tokenizer.h"
 #include "core/embed/transformer.h"
 #include "core/linear/matrix.h"
@@ -64,20 +65,6 @@ size_t FindCut(std::string_view text) {
     if (merit > best_merit) std::tie(best, best_merit) = std::pair(at, merit);
   }
   return best;
-}
-
-// Adds a direction of that length which only the same bytes share.
-void AddOwnDirection(std::string_view text, float length, std::span<float> vector) {
-  Random random(HashBytes(text));
-  const float step = length / std::sqrt(static_cast<float>(vector.size()));
-  for (float& value : vector) value += random.Next() & 1 ? step : -step;
-}
-
-// Scales to length 1. A vector of zeros takes the text's own direction.
-void NormalizeOrInvent(std::string_view text, std::span<float> vector) {
-  if (std::ranges::all_of(vector, [](float value) { return value == 0; }))
-    AddOwnDirection(text, 1, vector);
-  Normalize(vector);
 }
 
 void CutOff(Tokens& tokens, size_t most) {
@@ -260,17 +247,6 @@ absl::StatusOr<std::vector<TextMeaning>> Encoder::Read(std::span<const std::stri
                              workers, observer);
   }));
   return meanings;
-}
-
-std::vector<float> WholeVector(std::string_view text, const TextMeaning& meaning) {
-  std::vector<float> sum(meaning.dimensions());
-  for (size_t i = 0; i < meaning.size(); ++i) {
-    const std::vector<float> vector = meaning.Vector(i);
-    const auto weight = static_cast<float>(meaning[i].tokens);
-    for (size_t j = 0; j < sum.size(); ++j) sum[j] += weight * vector[j];
-  }
-  NormalizeOrInvent(text, sum);
-  return sum;
 }
 
 }  // namespace nearkin

@@ -56,8 +56,4 @@ class Encoder {
   std::shared_ptr<const Model> model_;
 };
 
-// The vector of a whole text, of length 1: the mean of its sentences', weighted by their tokens. A
-// text without sentences is like no other but its copies.
-std::vector<float> WholeVector(std::string_view text, const TextMeaning& meaning);
-
 }  // namespace nearkin

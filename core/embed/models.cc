@@ -2,6 +2,8 @@
 
 #include <cstdlib>
 #include <filesystem>
+#include <mutex>
+#include <optional>
 
 #include "core/embed/default_model.h"
 
@@ -62,6 +64,25 @@ absl::StatusOr<Encoder> ModelFolder::Load(Workers& workers) const {
 absl::StatusOr<Encoder> LoadModel(const std::string& named, Workers& workers) {
   NK_ASSIGN_OR_RETURN(const ModelFolder folder, ModelFolder::Choose(named));
   return folder.Load(workers);
+}
+
+struct LazyModel::Shared {
+  std::mutex mutex;
+  std::optional<Encoder> encoder;
+};
+
+LazyModel::LazyModel() : shared_(std::make_shared<Shared>()) {}
+
+LazyModel::LazyModel(Encoder loaded) : LazyModel() { shared_->encoder = std::move(loaded); }
+
+absl::StatusOr<Encoder> LazyModel::Get() const {
+  const std::lock_guard lock(shared_->mutex);
+  if (!shared_->encoder) {
+    // On shared threads, this one might take up other work that waits for the lock.
+    Workers alone(1);
+    NK_ASSIGN_OR_RETURN(shared_->encoder, LoadModel(named, alone));
+  }
+  return *shared_->encoder;
 }
 
 }  // namespace nearkin

@@ -1,6 +1,7 @@
 // Which model to use, and where it is.
 #pragma once
 
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -27,5 +28,21 @@ struct ModelFolder {
 
 // Choose(), then Load().
 absl::StatusOr<Encoder> LoadModel(const std::string& named, Workers& workers);
+
+// A model that is loaded when it is first needed, once for all copies of this. Thread-safe.
+class LazyModel {
+ public:
+  LazyModel();
+  explicit LazyModel(Encoder loaded);
+
+  absl::StatusOr<Encoder> Get() const;
+
+  std::string named;  // As for ModelFolder::Choose(). It must not change after a Get().
+
+ private:
+  struct Shared;
+
+  std::shared_ptr<Shared> shared_;
+};
 
 }  // namespace nearkin

@@ -177,6 +177,8 @@ class Index(_Adder):
         """Opens the index, or creates it. Options that contradict a stored index raise."""
         self.path = os.path.join(os.getcwd(), path)
         self._native = _native.Index(os.fsencode(self.path), create, options)
+        model = options.get("model")
+        self._model = model and os.path.join(os.getcwd(), model)
         _open.add(self._native)
 
     def add_many(
@@ -233,7 +235,8 @@ class Index(_Adder):
             if source.vectors is None or len(source.ids) != len(source.vectors):
                 raise ValueError("ids needs a matrix of vectors, with a row for each id.")
         self._native.commit()
-        given = {"folder": self.path, "threads": self._native.threads() or None, **keywords}
+        threads = self._native.threads() or None
+        given = {"folder": self.path, "model": self._model, "threads": threads, **keywords}
         return _native.run(job, given, source)
 
     def batch(self) -> "Batch":

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/embed/whole_texts.h"
 #include "core/lsh/tuner.h"
 #include "core/text/fingerprints.h"
-#include "core/vectors/dense_vector.h"
 #include "indexer/parameters.h"
 
 namespace nearkin {
@@ -21,7 +21,7 @@ absl::StatusOr<bool> AsksByVector(const IndexParameters& index, const SearchOpti
   const bool of_texts =
       request.weights || request.metric.value_or(Metric::kCosine) != Metric::kCosine;
   if (!request.by_vector) return !index.vector_field.empty() && !of_texts;
-  if (index.dimensions == 0) return BadRequest("the index has no vectors to compare.");
+  if (index.dimensions == 0) return HasNoMeaning();
   if (of_texts)
     return BadRequest("vectors are compared by cosine. Leave out `metric` and `weights`.");
   return true;
@@ -30,7 +30,7 @@ absl::StatusOr<bool> AsksByVector(const IndexParameters& index, const SearchOpti
 // An index's own threshold is for its vectors or for its texts, and not for both.
 double DefaultThreshold(const IndexParameters& index, bool by_vector) {
   if (by_vector == !index.vector_field.empty()) return index.threshold;
-  return by_vector ? kDefaultVectorThreshold : kDefaultIndexThreshold;
+  return by_vector ? kDefaultMeaningThreshold : kDefaultIndexThreshold;
 }
 
 }  // namespace

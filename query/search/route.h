@@ -16,6 +16,8 @@
 
 namespace nearkin {
 
+class LazyModel;
+
 // What is absent is what the index was tuned for.
 struct SearchOptions {
   std::optional<Metric> metric;
@@ -30,6 +32,8 @@ struct SearchOptions {
   // Compare vectors, in an index of words that has them too. An index of its records' own vectors
   // compares them anyway, unless `metric` or `weights` is one that only texts have.
   bool by_vector = false;
+  // For that, makes the vector of a query that has only a text. It must outlive the search.
+  const LazyModel* model = nullptr;
 };
 
 // Those for a text are in order, from the fastest to the slowest.

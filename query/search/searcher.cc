@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <limits>
 
+#include "core/embed/whole_texts.h"
+#include "indexer/meaning.h"
 #include "query/search/candidates.h"
 #include "query/search/ranking.h"
 #include "query/search/scan.h"
@@ -43,12 +45,16 @@ struct Searcher::State {
     return absl::OkStatus();
   }
 
-  absl::Status AskByVector(std::span<const float> vector, Answer& answer) {
+  absl::Status AskByVector(std::string_view text, std::span<const float> vector, Answer& answer) {
     answer.route = Route::kSketches;
     if (!vectors) vectors.emplace(index, plan);
     if (!vector.empty()) return vectors->Ask(vector, answer);
-    // Where vectors are made from texts, one with nothing to read has none, and no match.
-    if (index.parameters().vector_field.empty()) return absl::OkStatus();
+    if (const LazyModel* model = plan.request().model; model && !index.parameters().model.empty()) {
+      NK_ASSIGN_OR_RETURN(const Encoder encoder, EncoderFor(index.parameters(), *model));
+      std::vector<float> made(encoder.dimensions());
+      NK_RETURN_IF_ERROR(MakeEmbedder(encoder)->Embed({&text, 1}, made));
+      return vectors->Ask(made, answer);
+    }
     return BadRequest(
         "the index compares vectors. Query with one of {} numbers, or give `metric=jaccard` to "
         "compare texts.",
@@ -78,7 +84,7 @@ absl::Status Searcher::Ask(std::string_view id, std::string_view text,
   State& state = *state_;
   Answer& answer = state.answers.emplace_back();
   answer.id = id;
-  if (state.plan.by_vector()) return state.AskByVector(vector, answer);
+  if (state.plan.by_vector()) return state.AskByVector(text, vector, answer);
   if (text.empty() && !vector.empty())
     return BadRequest("this search compares texts, and the query has only a vector.");
   state.analyzer.Analyze(text);

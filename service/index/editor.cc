@@ -4,6 +4,7 @@
 #include <new>
 
 #include "core/base/bytes.h"
+#include "core/embed/whole_texts.h"
 #include "indexer/vectors.h"
 
 namespace nearkin {
@@ -14,7 +15,14 @@ absl::StatusOr<Written> Editor::Apply(const Write& write, SearcherPool& searcher
   const auto apply = [&] {
     NK_RETURN_IF_ERROR(index_.CheckRoomFor(write.add.size()));
     NK_RETURN_IF_ERROR(Remove(write, written));
-    for (const NewDocument& document : write.add) {
+    std::span<const NewDocument> documents = write.add;
+    std::vector<NewDocument> with_meaning;
+    if (!index_.parameters().model.empty()) {
+      Workers alone(1);
+      documents = with_meaning = write.add;
+      NK_RETURN_IF_ERROR(filler_.Fill(with_meaning, index_, alone));
+    }
+    for (const NewDocument& document : documents) {
       NK_ASSIGN_OR_RETURN(written.outcomes.emplace_back(), Add(document, write, searchers));
       written.counts.Count(written.outcomes.back().effect);
     }
@@ -80,6 +88,8 @@ absl::StatusOr<std::optional<Match>> Editor::Nearest(const NewDocument& document
                                                      std::optional<DocumentNumber> own,
                                                      SearcherPool& searchers) {
   options.top = 2;
+  if (options.by_vector && !options.threshold && !index_.parameters().model.empty())
+    options.threshold = kDefaultMeaningDuplicateThreshold;
   NK_ASSIGN_OR_RETURN(BorrowedSearcher searcher, searchers.Borrow(index_, options));
   NK_RETURN_IF_ERROR(searcher->Ask(document.id, document.text, BytesAs<float>(document.vector)));
   Workers alone(1);

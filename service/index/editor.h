@@ -2,6 +2,7 @@
 #pragma once
 
 #include "indexer/admission.h"
+#include "indexer/meaning.h"
 #include "service/index/searcher_pool.h"
 #include "service/index/write.h"
 
@@ -10,7 +11,8 @@ namespace nearkin {
 // For one thread at a time. The snapshot must outlive it, and may change between calls.
 class Editor {
  public:
-  explicit Editor(Snapshot& index) : index_(index), reader_(index), admission_(index) {}
+  Editor(Snapshot& index, LazyModel model)
+      : index_(index), reader_(index), admission_(index), filler_(std::move(model)) {}
 
   // After an error, the snapshot is as it was. `searchers` are those of its commit.
   absl::StatusOr<Written> Apply(const Write& write, SearcherPool& searchers);
@@ -27,6 +29,7 @@ class Editor {
   Snapshot& index_;
   DocumentReader reader_;
   Admission admission_;
+  MeaningFiller filler_;
   RecordCodec codec_;
   Buffer<char> record_;
 };

@@ -159,7 +159,7 @@ absl::Status IndexWriter::TakeTurn() {
       NK_RETURN_IF_ERROR(RebuildForTheseRules(index_.folder(), alone, quiet));
     }
   }
-  if (!editor_) editor_.emplace(index_.snapshot());
+  if (!editor_) editor_.emplace(index_.snapshot(), model_);
   return absl::OkStatus();
 }
 

@@ -25,7 +25,7 @@ class IndexWriter {
  public:
   using Done = std::function<void(absl::StatusOr<Written>)>;
 
-  explicit IndexWriter(IndexFollower& index) : index_(index) {}
+  IndexWriter(IndexFollower& index, LazyModel model) : index_(index), model_(std::move(model)) {}
   ~IndexWriter() { Rest(); }
 
   // Gives a ticket for Withdraw(). A write with nothing in it is done when all earlier ones are.
@@ -75,6 +75,7 @@ class IndexWriter {
   void Finish(std::vector<Job> jobs, const absl::Status& status);
 
   IndexFollower& index_;
+  const LazyModel model_;
   std::atomic<bool> waits_for_turn_ = false;
   std::atomic<bool> fold_ended_ = false;
 

@@ -21,19 +21,29 @@ absl::Status ValidateAll(const Write& write) {
 }  // namespace
 
 struct OpenIndex::State {
+  absl::StatusOr<BorrowedSearcher> Borrow(SearcherPool& searchers, const Snapshot& snapshot,
+                                          const SearchOptions& request) const {
+    if (!request.by_vector) return searchers.Borrow(snapshot, request);
+    SearchOptions with_model = request;
+    with_model.model = &model;
+    return searchers.Borrow(snapshot, with_model);
+  }
+
+  const LazyModel model;
   IndexFollower index;
-  IndexWriter writer{index};
+  IndexWriter writer{index, model};
   // The writes in batches, and how many of them have been committed.
   std::atomic<uint64_t> batched = 0;
   std::atomic<uint64_t> committed = 0;
 };
 
-OpenIndex::OpenIndex(const IndexFolder& folder) : state_(new State{IndexFollower(folder)}) {}
+OpenIndex::OpenIndex(const IndexFolder& folder, const LazyModel& model)
+    : state_(new State{model, IndexFollower(folder)}) {}
 OpenIndex::~OpenIndex() = default;
 
 absl::StatusOr<std::unique_ptr<OpenIndex>> OpenIndex::Open(const IndexFolder& folder,
                                                            const IndexOptions& options) {
-  std::unique_ptr<OpenIndex> index(new OpenIndex(folder));
+  std::unique_ptr<OpenIndex> index(new OpenIndex(folder, options.model));
   NK_ASSIGN_OR_RETURN(const Snapshot latest, index->Latest());
   NK_RETURN_IF_ERROR(At(folder.path, CheckAgrees(options, latest.parameters())));
   return index;
@@ -54,12 +64,12 @@ absl::StatusOr<Snapshot> OpenIndex::Latest() {
 
 absl::StatusOr<BorrowedSearcher> OpenIndex::Borrow(const SearchOptions& request) {
   NK_ASSIGN_OR_RETURN(const auto view, state_->index.Latest());
-  return view->searchers->Borrow(view->snapshot, request);
+  return state_->Borrow(*view->searchers, view->snapshot, request);
 }
 
 absl::StatusOr<BorrowedSearcher> OpenIndex::TryBorrow(const SearchOptions& request) {
   const auto view = state_->index.LatestAtHand();
-  return view ? view->searchers->Borrow(view->snapshot, request) : BorrowedSearcher();
+  return view ? state_->Borrow(*view->searchers, view->snapshot, request) : BorrowedSearcher();
 }
 
 absl::StatusOr<std::optional<StoredDocument>> OpenIndex::Get(std::string_view label,

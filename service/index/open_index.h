@@ -62,7 +62,7 @@ class OpenIndex {
  private:
   struct State;
 
-  explicit OpenIndex(const IndexFolder& folder);
+  OpenIndex(const IndexFolder& folder, const LazyModel& model);
 
   std::unique_ptr<State> state_;
 };

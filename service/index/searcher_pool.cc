@@ -11,8 +11,9 @@ constexpr size_t kMostIdleSearchers = 64;
 
 bool AskTheSame(const SearchOptions& a, const SearchOptions& b) {
   const auto options = [](const SearchOptions& request) {
-    const auto& [metric, weights, threshold, recall, label, top, skip, where, by_vector] = request;
-    return std::tie(metric, weights, threshold, recall, label, top, where, by_vector);
+    const auto& [metric, weights, threshold, recall, label, top, skip, where, by_vector, model] =
+        request;
+    return std::tie(metric, weights, threshold, recall, label, top, where, by_vector, model);
   };
   return options(a) == options(b) && !a.skip && !b.skip;
 }

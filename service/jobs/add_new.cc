@@ -1,6 +1,5 @@
 #include "service/jobs/add_new.h"
 
-#include <deque>
 #include <utility>
 
 #include "indexer/exchange.h"
@@ -9,6 +8,7 @@
 #include "service/field_groups.h"
 #include "service/index/open_index.h"
 #include "service/jobs/index.h"
+#include "service/jobs/model.h"
 #include "service/jobs/query.h"
 
 namespace nearkin {
@@ -18,6 +18,7 @@ void AddNewRequest::Declare(Fields& fields) {
   DeclareNaming(fields, &label, &replace);
   DeclareNearOptions(fields, &near);
   DeclareDimensions(fields, &dimensions);
+  DeclareModel(fields, &model);
   DeclareKeptFields(fields, &documents.options);
   DeclareVectorField(fields, &documents.options.vector_field);
   documents.Declare(fields).Required();
@@ -33,6 +34,8 @@ absl::Status RunJob(const AddNewRequest& request, const JobContext& context, Sin
                          .threshold = near.threshold,
                          .recall = near.recall};
   if (near.metric == Metric::kContainment) tuning = {};
+  if (near.by_vector) tuning = {.meaning = true};
+  tuning.model.named = request.model;
   tuning.dimensions = request.dimensions;
   NK_RETURN_IF_ERROR(ValidateLabel(request.label));
   NK_ASSIGN_OR_RETURN(const std::vector<Input> inputs, request.documents.List(context));
@@ -42,39 +45,33 @@ absl::Status RunJob(const AddNewRequest& request, const JobContext& context, Sin
   }
   NK_RETURN_IF_ERROR(
       OpenIndex::CreateIfVacant(request.folder, tuning, context.workers, context.observer));
-  NK_ASSIGN_OR_RETURN(const auto index, OpenIndex::Open({request.folder}));
+  NK_ASSIGN_OR_RETURN(const auto index, OpenIndex::Open({request.folder}, {.model = tuning.model}));
   // A wrong option is refused before the first record arrives.
   NK_RETURN_IF_ERROR(index->Borrow(near).status());
   NK_ASSIGN_OR_RETURN(const IndexParameters parameters, index->Parameters());
   NK_ASSIGN_OR_RETURN(options, ReadingVectorsFor(parameters, options));
   options.extra_field = kExportField;
-  struct Slot {
-    std::vector<NewDocument> documents;
-    std::deque<std::string> strings;  // A block's documents last only until the next is parsed.
-  };
-  std::vector<Slot> slots(context.workers.slots());
+  // A block's documents last only until the next is parsed.
+  std::vector<DocumentCopies> slots(context.workers.slots());
   return ReadDocuments(
       "adding", inputs, options, context.workers, context.observer,
       [&](const Document& document, int slot) {
-        NewDocument& copy = slots[slot].documents.emplace_back(Import(document, request.label));
-        for (std::string_view* part : {&copy.label, &copy.id, &copy.author, &copy.text,
-                                       &copy.fields, &copy.vector, &copy.sentences}) {
-          if (!part->empty()) *part = slots[slot].strings.emplace_back(*part);
-        }
+        slots[slot].Add(Import(document, request.label));
         return absl::OkStatus();
       },
       [&](int slot) {
-        const Slot taken = std::exchange(slots[slot], {});
-        if (taken.documents.empty()) return absl::OkStatus();
-        NK_ASSIGN_OR_RETURN(const Written written, index->Apply({.add = taken.documents,
-                                                                 .replace = request.replace,
-                                                                 .unless_near = request.near},
-                                                                context.workers, context.observer));
+        DocumentCopies copies = std::exchange(slots[slot], {});
+        const std::vector<NewDocument> taken(copies.documents().begin(), copies.documents().end());
+        if (taken.empty()) return absl::OkStatus();
+        NK_ASSIGN_OR_RETURN(
+            const Written written,
+            index->Apply({.add = taken, .replace = request.replace, .unless_near = request.near},
+                         context.workers, context.observer));
         for (size_t i = 0; i < written.outcomes.size(); ++i) {
           if (written.outcomes[i].effect == Effect::kRefused)
-            context.observer.Problem(IdTaken(taken.documents[i].id));
+            context.observer.Problem(IdTaken(taken[i].id));
         }
-        return take({taken.documents, written.outcomes});
+        return take({taken, written.outcomes});
       });
 }
 

@@ -23,6 +23,7 @@ struct AddNewRequest {
   bool replace = false;
   SearchOptions near;
   std::optional<int> dimensions;  // For a new index.
+  std::string model;
 };
 
 // As many as were written together, in input order. They are on disk.

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
+#include "core/embed/whole_texts.h"
 #include "query/corpus/jobs/sources.h"
 #include "report/dedup_report.h"
 #include "service/field_groups.h"
 #include "service/host.h"
+#include "service/jobs/model.h"
 #include "service/jobs/trim.h"
 #include "service/record_printer.h"
 #include "service/request_json.h"
@@ -16,13 +18,18 @@ namespace {
 
 void DeclareJoin(Fields& fields, JoinOptions* options, InputOptions* input) {
   fields.Add("threshold", &options->threshold, "The least similarity of near-duplicates")
-      .Default(fmt::format("{}; for containment {}; for vectors {}", kDefaultJoinThreshold,
-                           kDefaultContainmentThreshold, kDefaultVectorThreshold));
+      .Default(fmt::format("{}; for containment {}; for vectors {}; by meaning {}",
+                           kDefaultJoinThreshold, kDefaultContainmentThreshold,
+                           kDefaultVectorThreshold, kDefaultMeaningDuplicateThreshold));
   DeclareVectorField(fields, &input->vector_field);
+  fields.Add("meaning", &options->meaning, "Compare what texts mean, in any words or language")
+      .Excludes("vector_field");
+  DeclareModel(fields, &options->model);
   fields.AddRule([options, input](const Fields& all) {
-    if (input->vector_field.empty()) return absl::OkStatus();
+    if (input->vector_field.empty() && !options->meaning) return absl::OkStatus();
     if (all.IsGiven("metric") && options->measure.metric != Metric::kCosine)
-      return BadRequest("`vector_field` compares by cosine. Leave `metric` out.");
+      return BadRequest("`{}` compares by cosine. Leave `metric` out.",
+                        options->meaning ? "meaning" : "vector_field");
     for (const std::string_view other : {"shingle", "chars"}) {
       if (all.IsGiven(other)) return BadRequest("vectors have no shingles. Leave `{}` out.", other);
     }

@@ -10,6 +10,7 @@
 #include "indexer/vectors.h"
 #include "service/field_groups.h"
 #include "service/index/arrivals.h"
+#include "service/jobs/model.h"
 #include "service/jobs/query.h"
 
 namespace nearkin {
@@ -102,6 +103,9 @@ void DeclareIndexOptions(Fields& fields, IndexOptions* options) {
   DeclareBands(fields, options);
   DeclareShingles(fields, options);
   DeclareDimensions(fields, &options->dimensions);
+  fields.Add("meaning", &options->meaning,
+             "Also keep what the texts mean, to find rewritten and translated ones");
+  DeclareModel(fields, &options->model.named);
 }
 
 void DeclareDimensions(Fields& fields, std::optional<int>* dimensions) {

@@ -1,18 +1,24 @@
 #include "service/jobs/query.h"
 
+#include "core/embed/whole_texts.h"
 #include "indexer/input/reader.h"
 #include "indexer/input/streams/memory.h"
 #include "indexer/vectors.h"
 #include "service/field_groups.h"
 #include "service/index/open_index.h"
+#include "service/jobs/model.h"
 
 namespace nearkin {
 namespace {
 
 void DeclareCloseness(Fields& fields, SearchOptions* options) {
-  fields.Add("threshold", &options->threshold, "The least similarity (default: the index's)");
+  fields.Add("threshold", &options->threshold, "The least similarity")
+      .Default(fmt::format("the index's; by meaning {}, or {} to leave a document out",
+                           kDefaultMeaningThreshold, kDefaultMeaningDuplicateThreshold));
   DeclareRecall(fields, &options->recall);
   DeclareMeasure(fields, options);
+  fields.Add("meaning", &options->by_vector,
+             "Compare what texts mean, in any words or language; the index must have `meaning`");
 }
 
 }  // namespace
@@ -41,13 +47,16 @@ void QueryRequest::Declare(Fields& fields) {
   DeclareSearchOptions(fields, &options);
   fields.Add("explain", &explain, "Show the route, the candidates and how many survived");
   DeclareVectorField(fields, &documents.options.vector_field);
+  DeclareModel(fields, &model);
   documents.Declare(fields);
 }
 
 absl::Status RunJob(const QueryRequest& request, const JobContext& context, Sink<Answers> take) {
   if (request.documents.inputs.empty() && request.texts.empty())
     return BadRequest("nothing to query with. Name files, give `text`, or - for standard input.");
-  NK_ASSIGN_OR_RETURN(const auto index, OpenIndex::Open({request.folder}));
+  IndexOptions wanted = {.meaning = request.options.by_vector};
+  wanted.model.named = request.model;
+  NK_ASSIGN_OR_RETURN(const auto index, OpenIndex::Open({request.folder}, wanted));
   return RunOn(*index, request, context, take);
 }
 

@@ -24,6 +24,7 @@ struct QueryRequest {
   DocumentSource documents;
   SearchOptions options;
   bool explain = false;
+  std::string model;
 };
 
 // As many as were ready together, in input order.

@@ -66,6 +66,7 @@ Figures IndexInfo::figures() const {
                      {"threshold", parameters.threshold},
                      {"recall", parameters.recall}};
   if (parameters.dimensions > 0) figures.push_back({"dimensions", count(parameters.dimensions)});
+  if (!parameters.model.empty()) figures.push_back({"model", parameters.model});
   if (!parameters.vector_field.empty())
     figures.push_back({"vector_field", parameters.vector_field});
   for (const Family family : {Family::kMinHash, Family::kSimHash}) {

@@ -89,7 +89,6 @@ void Transfer(auto& codec, auto& manifest, int format) {
     codec.Number(segment.first);
     codec.Number(segment.end);
     for (const Table table : kTables) {
-      if (table == Table::kSentences) continue;
       codec.Number(segment.postings[table]);
       codec.Number(segment.page_bits[table], PageShape::kMaxPageBits);
     }

@@ -33,16 +33,15 @@ struct IndexParameters {
   uint32_t dimensions = 0;   // Of the documents' vectors; 0 if they have none.
   std::string vector_field;  // Where records bring their own vectors.
   std::string model;         // The fingerprint of what made the vectors, if nearkin did.
-  Bands sentences;           // Of the table of sentences; empty if it is not stored.
 
   Bands bands(Family family) const { return family == Family::kMinHash ? minhash : simhash; }
   bool operator==(const IndexParameters&) const = default;
 };
 
 // Posting tables, each from keys to the documents that have them.
-enum class Table : uint8_t { kIds, kMinHash, kSimHash, kPassages, kSentences };
+enum class Table : uint8_t { kIds, kMinHash, kSimHash, kPassages };
 inline constexpr std::array kTables = {Table::kIds, Table::kMinHash, Table::kSimHash,
-                                       Table::kPassages, Table::kSentences};
+                                       Table::kPassages};
 
 template <typename T>
 struct PerTable : std::array<T, kTables.size()> {

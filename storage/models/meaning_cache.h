@@ -26,8 +26,10 @@ class MeaningCache {
 
   // In XDG_CACHE_HOME, or else ~/.cache.
   static MeaningCache OfUser();
-  // With no folder it keeps nothing. Past `most_bytes`, the entries longest unused go.
-  explicit MeaningCache(std::string folder = "", uint64_t most_bytes = kDefaultBytes)
+  // Keeps nothing.
+  MeaningCache() = default;
+  // Past `most_bytes`, the entries longest unused go.
+  explicit MeaningCache(std::string folder, uint64_t most_bytes = kDefaultBytes)
       : folder_(std::move(folder)), most_bytes_(most_bytes) {}
 
   // As Encoder::Read(), in a stage of its own. A cache that cannot be used costs only time.
@@ -44,7 +46,7 @@ class MeaningCache {
   void Prune() const;
 
   std::string folder_;
-  uint64_t most_bytes_;
+  uint64_t most_bytes_ = 0;
 };
 
 }  // namespace nearkin

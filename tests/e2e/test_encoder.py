@@ -85,7 +85,15 @@ def test_a_document_is_read_to_its_end(model, embed, prose):
         model, [*texts, tiny_model.translate(texts[0])], "vectors", "--documents"
     )
     assert first @ translated > 0.999
-    assert first @ second < 0.98
+    assert first @ second < 0.85
+
+
+def test_long_texts_on_one_subject_stay_apart(model, embed, prose):
+    chance = random.Random(1)
+    subject = [prose(8).capitalize() + "." for _ in range(30)]
+    texts = [" ".join(chance.choices(subject, k=1000)) for _ in range(2)]
+    first, second = embed(model, texts, "vectors", "--documents")
+    assert first @ second < 0.7
 
 
 def test_texts_that_the_model_cannot_read_are_alike_only_if_they_are_the_same(model, embed):

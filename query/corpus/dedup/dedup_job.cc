@@ -5,8 +5,11 @@
 #include <iterator>
 
 #include "core/base/hash.h"
+#include "core/embed/models.h"
+#include "core/embed/whole_texts.h"
 #include "query/corpus/dedup/stages/stages.h"
 #include "query/corpus/dedup/vector_plan.h"
+#include "query/corpus/jobs/sources.h"
 
 namespace nearkin {
 
@@ -24,13 +27,20 @@ size_t PieceOf(std::span<const PieceCounts> counts, uint64_t number) {
   return after - counts.begin() - 1;
 }
 
-absl::StatusOr<std::unique_ptr<DedupJob>> DedupJob::Make(const DedupOptions& options,
+absl::StatusOr<std::unique_ptr<DedupJob>> DedupJob::Make(DedupOptions options,
                                                          std::vector<Input> inputs, bool pairs,
                                                          const WorkPaths& paths, bool attach,
                                                          Workers& workers, Observer& observer) {
   NK_RETURN_IF_ERROR(Validate(options.trim_rules));
   if (!options.trim && options.trim_rules != TrimRules())
     return BadRequest("`words`, `unit` and `boilerplate` say what `trim` cuts. Give that too.");
+  if (JoinOptions& join = options.join; join.meaning) {
+    const std::string named =
+        join.model.empty() ? "" : PathFrom(options.working_folder, join.model);
+    NK_ASSIGN_OR_RETURN(Encoder encoder, LoadModel(named, workers));
+    // A job that is attached to outlives `workers`.
+    join.embedder = MakeEmbedder(std::move(encoder), attach ? nullptr : &workers);
+  }
   JobOptions general = {.description = options.join.description,
                         .input = options.join.input,
                         .references = options.references,

@@ -41,7 +41,7 @@ size_t PieceOf(std::span<const PieceCounts> counts, uint64_t number);
 class DedupJob : public Job {
  public:
   // With `pairs` every match is wanted, and nothing is removed. See PrepareSources() for `attach`.
-  static absl::StatusOr<std::unique_ptr<DedupJob>> Make(const DedupOptions& options,
+  static absl::StatusOr<std::unique_ptr<DedupJob>> Make(DedupOptions options,
                                                         std::vector<Input> inputs, bool pairs,
                                                         const WorkPaths& paths, bool attach,
                                                         Workers& workers, Observer& observer);

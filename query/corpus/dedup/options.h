@@ -44,6 +44,8 @@ struct JoinOptions {
   std::vector<std::string> templates;
 
   std::shared_ptr<const Embedder> embedder;  // Makes a vector of each text.
+  bool meaning = false;                      // The job makes its embedder, of `model`.
+  std::string model;                         // As for LoadModel().
 
   InputOptions input;
   uint64_t memory = 0;      // 0: DefaultMemory().

@@ -4,6 +4,7 @@
 #include <bit>
 #include <span>
 
+#include "core/embed/whole_texts.h"
 #include "query/corpus/dedup/fit_bands.h"
 
 namespace nearkin {
@@ -13,6 +14,7 @@ constexpr uint64_t kMiB = 1 << 20;
 // Every later task opens a file of each earlier one, so there may not be too many.
 constexpr uint64_t kMostPartitions = 4096;
 constexpr double kDryRunThresholds[] = {0.6, 0.7, 0.8, 0.9, 0.95, 1};
+constexpr double kDryRunMeaningThresholds[] = {0.8, 0.85, 0.9, 0.95, 0.99};
 constexpr double kDryRunVectorThresholds[] = {0.9, 0.95, 0.98, 0.99, 1};
 
 absl::Status CheckVectorOptions(const JoinOptions& join) {
@@ -36,9 +38,10 @@ absl::Status ChooseMeasure(Plan& plan) {
   if ((counted || vectors) && join.measure.metric == Metric::kJaccard)
     join.measure.metric = Metric::kCosine;
   const bool contained = join.measure.metric == Metric::kContainment;
-  join.threshold = join.threshold.value_or(vectors     ? kDefaultVectorThreshold
-                                           : contained ? kDefaultContainmentThreshold
-                                                       : kDefaultJoinThreshold);
+  join.threshold = join.threshold.value_or(join.embedder ? kDefaultMeaningDuplicateThreshold
+                                           : vectors     ? kDefaultVectorThreshold
+                                           : contained   ? kDefaultContainmentThreshold
+                                                         : kDefaultJoinThreshold);
   if (join.identical) join.threshold = 1;
   NK_RETURN_IF_ERROR(Validate(join.measure, *join.threshold));
   NK_RETURN_IF_ERROR(ValidateRecall(join.recall));
@@ -56,8 +59,9 @@ absl::Status ChooseMeasure(Plan& plan) {
   plan.thresholds = {*join.threshold};
   if (!plan.options.dry_run || join.identical) return absl::OkStatus();
   using Thresholds = std::span<const double>;
-  for (const double other :
-       vectors ? Thresholds(kDryRunVectorThresholds) : Thresholds(kDryRunThresholds)) {
+  for (const double other : join.embedder ? Thresholds(kDryRunMeaningThresholds)
+                            : vectors     ? Thresholds(kDryRunVectorThresholds)
+                                          : Thresholds(kDryRunThresholds)) {
     if (other != join.threshold) plan.thresholds.push_back(other);
   }
   return absl::OkStatus();
