@@ -20,12 +20,14 @@ class IndexOptions(TypedDict, total=False):
     shingle: int
     chars: int
     symbols: bool
+    dimensions: int
     threads: int
 
 
 class AddManyOptions(TypedDict, total=False):
     field: str | Sequence[str]
     no_fields: bool
+    vector_field: str
     format: Literal["auto", "text", "lines", "jsonl", "csv", "tsv"]
     text_field: str | Sequence[str]
     id_field: str
@@ -51,6 +53,7 @@ class QueryManyOptions(TypedDict, total=False):
     weights: Literal["binary", "count"]
     top: int
     label: str
+    vector_field: str
     format: Literal["auto", "text", "lines", "jsonl", "csv", "tsv"]
     text_field: str | Sequence[str]
     id_field: str
@@ -76,6 +79,7 @@ class AddNewManyOptions(TypedDict, total=False):
     near_label: str
     field: str | Sequence[str]
     no_fields: bool
+    vector_field: str
     format: Literal["auto", "text", "lines", "jsonl", "csv", "tsv"]
     text_field: str | Sequence[str]
     id_field: str
