@@ -43,7 +43,7 @@ def test_arrow_columns_and_tables_give_the_same(vectors):
         table = pyarrow.table({"emb": column})
         assert package.pairs(table, vector_field="emb", threshold=0.9) == expected
     assert package.pairs(table.to_reader(), vector_field="emb", threshold=0.9) == expected
-    assert package.pairs(table.to_pandas(), vector_field="emb", threshold=0.9) == expected
+    assert package.pairs(table.to_pylist(), vector_field="emb", threshold=0.9) == expected
 
 
 def test_an_index_takes_and_finds_vectors(vectors, tmp_path):
