@@ -9,6 +9,7 @@ namespace {
 
 constexpr uint32_t kContextWords = 20;
 constexpr uint32_t kLeastHiddenWords = 40;
+constexpr uint32_t kLongestShownRun = 200;  // Of marked words, where there are many.
 constexpr uint32_t kMostShownWords = 2500;
 // A word, or what stands between two, can be of any length.
 constexpr size_t kMostShownBytes = 48 << 10;
@@ -19,7 +20,7 @@ Excerpt MakeExcerpt(std::string_view text, const Analyzer& analyzer, std::span<c
   Excerpt excerpt = {.words = static_cast<uint32_t>(analyzer.words().size())};
   for (const Span span : marked) excerpt.marked_words += span.size();
 
-  uint32_t word = 0, shown_words = 0, shown_marked = 0;
+  uint32_t word = 0, shown_words = 0, passed_marked = 0;
   size_t byte = 0, shown_bytes = 0;
   const auto begin_of = [&](uint32_t i) {
     return i < excerpt.words ? analyzer.source(i).begin : text.size();
@@ -36,10 +37,18 @@ Excerpt MakeExcerpt(std::string_view text, const Analyzer& analyzer, std::span<c
     const std::string_view part = text.substr(byte, stop - byte);
     if (!part.empty()) excerpt.parts.push_back({Abridge(part, kMostShownBytes), mark});
     shown_words += end - word;
-    shown_marked += mark ? end - word : 0;
+    passed_marked += mark ? end - word : 0;
     shown_bytes += part.size();
     word = end;
     byte = stop;
+  };
+  // Passes over the words before `end`.
+  const auto hide = [&](uint32_t end, bool mark) {
+    if (full()) return;
+    excerpt.parts.push_back({.hidden_words = end - word, .hidden_marked = mark ? end - word : 0});
+    passed_marked += mark ? end - word : 0;
+    word = end;
+    byte = begin_of(word);
   };
   for (size_t i = 0; i <= marked.size() && !full(); ++i) {
     const bool last = i == marked.size();
@@ -49,17 +58,20 @@ Excerpt MakeExcerpt(std::string_view text, const Analyzer& analyzer, std::span<c
     const uint32_t before = last ? 0 : kContextWords;
     if (next - word >= after + kLeastHiddenWords + before) {
       show(word + after, false);
-      if (full()) break;
-      excerpt.parts.push_back({.hidden_words = next - before - word});
-      word = next - before;
-      byte = begin_of(word);
+      hide(next - before, false);
     }
     show(next, false);
-    if (!last) show(marked[i].end, true);
+    if (last) break;
+    // Or the start of a book would leave no room for the passage that another text has of it.
+    if (marked[i].size() > kLongestShownRun && excerpt.marked_words > kMostShownWords / 2) {
+      show(word + kContextWords, true);
+      hide(marked[i].end - kContextWords, true);
+    }
+    show(marked[i].end, true);
   }
   if (word < excerpt.words) {
     excerpt.parts.push_back({.hidden_words = excerpt.words - word,
-                             .hidden_marked = excerpt.marked_words - shown_marked});
+                             .hidden_marked = excerpt.marked_words - passed_marked});
   }
   return excerpt;
 }
