@@ -101,3 +101,12 @@ def test_a_request_that_mixes_texts_and_vectors_is_refused(nearkin, records):
         ("compares texts", "pairs", "a.jsonl", *FIELD, "--identical"),
     ]:
         assert words in nearkin.error(*command)
+
+
+def test_the_report_names_the_field_and_shows_the_texts(nearkin, records, browser):
+    nearkin.write("a.jsonl", lines(records))
+    nearkin.run("dedup", "a.jsonl", *FIELD, "--threshold", 0.9, "-o", "out")
+    browser.open(nearkin.folder / "out/report.html")
+    page = browser.script("return document.body.innerText")
+    assert "an exact cosine of 0.9" in page and "The vectors in emb, of 24 numbers" in page
+    assert any(record["text"] in page for record in records[30:])

@@ -145,10 +145,11 @@ TEST_F(VectorJoin, BandsThatDoNotFitInMemoryLinkAsThoseThatDo) {
   const Vector values = Flatten(vectors);
   DedupOptions options = {{.threshold = 0.95, .r = 12, .t = 3}};
   options.join.input.vector_field = "v";
-  const Workspace space = Must(Workspace::Temporary());
+  Workspace space = Must(Workspace::Temporary());
   const auto job =
       Must(DedupJob::Make(options, {VectorsAsInput("", values, kDimensions)},
                           /*pairs=*/false, space.paths(), /*attach=*/false, workers_, log_));
+  ASSERT_OK(space.Adopt(job->fingerprint(), job->resumable(), log_));
   ASSERT_OK(job->RunStage(kSketchStage, workers_, log_, {}));
   const auto edges_in = [&](size_t memory) {
     EXPECT_OK(GroupVectors(*job, 0, {.workers = workers_, .observer = log_, .memory = memory}));
