@@ -145,7 +145,7 @@ size_t JudgeVisibility(PdfCanvas& canvas) {
                                : 255;
       glyph.faint = contrast * ink.opacity < kFaintContrast;
     }
-    if (!glyph.seen() && ink.in_figure) continue;
+    if (!glyph.seen() && (ink.in_figure || glyph.text == kUnknownLetter)) continue;
     canvas.glyphs[kept] = glyph;
     canvas.inks[kept++] = ink;
   }

@@ -29,15 +29,17 @@ std::string Stream(std::string_view entries, std::string_view bytes) {
 // parts, which form feeds divide. Pages may use the fonts /F, /S and /C, the form /X and the
 // picture /I.
 std::string FileAround(std::string_view parts) {
+  constexpr const char* kPages =
+      "<</Kids[<</Parent 2 0 R/Contents 3 0 R>><</Parent 2 0 R/Contents 4 0 R>>]"
+      "/Resources<</Font<</F<</Subtype/Type1/BaseFont/Helvetica>>/S 7 0 R"
+      "/C<</Encoding 6 0 R/ToUnicode 5 0 R/DescendantFonts[7 0 R]>>>>"
+      "/XObject<</X 4 0 R/I 8 0 R>>/ExtGState<</G<</ca 0.3>>>>>>>>";
   const std::string_view first = TakePart(parts), second = TakePart(parts);
   const std::string_view to_unicode = TakePart(parts), codes = TakePart(parts);
   const std::string_view font = TakePart(parts);
   const std::vector<std::string> objects = {
       "<</Type/Catalog/Pages 2 0 R>>",
-      "<</Kids[<</Parent 2 0 R/Contents 3 0 R>><</Parent 2 0 R/Contents 4 0 R>>]"
-      "/Resources<</Font<</F<</Subtype/Type1/BaseFont/Helvetica>>/S 7 0 R"
-      "/C<</Encoding 6 0 R/ToUnicode 5 0 R/DescendantFonts[7 0 R]>>>>"
-      "/XObject<</X 4 0 R/I 8 0 R>>/ExtGState<</G<</ca 0.3>>>>>>>>",
+      kPages,
       Stream("", first),
       Stream("/Subtype/Form/BBox[0 0 300 300]", second),
       Stream("", to_unicode),
