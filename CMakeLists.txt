@@ -23,6 +23,7 @@ add_subdirectory(cli)
 add_subdirectory(companions/download)
 add_subdirectory(companions/pdf)
 add_subdirectory(server)
+add_subdirectory(companions/picture)
 nearkin_close_rooms()
 include(cmake/Install.cmake)
 

@@ -88,19 +88,38 @@ void Console::Advance(uint64_t amount) {
   if (!show_progress_) return;
   const std::lock_guard lock(mutex_);
   done_ += amount;
+  DrawBar();
+}
+
+void Console::Recognized(uint64_t done, uint64_t met) {
+  if (!show_progress_) return;
+  const std::lock_guard lock(mutex_);
+  pictures_done_ = done;
+  pictures_met_ = met;
+  DrawBar();
+}
+
+void Console::DrawBar() {
+  const bool recognizing = pictures_done_ < pictures_met_;
   const Clock::time_point now = Clock::now();
-  if (stage_.empty() || done_ == 0 || now - drawn_ < kRedrawEvery) return;
+  if (stage_.empty() || (done_ == 0 && !recognizing) || now - drawn_ < kRedrawEvery) return;
   drawn_ = now;
   const double seconds = std::chrono::duration<double>(now - began_).count();
   const auto show = unit_ == Unit::kBytes ? FormatBytes : FormatCount;
   const auto done = static_cast<double>(done_);
   std::string line =
       fmt::format("{}  {}/s", show(done_), show(static_cast<uint64_t>(done / seconds)));
-  if (total_ > 0) {
+  if (total_ > 0 && done_ > 0) {
     const double share = std::min(1.0, done / static_cast<double>(total_));
     line = fmt::format("[{:<{}}] {:3.0f}%  {}  {} left",
                        std::string(static_cast<size_t>(share * kBarWidth), '#'), kBarWidth,
                        100 * share, line, FormatDuration(seconds / share - seconds));
+  }
+  if (recognizing) {
+    const std::string pages =
+        fmt::format("OCR: {} of {} pages and pictures", pictures_done_, pictures_met_);
+    line = total_ > 0 ? fmt::format("{:3.0f}%  {}", 100 * done / static_cast<double>(total_), pages)
+                      : pages;
   }
   err_.Write(fmt::format("\r{} {}\x1b[K", stage_, line)).IgnoreError();
   bar_showing_ = true;

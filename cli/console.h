@@ -34,6 +34,7 @@ class Console : public Observer {
   void Note(std::string_view message) override;
   void Begin(std::string_view stage, uint64_t total, Unit unit) override;
   void Advance(uint64_t amount) override;
+  void Recognized(uint64_t done, uint64_t met) override;
   void Problem(const absl::Status& problem) override;
   void EndProgress();
   // Whether whoever reads the results has gone, as `head` does.
@@ -43,6 +44,7 @@ class Console : public Observer {
  private:
   using Clock = std::chrono::steady_clock;
 
+  void DrawBar();
   void EraseBar();
 
   File out_;
@@ -59,6 +61,7 @@ class Console : public Observer {
   Unit unit_ = Unit::kBytes;
   uint64_t total_ = 0;
   uint64_t done_ = 0;
+  uint64_t pictures_done_ = 0, pictures_met_ = 0;
   Clock::time_point began_;
   Clock::time_point drawn_;
   bool bar_showing_ = false;

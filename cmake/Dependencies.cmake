@@ -15,8 +15,6 @@ pkg_check_modules(Magic REQUIRED IMPORTED_TARGET libmagic)
 pkg_check_modules(Markup REQUIRED IMPORTED_TARGET gumbo pugixml)
 # Loading the shared library adds half a millisecond to every start.
 find_library(Cmark_LIBRARY NAMES libcmark.a cmark REQUIRED)
-find_package(JPEG REQUIRED)
-find_package(PNG REQUIRED)
 find_library(Stemmer_LIBRARY stemmer REQUIRED)
 pkg_check_modules(Nettle REQUIRED IMPORTED_TARGET nettle)
 pkg_check_modules(RocksDB REQUIRED IMPORTED_TARGET rocksdb>=7.8)

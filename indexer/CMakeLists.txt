@@ -3,7 +3,7 @@ nearkin_room(indexer/input/streams USES storage/files
         BZip2::BZip2 LibLZMA::LibLZMA)
 nearkin_room(indexer/input/archives USES indexer/input/streams LINKS PkgConfig::Archive)
 nearkin_room(indexer/input/formats USES indexer/input/archives
-  LINKS ICU::uc PkgConfig::Markup ${Cmark_LIBRARY} JPEG::JPEG PNG::PNG absl::strings)
+  LINKS ICU::uc PkgConfig::Markup ${Cmark_LIBRARY} absl::flat_hash_map absl::strings)
 nearkin_room(indexer/input/records USES indexer/input/formats LINKS simdjson::simdjson)
 nearkin_room(indexer/input USES indexer/input/records)
 nearkin_room(indexer/output USES indexer/input LINKS PkgConfig::Archive PkgConfig::Nettle)

@@ -33,15 +33,16 @@ std::string LaterColumns(const CheckResult& result, size_t i) {
   const std::string counts =
       submission.score ? fmt::format("{},{},{}", words.cover, words.reading, words.own) : ",,";
   const SameAuthor* party = SameAuthorAs(result, i);
-  const std::string dismissed = submission.score ? std::to_string(words.dismissed) : "";
-  if (party == nullptr) return fmt::format("{},,,{}", counts, dismissed);
+  const std::string last =
+      submission.score ? fmt::format("{},{}", words.dismissed, submission.recognized_words) : ",";
+  if (party == nullptr) return fmt::format("{},,,{}", counts, last);
   std::vector<std::string_view> files;
   for (const uint32_t member : party->members) {
     if (member != i) files.push_back(result.texts[member].id);
   }
   return fmt::format("{},{},{},{}", counts,
                      SpreadsheetCell(fmt::format("{}", fmt::join(files, " | "))),
-                     Name(party->basis), dismissed);
+                     Name(party->basis), last);
 }
 
 }  // namespace

@@ -21,7 +21,8 @@ inline constexpr std::string_view kCheckCsvHeader =
     "common_words,matched_words,closest_file,closest_author,closest_score,group,flags,reason,"
     "sha256";
 inline constexpr std::string_view kCheckCsvLaterColumns =
-    ",cover_words,reading_words,own_words,not_compared_with,same_author_basis,dismissed_words\r\n";
+    ",cover_words,reading_words,own_words,not_compared_with,same_author_basis,dismissed_words,"
+    "ocr_words\r\n";
 
 // One self-contained page. It holds every submission whole, but of an outside document only the
 // matched passages and a little around them.

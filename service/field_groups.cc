@@ -38,6 +38,11 @@ void DeclareReading(Fields& fields, InputOptions* options) {
       .ValueName("NAME");
   fields.Add("encoding", &options->encoding, "The encoding of text files, such as windows-1251")
       .ValueName("NAME");
+  fields.Add("ocr", &options->ocr, "Read scans, photographs and pictures of text, with Tesseract");
+  fields
+      .Add("ocr_language", &options->ocr_languages,
+           "A language for OCR, such as deu; may be repeated (default: recognised)")
+      .ValueName("NAME");
 }
 
 Field& DeclareVectorField(Fields& fields, std::string* name) {

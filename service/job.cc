@@ -1,5 +1,6 @@
 #include "service/job.h"
 
+#include "indexer/input/formats/ocr/recognizer.h"
 #include "indexer/input/named_fields.h"
 #include "indexer/input/reader.h"
 #include "query/corpus/jobs/sources.h"
@@ -40,7 +41,7 @@ InputOptions DocumentSource::OptionsIn(const JobContext& context) const {
   InputOptions all = options;
   if (context.host != nullptr && context.host->open_parquet)
     all.open_parquet = std::bind_front(context.host->open_parquet, context.workers.threads());
-  return all;
+  return WithRecognizer(std::move(all), context.workers, context.observer);
 }
 
 }  // namespace nearkin

@@ -91,6 +91,12 @@ std::string Describe(const CheckResult& result, const Display&) {
              "\n";
   }
   for (const size_t i : order) {
+    if (const Submission& one = result.submissions[i]; one.recognized_words > 0) {
+      notes +=
+          Printable(fmt::format("{}: {} of {} words came from OCR.", names[i],
+                                FormatCount(one.recognized_words), FormatCount(one.words.total))) +
+          "\n";
+    }
     for (const Disguise& flag : result.submissions[i].flags) {
       notes += Printable(fmt::format("{}: {}", names[i], flag.message)) + "\n";
     }

@@ -29,7 +29,12 @@ inline absl::Status BoundedPipeline(Workers& workers,
       total += held[slot];
       return more;
     };
-    NK_RETURN_IF_ERROR(workers.Pipeline(next, work, consume));
+    // Work that an interrupt cut short, as it does OCR, must not pass for done.
+    const auto finish = [&](int slot) {
+      NK_RETURN_IF_ERROR(workers.CheckInterrupt());
+      return consume(slot);
+    };
+    NK_RETURN_IF_ERROR(workers.Pipeline(next, work, finish));
     if (!more) return absl::OkStatus();
   }
 }

@@ -29,8 +29,14 @@ int Child::Start(const std::vector<std::string>& command, std::initializer_list<
     posix_spawn_file_actions_adddup2(&actions, descriptor, number++);
   }
   posix_spawn_file_actions_addclosefrom_np(&actions, number);
+  // Tesseract's own threads spin against each other, and against other children's.
+  std::string one_thread = "OMP_THREAD_LIMIT=1";
+  std::vector<char*> environment = {one_thread.data()};
+  for (char** entry = environ; *entry != nullptr; ++entry) environment.push_back(*entry);
+  environment.push_back(nullptr);
   pid_t id = 0;
-  const int error = posix_spawnp(&id, arguments[0], &actions, nullptr, arguments.data(), environ);
+  const int error = posix_spawnp(&id, arguments[0], &actions, nullptr, arguments.data(),
+                                 environment.data() + (limits.one_thread ? 0 : 1));
   posix_spawn_file_actions_destroy(&actions);
   if (error != 0) return error;
   id_ = id;

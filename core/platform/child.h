@@ -16,6 +16,7 @@ class Child {
   struct Limits {
     uint64_t memory_bytes = 0;
     uint64_t processor_seconds = 0;  // This ends it even if its parent is killed.
+    bool one_thread = false;         // For a program that uses OpenMP.
   };
 
   Child() = default;

@@ -126,6 +126,8 @@ struct BlockReader::State {
     }
     file.problem = At(name, problem);
     weight += kBytesForEachFile + std::max<uint64_t>(size, file.bytes.size());
+    // OCR takes so long that each such file is worth a thread.
+    if (options.ocr && MayBeScan(name)) weight += kBlockBytes;
   }
 
   void OpenRecords(Opening opening, uint64_t first_line) {

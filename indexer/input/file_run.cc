@@ -29,7 +29,8 @@ absl::Status FileRun::ExtractFile(const WholeFile& file, const InputOptions& opt
   const MemoryBudget::Lease lease(*options.budget, MemoryToExtract(bytes));
   NK_RETURN_IF_ERROR(Extract(file.name, bytes, options.encoding, extraction_,
                              {.keep_markup = options.format == InputFormat::kText,
-                              .look_at_pictures = options.look_at_pictures}));
+                              .look_at_pictures = options.look_at_pictures,
+                              .recognizer = options.recognizer.get()}));
   return extraction_.text.size() > kMaxDocumentBytes ? TooLarge("text") : absl::OkStatus();
 }
 

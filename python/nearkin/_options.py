@@ -32,6 +32,8 @@ class AddManyOptions(TypedDict, total=False):
     text_field: str | Sequence[str]
     id_field: str
     encoding: str
+    ocr: bool
+    ocr_language: str | Sequence[str]
     include: str | Sequence[str]
     exclude: str | Sequence[str]
     threads: int
@@ -58,6 +60,8 @@ class QueryManyOptions(TypedDict, total=False):
     text_field: str | Sequence[str]
     id_field: str
     encoding: str
+    ocr: bool
+    ocr_language: str | Sequence[str]
     include: str | Sequence[str]
     exclude: str | Sequence[str]
     threads: int
@@ -84,6 +88,8 @@ class AddNewManyOptions(TypedDict, total=False):
     text_field: str | Sequence[str]
     id_field: str
     encoding: str
+    ocr: bool
+    ocr_language: str | Sequence[str]
     include: str | Sequence[str]
     exclude: str | Sequence[str]
     threads: int
@@ -110,6 +116,8 @@ class PairsOptions(TypedDict, total=False):
     text_field: str | Sequence[str]
     id_field: str
     encoding: str
+    ocr: bool
+    ocr_language: str | Sequence[str]
     include: str | Sequence[str]
     exclude: str | Sequence[str]
     threads: int
@@ -151,6 +159,8 @@ class DedupOptions(TypedDict, total=False):
     text_field: str | Sequence[str]
     id_field: str
     encoding: str
+    ocr: bool
+    ocr_language: str | Sequence[str]
     include: str | Sequence[str]
     exclude: str | Sequence[str]
     threads: int
@@ -171,6 +181,8 @@ class TrimOptions(TypedDict, total=False):
     text_field: str | Sequence[str]
     id_field: str
     encoding: str
+    ocr: bool
+    ocr_language: str | Sequence[str]
     include: str | Sequence[str]
     exclude: str | Sequence[str]
     threads: int
@@ -188,6 +200,8 @@ class SignatureOptions(TypedDict, total=False):
     text_field: str | Sequence[str]
     id_field: str
     encoding: str
+    ocr: bool
+    ocr_language: str | Sequence[str]
     include: str | Sequence[str]
     exclude: str | Sequence[str]
     threads: int
@@ -215,6 +229,8 @@ class TuneOptions(TypedDict, total=False):
     text_field: str | Sequence[str]
     id_field: str
     encoding: str
+    ocr: bool
+    ocr_language: str | Sequence[str]
     include: str | Sequence[str]
     exclude: str | Sequence[str]
     threads: int
@@ -229,6 +245,9 @@ class CompareOptions(TypedDict, total=False):
     text_field: str | Sequence[str]
     id_field: str
     encoding: str
+    ocr: bool
+    ocr_language: str | Sequence[str]
+    no_ocr: bool
     threads: int
 
 
@@ -254,6 +273,9 @@ class CheckOptions(TypedDict, total=False):
     text_field: str | Sequence[str]
     id_field: str
     encoding: str
+    ocr: bool
+    ocr_language: str | Sequence[str]
     include: str | Sequence[str]
     exclude: str | Sequence[str]
+    no_ocr: bool
     threads: int

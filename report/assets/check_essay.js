@@ -42,7 +42,7 @@ export function sourceList(essay, sources = shownSources(essay)) {
       el("div", {},
         el("a", { href: linkTo(pairLink(essay, source)) }, named(source.text)),
         el("div", { class: "muted small" }, el("bdi", {}, (source.text.origin === "submission" && fileOf(source.text)) || originOf(source.text)),
-          ` · ${plural(shownPassages(source).length, "passage")}`)),
+          ` · ${plural(shownPassages(source).length, "passage")}`, source.ocr.length > 0 && " · read by OCR")),
       source.counted_words ? el("b", {}, share(source.score)) : el("span", { class: "muted small" }, "not counted"));
   const off = essay.sources.length - shownSources(essay).length;
   const unlisted = essay.moreSources + essay.sources.length - off - sources.length;
@@ -78,6 +78,8 @@ export function warnings(essay) {
     essay.status === "unread" && notice("Not read, so it has no score", reasonOf(essay)),
     essay.status === "partial" && notice("Partly read; the score covers only that part", reasonOf(essay)),
     essay.flags.map((flag) => notice(flagName(flag), masked(flag.message))),
+    essay.ocr_words > 0 && notice("Read by OCR",
+      `${count(essay.ocr_words)} of ${plural(essay.words.total, "word")} came from pictures. OCR can misread a word, so look at the file before you quote it.`, "note"),
     essay.dismissals.map((dismissal) => notice(dismissed(essay, dismissal), masked(dismissal.reason), "note")),
     party && notice(`Not compared with ${plural(others.length, "other file")}, because ${party.reason}`, fileLinks(others), "note"),
   ];

@@ -29,6 +29,7 @@ const FLAGS = {
   "look-alike-letters": "Look-alike letters",
   "invisible-characters": "Invisible characters",
   "hidden-text": "Hidden text",
+  "false-text-layer": "Text layer differs from the page",
   "all-quoted": "Nearly all in quotation marks",
   "false-bibliography": "Essay under a bibliography heading",
   "uncited-quotation": "Quotations without a citation",

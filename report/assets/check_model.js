@@ -26,7 +26,7 @@
  * @property {{ a: Span, standing: Standing }[]} a_shared
  * @property {{ b: Span, standing: Standing }[]} b_shared
  */
-/** @typedef {{ score: number, evidence: number, counted_words: number, jaccard: number, cosine: number, passages: Passage[] }} Match */
+/** @typedef {{ score: number, evidence: number, counted_words: number, jaccard: number, cosine: number, ocr: Span[], passages: Passage[] }} Match */
 /**
  * One line of `check --json`.
  * @typedef {object} Row
@@ -34,6 +34,8 @@
  * @property {string | null} reason
  * @property {number | null} score
  * @property {Record<Standing | "total" | "scored", number>} words
+ * @property {Span[]} ocr
+ * @property {number} ocr_words
  * @property {Flag[]} flags
  * @property {Dismissal[]} dismissals
  * @property {{ a: Span, standing: Standing }[]} stretches

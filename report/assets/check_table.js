@@ -24,9 +24,9 @@ const closestTo = (essay) => essay.sources.find((source) => source.counted_words
 const orDash = (n) => (n >= 0.5 ? count(Math.round(n)) : "–");
 
 /** @param {Essay} essay */
-function notesOn({ status, flags, linked, sameAuthor }) {
+function notesOn({ status, flags, linked, sameAuthor, ocr_words: recognized }) {
   const warnings = [...{ unread: ["Not read"], partial: ["Partly read"], checked: [] }[status], ...flags.map(flagName)];
-  const facts = [linked && `Group ${linked.number}`, sameAuthor && `1 of ${sameAuthor.members.length} by one author`];
+  const facts = [recognized > 0 && "Read by OCR", linked && `Group ${linked.number}`, sameAuthor && `1 of ${sameAuthor.members.length} by one author`];
   return [...warnings.map((text) => ({ text, kind: "warning" })), ...facts.flatMap((text) => (text ? { text, kind: "" } : []))];
 }
 /** @param {Essay} essay */

@@ -77,7 +77,7 @@ function paintFlags(essay, length, insert) {
  * @param {string[]} letters
  * @param {Insert} insert
  */
-function paintStructure({ parts, quotations }, letters, insert) {
+function paintStructure({ parts, quotations, ocr }, letters, insert) {
   /** @type {(string | undefined)[]} */
   const blocks = new Array(letters.length);
   /** @type {(kind: string, span: Span) => void} */
@@ -89,6 +89,10 @@ function paintStructure({ parts, quotations }, letters, insert) {
   for (const { a, kind } of parts) {
     if (a[0] < a[1]) fillLines(kind, a);
     else insert(a[0], el("span", { class: kind === "picture" ? "tag" : "tag warning" }, kind === "picture" ? "picture" : "picture of text, not read"));
+  }
+  for (const [begin, end] of ocr) {
+    insert(begin, el("span", { class: "tag" }, "from OCR"));
+    if (end < letters.length - 1) insert(end, el("span", { class: "tag" }, "end of OCR"));
   }
   for (const { a, block, cited } of quotations) {
     if (block) fillLines("block-quotation", a);

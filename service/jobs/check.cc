@@ -96,11 +96,14 @@ void CheckRequest::Declare(Fields& fields) {
   fields.Path("csv", &csv, "Write a row for each file, for a spreadsheet").ValueName("FILE.csv");
   DeclareShingles(fields, &options.text);
   documents.Declare(fields).Required();
+  fields.Add("no_ocr", &no_ocr, "Leave scans and pictures of text unread").Excludes("ocr_language");
 }
 
 absl::StatusOr<CheckResult> RunJob(const CheckRequest& request, const JobContext& context) {
   CheckOptions options = request.options;
   if (options.authors.inputs.empty()) options.authors.inputs = request.documents.inputs.paths;
+  DocumentSource reading = {.options = request.documents.options};
+  reading.options.ocr &= !request.no_ocr;
   NK_ASSIGN_OR_RETURN(const std::vector<Input> submissions, ListSubmissions(request, context));
   std::optional<Input> review = request.review_file;
   if (!request.review.empty())
@@ -109,8 +112,8 @@ absl::StatusOr<CheckResult> RunJob(const CheckRequest& request, const JobContext
   if (review) {
     NK_ASSIGN_OR_RETURN(decisions, ReadDecisions(*review));
   }
-  NK_ASSIGN_OR_RETURN(CheckResult result, Check(submissions, request.documents.OptionsIn(context),
-                                                options, context.workers, context.observer));
+  NK_ASSIGN_OR_RETURN(CheckResult result, Check(submissions, reading.OptionsIn(context), options,
+                                                context.workers, context.observer));
   if (review) {
     ApplyReview(decisions, context.observer, result);
     result.settings.push_back({"Review", review->name, true});

@@ -17,7 +17,8 @@ struct CheckRequest {
       "Check submissions against each other, sources and an index";
   void Declare(Fields& fields);
 
-  DocumentSource documents;
+  DocumentSource documents = {.options = {.ocr = true}};
+  bool no_ocr = false;
   CheckOptions options;
   std::string review;                // A table of decisions, for ReadDecisions().
   std::optional<Input> review_file;  // In place of `review`, such as an upload.

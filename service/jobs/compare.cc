@@ -17,6 +17,8 @@ struct OneText {
   std::string id;
   std::string text;
   absl::Status problem;  // If only part could be read.
+  std::vector<Span> recognized;
+  bool false_layer = false;
 };
 
 absl::StatusOr<OneText> ReadOne(std::string_view path, std::span<const Input> inputs,
@@ -34,6 +36,9 @@ absl::StatusOr<OneText> ReadOne(std::string_view path, std::span<const Input> in
       const Document& document = block.Parse(i);
       if (!document.readable()) return document.problem;
       found = {std::string(document.id), std::string(document.text), document.problem};
+      if (document.layout == nullptr) continue;
+      found->recognized = document.layout->recognized;
+      found->false_layer = !document.layout->false_layers.empty();
     }
   }
   if (!found) return BadInput("{}: holds no document. Name a file with text in it.", path);
@@ -43,6 +48,15 @@ absl::StatusOr<OneText> ReadOne(std::string_view path, std::span<const Input> in
 absl::StatusOr<OneText> ReadOne(const std::string& path, const InputOptions& options) {
   NK_ASSIGN_OR_RETURN(const std::vector<Input> inputs, ListInputs({path}));
   return ReadOne(path, inputs, options);
+}
+
+void NoteOcr(const OneText& text, Observer& observer) {
+  if (text.false_layer) {
+    observer.Note(fmt::format(
+        "{}: its text layer differs from its pages, which were read as they look.", text.id));
+  } else if (!text.recognized.empty()) {
+    observer.Note(fmt::format("{}: has text from OCR, which can misread a word.", text.id));
+  }
 }
 
 // A file with two tab-separated paths a line.
@@ -84,12 +98,15 @@ void CompareRequest::Declare(Fields& fields) {
   DeclareShingles(fields, &options.text);
   DeclareWeights(fields, &options.weights);
   DeclareReading(fields, &input);
+  fields.Add("no_ocr", &no_ocr, "Leave scans and pictures of text unread").Excludes("ocr_language");
 }
 
 absl::Status RunJob(const CompareRequest& request, const JobContext& context,
                     Sink<ComparedPair> take) {
   NK_ASSIGN_OR_RETURN(const std::vector<FilePair> pairs, ListPairs(request));
-  const InputOptions input = DocumentSource{.options = request.input}.OptionsIn(context);
+  DocumentSource reading = {.options = request.input};
+  reading.options.ocr &= !request.no_ocr;
+  const InputOptions input = reading.OptionsIn(context);
   struct Slot {
     const FilePair* pair = nullptr;
     absl::StatusOr<OneText> a, b;
@@ -118,13 +135,18 @@ absl::Status RunJob(const CompareRequest& request, const JobContext& context,
       },
       [&](int slot) {
         const auto& [pair, a, b, comparer, comparison] = slots[slot];
+        NK_RETURN_IF_ERROR(context.workers.CheckInterrupt());
         for (const absl::StatusOr<OneText>* side : {&a, &b}) {
+          if (side->ok()) NoteOcr(**side, context.observer);
           const absl::Status problem = side->ok() ? (*side)->problem : side->status();
           if (!problem.ok()) context.observer.Problem(problem);
         }
         context.observer.Advance(1);
         if (!a.ok() || !b.ok()) return absl::OkStatus();
-        return take({{a->id, a->text}, {b->id, b->text}, comparison, *comparer});
+        return take({{a->id, a->text, a->recognized},
+                     {b->id, b->text, b->recognized},
+                     comparison,
+                     *comparer});
       });
 }
 

@@ -22,7 +22,8 @@ struct CompareRequest {
   std::string pairs;
   std::optional<std::pair<Input, Input>> in_memory;
 
-  InputOptions input;
+  InputOptions input = {.ocr = true};
+  bool no_ocr = false;
   CompareOptions options;
 };
 

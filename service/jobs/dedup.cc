@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/embed/whole_texts.h"
+#include "indexer/input/formats/ocr/recognizer.h"
 #include "query/corpus/jobs/sources.h"
 #include "report/dedup_report.h"
 #include "service/field_groups.h"
@@ -175,6 +176,7 @@ absl::StatusOr<std::unique_ptr<Job>> AttachToDedup(std::string_view request_json
   Workers alone(1);
   Observer quiet;
   DedupOptions options = OptionsIn(request, {alone, quiet, &host});
+  DetachRecognizer(options.join.input, worker.threads);
   options.working_folder = worker.working_folder;
   options.output = PathFrom(worker.working_folder, options.output);
   options.join.memory = worker.MemoryFor(options.join.memory);

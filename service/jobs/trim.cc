@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "indexer/input/formats/ocr/recognizer.h"
 #include "query/corpus/jobs/sources.h"
 #include "report/trim_report.h"
 #include "service/host.h"
@@ -97,6 +98,7 @@ absl::StatusOr<std::unique_ptr<Job>> AttachToTrim(std::string_view request_json,
   Workers alone(1);
   Observer quiet;
   TrimOptions options = OptionsIn(request, {alone, quiet, &host});
+  DetachRecognizer(options.job.input, worker.threads);
   options.job.working_folder = worker.working_folder;
   options.job.output = PathFrom(worker.working_folder, options.job.output);
   options.job.memory = worker.MemoryFor(options.job.memory);

@@ -334,7 +334,7 @@ def test_markup_past_a_limit_is_refused_within_a_gibibyte(nearkin, name):
     ids=["pdf", "rtf", "epub"],
 )
 def test_a_document_with_an_unreadable_part_is_partial(nearkin, name, content):
-    [row] = nearkin.json("check", nearkin.write(name, content), code=1)
+    [row] = nearkin.json("check", nearkin.write(name, content), "--no-ocr", code=1)
     assert row["status"] == "partial"
 
 

@@ -149,7 +149,7 @@ def test_a_picture_of_text_is_unread_and_a_chart_is_only_a_picture(nearkin):
             "300 0 0 200 72 500 cm /I Do",
         ),
     }
-    rows = check(nearkin, files, code=1)
+    rows = check(nearkin, files, "--no-ocr", code=1)
     assert [name for name in files if rows[name]["status"] == "checked"] == [
         "chart.docx",
         "photo.pdf",

@@ -100,7 +100,7 @@ absl::Status ExtractAs(unsigned format, const std::string& bytes, std::string& f
       break;
     case 12: {  // Any other DOC would start antiword.
       const CompoundFile streams(bytes);
-      TextBuilder builder(/*look_at_pictures=*/true);
+      TextBuilder builder({.look_at_pictures = true});
       NK_RETURN_IF_ERROR(ReadWord97(streams.Read("WordDocument"), streams, builder));
       return std::move(builder).Finish(out);
     }

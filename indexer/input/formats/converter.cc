@@ -9,6 +9,7 @@
 
 #include "core/platform/child.h"
 #include "core/platform/files.h"
+#include "indexer/input/streams/names.h"
 
 namespace nearkin {
 namespace {
@@ -29,17 +30,13 @@ absl::StatusOr<Pipe> MakePipe() {
 }
 
 // Reads both until they are closed.
-absl::Status Collect(File& text, File& errors, Clock::time_point deadline, Converter::Output& out) {
+absl::Status Collect(File& text, File& errors, const Cancelled& stop, Converter::Output& out) {
+  constexpr int kPollMilliseconds = 100;
   pollfd waits[] = {{text.descriptor(), POLLIN}, {errors.descriptor(), POLLIN}};
   char chunk[16 << 10];
   while (waits[0].fd >= 0 || waits[1].fd >= 0) {
-    const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now()).count();
-    if (left <= 0) {
-      return OverLimit(
-          "converting it took over the limit of {} seconds. Split it, or save it as DOCX.",
-          kConverterSeconds);
-    }
-    if (poll(waits, 2, static_cast<int>(left)) <= 0) continue;
+    NK_RETURN_IF_ERROR(stop());
+    if (poll(waits, 2, kPollMilliseconds) <= 0) continue;
     for (const int i : {0, 1}) {
       if (waits[i].revents == 0) continue;
       NK_ASSIGN_OR_RETURN(const size_t count, (i == 0 ? text : errors).ReadSome(chunk));
@@ -73,26 +70,60 @@ absl::StatusOr<Converter> Converter::For(std::string_view bytes, std::string_vie
   return converter;
 }
 
+struct Converter::Allowance {
+  Child::Limits limits;
+  Cancelled stop;
+  std::string ended;  // What to say of a child that a signal ended.
+};
+
 absl::StatusOr<Converter::Output> Converter::Run(const std::vector<std::string>& command) const {
+  const auto stop = [this] {
+    if (Clock::now() < deadline_) return absl::OkStatus();
+    return OverLimit(
+        "converting it took over the limit of {} seconds. Split it, or save it as DOCX.",
+        kConverterSeconds);
+  };
+  return Run(
+      command,
+      {{kConverterMemoryBytes, kConverterSeconds + 1},
+       stop,
+       fmt::format("it is damaged, or needs over the limit of {} MiB. Save it again, or as DOCX.",
+                   kConverterMemoryBytes >> 20)});
+}
+
+absl::StatusOr<Converter::Output> Converter::RunForOcr(const std::vector<std::string>& command,
+                                                       const Cancelled& cancelled) const {
+  // The limit is on processor time, so that a busy machine reads the same. This ends one that
+  // hangs.
+  const auto deadline = Clock::now() + 10 * std::chrono::seconds(kOcrSeconds);
+  const std::string limit = fmt::format(
+      "it is damaged, or needs over the limit of {} seconds or {} MiB. Ask for the original.",
+      kOcrSeconds, kOcrMemoryBytes >> 20);
+  const auto stop = [&] {
+    if (Clock::now() > deadline) return OverLimit("{}", limit);
+    return cancelled ? cancelled() : absl::OkStatus();
+  };
+  return Run(command, {{kOcrMemoryBytes, kOcrSeconds, /*one_thread=*/true}, stop, limit});
+}
+
+absl::StatusOr<Converter::Output> Converter::Run(const std::vector<std::string>& command,
+                                                 const Allowance& allowance) const {
   NK_ASSIGN_OR_RETURN(Pipe text, MakePipe());
   NK_ASSIGN_OR_RETURN(Pipe errors, MakePipe());
   Child child;
   if (const int error =
           child.Start(command, {input_.descriptor(), text.to.descriptor(), errors.to.descriptor()},
-                      {kConverterMemoryBytes, kConverterSeconds + 1})) {
+                      allowance.limits)) {
     if (error != ENOENT) return SystemError(command[0], "run it", error);
     return BadInput("reading it needs {}, which is not installed. Install the package {}.",
                     command[0], package_);
   }
   for (Pipe* pipe : {&text, &errors}) pipe->to = File();
   Output output;
-  NK_RETURN_IF_ERROR(Collect(text.from, errors.from, deadline_, output));
+  NK_RETURN_IF_ERROR(Collect(text.from, errors.from, allowance.stop, output));
   const int status = child.Wait();
   if (WIFSIGNALED(status)) {
-    return BadInput(
-        "{} stopped on it: it is damaged, or needs over the limit of {} MiB. Save it again, or as "
-        "DOCX.",
-        command[0], kConverterMemoryBytes >> 20);
+    return BadInput("{} stopped on it: {}", BaseName(command[0]), allowance.ended);
   }
   output.succeeded = WEXITSTATUS(status) == 0;
   return output;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -11,6 +12,9 @@
 #include "storage/files/file.h"
 
 namespace nearkin {
+
+// Gives an error once the job is cancelled. May be empty.
+using Cancelled = std::function<absl::Status()>;
 
 // Each thread may have its own. The document is in a file in memory, so nothing is left on disk.
 class Converter {
@@ -31,8 +35,16 @@ class Converter {
 
   // Fails if the program is not installed, passes a limit or crashes.
   absl::StatusOr<Output> Run(const std::vector<std::string>& command) const;
+  // The same within the limits of OCR, which are for each run. Thread-safe.
+  absl::StatusOr<Output> RunForOcr(const std::vector<std::string>& command,
+                                   const Cancelled& cancelled) const;
 
  private:
+  struct Allowance;
+
+  absl::StatusOr<Output> Run(const std::vector<std::string>& command,
+                             const Allowance& allowance) const;
+
   File input_;
   std::string package_;
   std::chrono::steady_clock::time_point deadline_;

@@ -8,6 +8,7 @@
 
 #include "indexer/input/formats/compound_file.h"
 #include "indexer/input/formats/doc_format.h"
+#include "indexer/input/formats/picture.h"
 #include "indexer/input/formats/readers.h"
 #include "indexer/input/streams/encoding.h"
 
@@ -182,14 +183,21 @@ class DocReader {
   std::optional<uint32_t> note_begin_;
 };
 
-// A picture's file lies whole in its stream, and its decoder stops at its end.
+// A picture's file ends its record, after a header of 8 bytes, one or two ids of 16, and a tag.
 void FindPictures(std::string_view stream, TextBuilder& out) {
-  constexpr int kMostTries = 100;
-  for (const std::string_view mark : {"\x89PNG\r\n", "\xFF\xD8\xFF\xE0", "\xFF\xD8\xFF\xE1"}) {
-    size_t at = 0;
-    for (int i = 0; i < kMostTries && (at = stream.find(mark, at)) != stream.npos; ++i) {
-      out.pictures().Add(out.here(), stream.substr(at++));
+  constexpr uint32_t kJpegRecord = 0xF01D, kPngRecord = 0xF01E;
+  for (size_t at = 2; (at = stream.find('\xF0', at + 1)) != stream.npos;) {
+    const size_t header = at - 3;
+    const uint32_t type = NumberAt(stream, header + 2, 2), size = NumberAt(stream, header + 4, 4);
+    const size_t before = NumberAt(stream, header, 2) & 0x10 ? 33 : 17;
+    if ((type != kJpegRecord && type != kPngRecord) || size <= before ||
+        header + 8 + size > stream.size()) {
+      continue;
     }
+    const std::string_view file = stream.substr(header + 8 + before, size - before);
+    if (!BeginsAsImage(file)) continue;
+    out.pictures().Add(out.here(), file);
+    at += size;
   }
 }
 

@@ -6,6 +6,7 @@
 #include "indexer/input/archives/archive_reader.h"
 #include "indexer/input/formats/html.h"
 #include "indexer/input/formats/package.h"
+#include "indexer/input/formats/picture.h"
 #include "indexer/input/formats/readers.h"
 #include "indexer/input/streams/encoding.h"
 #include "indexer/input/streams/names.h"
@@ -21,6 +22,7 @@ bool Among(std::string_view word, std::string_view list) {
 constexpr std::string_view kHtml = " html htm xhtml ";
 constexpr std::string_view kMarkdown = " md markdown mdown mkd ";
 constexpr std::string_view kLinks = " gdoc gsheet gslides ";
+constexpr std::string_view kImages = " jpg jpeg jfif png tif tiff heic heif avif webp gif bmp jp2 ";
 constexpr std::string_view kApple = " pages numbers key ";
 constexpr std::string_view kPackages =
     " docx docm dotx dotm odt ott epub xlsx xlsm ods pptx pptm ppsx potx odp otp ";
@@ -31,14 +33,8 @@ bool IsFormatted(std::string_view extension) {
 
 // For a file that is not text.
 absl::Status Refusal(std::string_view extension, std::string_view bytes) {
-  constexpr std::string_view kSignatures[] = {"\x89PNG", "\xFF\xD8\xFF", "GIF8", "II*"};
-  if (Among(extension, " bmp tif tiff webp heic heif avif ") ||
-      std::ranges::any_of(kSignatures, [&](auto start) { return bytes.starts_with(start); })) {
-    return BadInput(
-        "this is an image, which has no text to read. Run OCR on it, or ask for the original.");
-  }
   if (bytes.starts_with("\xFFWPC")) return NotADocument("a WordPerfect file");
-  if (IsFormatted(extension)) {
+  if (IsFormatted(extension) || Among(extension, kImages)) {
     return BadInput("it is damaged, or is not the .{} file that its name says. Ask for it again.",
                     extension);
   }
@@ -111,14 +107,14 @@ absl::Status ExtractText(const std::string& extension, std::string_view bytes,
   }
   size_t replaced = 0;
   out.text = Decode(bytes, encoding.name, out.storage, &replaced);
-  if (LooksBinary(out.text) || bytes.starts_with("\x89PNG")) return Refusal(extension, bytes);
+  if (LooksBinary(out.text)) return Refusal(extension, bytes);
   if (Among(extension, kLinks)) {
     return BadInput("this is only a link to a file in Google Drive. Download that as DOCX or PDF.");
   }
   if (IsLossy(replaced, out.text)) out.loss = Garbled();
   const Markup markup = RecogniseMarkup(extension, out.text);
   if (options.keep_markup || markup == Markup::kNone) return absl::OkStatus();
-  TextBuilder builder(options.look_at_pictures);
+  TextBuilder builder(options);
   builder.Lose(out.loss);
   NK_RETURN_IF_ERROR(ReadMarkup(markup, out.text, builder));
   return std::move(builder).Finish(out);
@@ -160,8 +156,13 @@ bool HasDocumentExtension(std::string_view path) {
   const std::string extension = Extension(path);
   return extension == "txt" || IsFormatted(extension) ||
          std::ranges::any_of(
-             std::initializer_list<std::string_view>{kHtml, kMarkdown, kLinks, kApple},
+             std::initializer_list<std::string_view>{kHtml, kMarkdown, kLinks, kApple, kImages},
              [&](auto list) { return Among(extension, list); });
+}
+
+bool MayBeScan(std::string_view path) {
+  const std::string extension = Extension(path);
+  return extension == "pdf" || Among(extension, kImages);
 }
 
 bool LooksBinary(std::string_view text) {
@@ -189,12 +190,15 @@ absl::Status Extract(std::string_view name, std::string_view bytes, const std::s
       bytes.substr(0, 1024).find("%PDF-") != bytes.npos) {
     container = Container::kPdf;
   }
-  if (container == Container::kNone || (container == Container::kRtf && options.keep_markup)) {
+  const bool image = container == Container::kNone && BeginsAsImage(bytes);
+  if (!image &&
+      (container == Container::kNone || (container == Container::kRtf && options.keep_markup))) {
     return ExtractText(extension, bytes, encoding, options, out);
   }
-  TextBuilder builder(options.look_at_pictures);
+  TextBuilder builder(options);
   absl::Status status =
       BadInput("this is an archive or a table, and not one document. Give it its usual name.");
+  if (image) status = ReadImage(bytes, builder);
   if (container == Container::kPdf) status = ReadPdf(bytes, builder);
   if (container == Container::kRtf) status = ReadRtf(bytes, builder);
   if (container == Container::kOle) status = ReadOle(bytes, builder);

@@ -9,6 +9,8 @@
 
 namespace nearkin {
 
+class Recognizer;
+
 // What first bytes can be trusted to tell. Among kinds of text, the name chooses.
 enum class Container { kNone, kPdf, kRtf, kOle, kZip, kArchive, kParquet };
 
@@ -17,6 +19,8 @@ Container RecogniseContainer(std::string_view head);
 bool IsPackage(std::string_view head);
 bool BeginsAsHtml(std::string_view text);
 bool HasDocumentExtension(std::string_view path);
+// Whether the name is that of an image or a PDF.
+bool MayBeScan(std::string_view path);
 
 // Whether there are more control characters than any text has, and the refusal of such a file.
 bool LooksBinary(std::string_view text);
@@ -31,8 +35,9 @@ struct Extraction {
 };
 
 struct ExtractOptions {
-  bool keep_markup = false;       // HTML, Markdown, RTF and XML are read as plain text.
-  bool look_at_pictures = false;  // Fills in Layout::pictures, which takes decoding them.
+  bool keep_markup = false;          // HTML, Markdown, RTF and XML are read as plain text.
+  bool look_at_pictures = false;     // Fills in Layout::pictures, which takes decoding them.
+  Recognizer* recognizer = nullptr;  // Reads scans and pictures, if it is one that does.
 };
 
 // `encoding` is for text files, and may be empty. Errors do not name the file.

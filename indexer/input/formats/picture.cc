@@ -1,116 +1,71 @@
-// A row of pixels through a line of text crosses many strokes, and one between two lines crosses
-// next to none. So a paragraph is bands of busy rows at even steps. They are looked for in narrow
-// strips, across which the lines of a tilted photograph are still level.
 #include "indexer/input/formats/picture.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
-#include <array>
-#include <cstdlib>
-#include <vector>
+#include <charconv>
 
 namespace nearkin {
-namespace {
 
-constexpr size_t kStrips = 10;
-// A legend, or the labels beside an axis, are narrower than this many strips.
-constexpr size_t kStripsOfParagraph = 4;
-constexpr uint32_t kLeastLines = 3;
-constexpr int kLeastContrast = 40;  // Of 255, between ink and paper.
-
-// Of `count` pixels, `step` apart: how often they turn darker, having turned lighter in between.
-int CountStrokes(const char* pixel, size_t count, size_t step) {
-  int strokes = 0;
-  bool dark = false;
-  int extreme = static_cast<uint8_t>(*pixel);
-  for (size_t i = 1; i < count; ++i) {
-    const int value = static_cast<uint8_t>(pixel[i * step]);
-    extreme = dark ? std::min(extreme, value) : std::max(extreme, value);
-    if (std::abs(value - extreme) < kLeastContrast) continue;
-    dark = !dark;
-    strokes += dark;
-    extreme = value;
+void GreyPicture::Erase(float left, float top, float right, float bottom) {
+  const auto inside = [](float at, size_t end) {
+    return at > 0 ? static_cast<size_t>(std::min<float>(at, end)) : 0;
+  };
+  const size_t begin = inside(left, width), end = inside(right + 1, width);
+  for (size_t y = inside(top, height); begin < end && y < inside(bottom + 1, height); ++y) {
+    std::fill_n(&pixels[y * width + begin], end - begin, '\xFF');
   }
-  return strokes;
 }
 
-struct Band {
-  int middle;
-  int height;
-};
-
-// The bands of one strip that are as dense as letters of their height, with a clear row above.
-std::vector<Band> FindBands(const std::vector<int>& strokes, size_t width) {
-  constexpr int kLeastStrokes = 3, kLeastHeight = 3;
-  // Strokes in a square of the band's height: about 1.5 in Latin letters and 3 in Chinese.
-  constexpr double kLeastDensity = 0.6, kMostDensity = 6;
-  std::vector<int> busy;
-  std::ranges::copy_if(strokes, std::back_inserter(busy), [](int n) { return n >= kLeastStrokes; });
-  if (busy.empty()) return {};
-  const auto usual = busy.begin() + busy.size() * 3 / 4;
-  std::ranges::nth_element(busy, usual);
-  const int bar = std::max(kLeastStrokes, *usual * 2 / 5);
-
-  std::vector<Band> bands;
-  int clearest = 0;
-  for (int row = 0; row < std::ssize(strokes);) {
-    if (strokes[row] < bar) {
-      clearest = std::min(clearest, strokes[row++]);
-      continue;
+GreyPicture GreyPicture::Turned(int quarters) const {
+  if (quarters == 0) return *this;
+  GreyPicture turned = {height, width, std::string(pixels.size(), '\0')};
+  for (size_t y = 0; y < height; ++y) {
+    for (size_t x = 0; x < width; ++x) {
+      turned.pixels[x * height + height - 1 - y] = pixels[y * width + x];
     }
-    const int top = row;
-    double sum = 0;
-    while (row < std::ssize(strokes) && strokes[row] >= bar) sum += strokes[row++];
-    if (row - top < kLeastHeight) continue;
-    const double density = sum / width;
-    if (6 * clearest <= *usual && density >= kLeastDensity && density <= kMostDensity) {
-      bands.push_back({(top + row) / 2, row - top});
-    }
-    clearest = bar;
   }
-  return bands;
+  return turned.Turned(quarters - 1);
 }
 
-uint32_t CountEvenlySpaced(const std::vector<Band>& bands) {
-  constexpr int kMostStep = 7;  // In heights of a small letter; double spacing is about 5.
-  std::vector<bool> in_paragraph(bands.size());
-  for (size_t i = 2; i < bands.size(); ++i) {
-    const int first = bands[i - 1].middle - bands[i - 2].middle;
-    const int second = bands[i].middle - bands[i - 1].middle;
-    const auto [low, high] =
-        std::minmax({bands[i - 2].height, bands[i - 1].height, bands[i].height});
-    if (4 * std::abs(first - second) <= first && first <= kMostStep * high && high <= 2 * low) {
-      std::fill_n(in_paragraph.begin() + i - 2, kLeastLines, true);
-    }
-  }
-  return std::ranges::count(in_paragraph, true);
+std::string EncodePgm(const GreyPicture& picture) {
+  return fmt::format("P5\n{} {}\n255\n", picture.width, picture.height) + picture.pixels;
 }
 
-// A row has `across` pixels that are `step` apart, and the `rows` are `row_step` apart.
-uint32_t CountLines(const char* pixels, size_t across, size_t step, size_t rows, size_t row_step) {
-  const size_t width = across / kStrips;
-  if (width == 0) return 0;
-  std::array<uint32_t, kStrips> lines;
-  std::vector<int> strokes(rows);
-  for (size_t strip = 0; strip < kStrips; ++strip) {
-    for (size_t row = 0; row < rows; ++row) {
-      strokes[row] = CountStrokes(pixels + row * row_step + strip * width * step, width, step);
-    }
-    lines[strip] = CountEvenlySpaced(FindBands(strokes, width));
-  }
-  uint32_t most = 0;
-  for (auto first = lines.begin(); first + kStripsOfParagraph <= lines.end(); ++first) {
-    most = std::max(most, *std::min_element(first, first + kStripsOfParagraph));
-  }
-  return most;
+std::optional<GreyPicture> DecodePgm(std::string_view bytes) {
+  if (!bytes.starts_with("P5\n")) return std::nullopt;
+  uint32_t width = 0, height = 0;
+  const char* next = std::from_chars(bytes.begin() + 3, bytes.end(), width).ptr;
+  if (next != bytes.end()) std::from_chars(next + 1, bytes.end(), height);
+  const uint64_t size = uint64_t{width} * height;
+  if (size == 0 || size > bytes.size()) return std::nullopt;
+  return GreyPicture{width, height, std::string(bytes.substr(bytes.size() - size))};
 }
 
-}  // namespace
-
-uint32_t CountLinesOfText(const GreyPicture& picture) {
-  const auto& [width, height, pixels] = picture;
-  const uint32_t upright = CountLines(pixels.data(), width, 1, height, width);
-  // A telephone stores its pictures on their side.
-  return upright > 0 ? upright : CountLines(pixels.data(), height, width, width, 1);
+bool BeginsAsImage(std::string_view bytes) {
+  using std::operator""sv;
+  // Each mark, and what stands further on where text could begin with the mark alone.
+  struct Signature {
+    std::string_view start;
+    size_t at = 0;
+    std::string_view later;
+  };
+  constexpr Signature kSignatures[] = {{"\x89PNG\r\n"},
+                                       {"\xFF\xD8\xFF"},
+                                       {"GIF87a", 12, "\0"sv},
+                                       {"GIF89a", 12, "\0"sv},
+                                       {"II*\0"sv},
+                                       {"MM\0*"sv},
+                                       {"RIFF", 8, "WEBPVP8"},
+                                       {"BM", 6, "\0\0\0\0"sv},
+                                       {"\0\0\0\x0CjP  "sv},
+                                       {"\0"sv, 4, "ftyphei"},
+                                       {"\0"sv, 4, "ftypmif1"},
+                                       {"\0"sv, 4, "ftypavif"}};
+  return std::ranges::any_of(kSignatures, [&](const Signature& signature) {
+    return bytes.size() > signature.at && bytes.starts_with(signature.start) &&
+           bytes.substr(signature.at).starts_with(signature.later);
+  });
 }
 
 }  // namespace nearkin

@@ -1,4 +1,4 @@
-// Tells a picture of text from a photograph or a chart, without reading it.
+// A picture as grey pixels, and whether it shows text, which is told without reading it.
 #pragma once
 
 #include <cstddef>
@@ -10,15 +10,27 @@
 namespace nearkin {
 
 struct GreyPicture {
+  // Paints a box white, as far as it lies in the picture.
+  void Erase(float left, float top, float right, float bottom);
+  // Clockwise.
+  GreyPicture Turned(int quarters) const;
+
   size_t width = 0, height = 0;
   std::string pixels;  // A byte each, row by row. 255 is white.
 };
 
-// PNG, JPEG, or the PGM that pdftoppm gives. Nothing for any other kind, or if it is damaged or has
-// over kMaxPicturePixels.
-std::optional<GreyPicture> DecodePicture(std::string_view bytes);
+// The form in which pdftoppm, nearkin-picture and Tesseract exchange pictures.
+std::string EncodePgm(const GreyPicture& picture);
+std::optional<GreyPicture> DecodePgm(std::string_view bytes);
 
-// The lines in paragraphs of three lines or more. The labels of a chart make no paragraph.
-uint32_t CountLinesOfText(const GreyPicture& picture);
+// Whether the file begins as an image that nearkin-picture decodes.
+bool BeginsAsImage(std::string_view bytes);
+
+// The level lines in paragraphs of three lines or more. The labels of a chart make no paragraph.
+struct TextLines {
+  uint32_t count = 0;
+  float height = 0;  // Of their small letters, in pixels.
+};
+TextLines FindTextLines(const GreyPicture& picture);
 
 }  // namespace nearkin

@@ -11,6 +11,8 @@ namespace nearkin {
 class CompoundFile;
 
 absl::Status ReadPdf(std::string_view bytes, TextBuilder& out);
+// A photograph or a scan, through OCR.
+absl::Status ReadImage(std::string_view bytes, TextBuilder& out);
 absl::Status ReadRtf(std::string_view bytes, TextBuilder& out);
 // A Word document from before 2007. Other files in the same container are refused by name.
 absl::Status ReadOle(std::string_view bytes, TextBuilder& out);

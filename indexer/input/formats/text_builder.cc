@@ -107,16 +107,16 @@ void TextBuilder::AddHidden(std::string_view text, Visibility visibility) {
 }
 
 absl::Status TextBuilder::Finish(Extraction& out) && {
+  layout_.parts = std::move(outline_).Finish(text_);
+  Lose(std::move(pictures_).Finish(text_, layout_));
   if (text_.empty()) {
     NK_RETURN_IF_ERROR(loss_);
-    if (!layout_.hidden.empty()) {
+    if (!layout_.hidden.empty() || !layout_.false_layers.empty()) {
       return BadInput("all of its text is hidden, white or tiny. Ask for a copy that shows it.");
     }
     return BadInput(
         "no text found. If its words are in pictures, run OCR on it, or ask for the original.");
   }
-  layout_.parts = std::move(outline_).Finish(text_);
-  layout_.pictures = std::move(pictures_).Finish();
   text_ += '\n';
   out.text = out.storage = std::move(text_);
   out.layout = std::move(layout_);

@@ -15,7 +15,7 @@ namespace nearkin {
 
 class TextBuilder {
  public:
-  explicit TextBuilder(bool look_at_pictures = false) : pictures_(look_at_pictures) {}
+  explicit TextBuilder(const ExtractOptions& options = {}) : pictures_(options) {}
 
   // Any white space in `text` is a space. Bytes that are not UTF-8 become U+FFFD.
   void Add(std::string_view text, Visibility visibility = Visibility::kSeen);
@@ -45,7 +45,10 @@ class TextBuilder {
   // Gives a role to what was added since here() was `begin`.
   void EndPart(Layout::Role role, uint32_t begin) { outline_.AddPart(role, {begin, here()}); }
   void MarkNote();
-  Pictures& pictures() { return pictures_; }
+  Pictures& pictures() {
+    pictures_.SetTextBytes(text_.size());
+    return pictures_;
+  }
 
   // Grows with whatever is added, seen or not.
   size_t size() const { return text_.size() + hidden_bytes_; }

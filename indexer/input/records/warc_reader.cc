@@ -60,7 +60,8 @@ absl::Status WarcReader::ReadPage(const WarcRecord& stored, const InputOptions& 
   const MemoryBudget::Lease lease(*options.budget, MemoryToExtract(content_));
   NK_RETURN_IF_ERROR(Extract(extension == "unknown" ? "page" : fmt::format("page.{}", extension),
                              content_, encoding, extraction_,
-                             {.keep_markup = options.format == InputFormat::kText}));
+                             {.keep_markup = options.format == InputFormat::kText,
+                              .recognizer = options.recognizer.get()}));
   record.text = extraction_.text;
   record.loss = extraction_.loss;
   record.layout = extraction_.formatted ? &extraction_.layout : nullptr;

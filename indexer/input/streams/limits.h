@@ -28,6 +28,14 @@ inline constexpr size_t kMaxHeaderBytes = size_t{1} << 20;
 // A larger picture in a document is not looked at.
 inline constexpr size_t kMaxPictureBytes = size_t{32} << 20;
 inline constexpr uint64_t kMaxPicturePixels = 50'000'000;
+// The pages or pictures of one document that are looked at or read, and the size of their files.
+inline constexpr size_t kMaxOcrPages = 1000;
+inline constexpr size_t kMaxBytesOfPictures = size_t{128} << 20;
+// Each child process that draws, decodes or reads one picture.
+inline constexpr int kOcrSeconds = 60;
+inline constexpr uint64_t kOcrMemoryBytes = uint64_t{1} << 30;
+// What a job without a work folder remembers of the pictures that it has read.
+inline constexpr size_t kOcrCacheBytes = size_t{128} << 20;
 
 inline constexpr size_t kMaxArchiveNesting = 8;
 inline constexpr uint64_t kMaxArchiveEntries = 1'000'000;

@@ -5,6 +5,7 @@
 
 #include "core/base/hash.h"
 #include "core/text/analyzer.h"
+#include "indexer/input/formats/ocr/recognizer.h"
 #include "storage/scratch/task_file.h"
 
 namespace nearkin {
@@ -27,6 +28,8 @@ absl::StatusOr<size_t> Job::MemoryForTasks(const JobOptions& options, int thread
 
 void Job::Define(std::vector<Stage> stages, const JobOptions& options, uint64_t other_inputs) {
   stages_ = std::move(stages);
+  // Later stages, a resumed run and other machines then need not read a scan again.
+  if (options.input.recognizer) options.input.recognizer->cache().KeepIn(paths_.tasks() + "/ocr");
   std::string all = fmt::format("{} {} {}", UnicodeVersion(), corpus_.Fingerprint(), other_inputs);
   for (const Stage& stage : stages_) all += fmt::format(" {} {}", stage.name, TaskCount(stage));
   fingerprint_ =

@@ -75,6 +75,10 @@ void WriteJson(NamedText a, NamedText b, const Comparison& comparison, JsonWrite
     WritePassageFields(passage, a_offsets, b_offsets, json.BeginObject());
     json.EndObject();
   }
+  json.EndArray().Key("a_ocr").BeginArray();
+  for (const Span span : a.recognized) WriteSpan(a_offsets(span), json);
+  json.EndArray().Key("b_ocr").BeginArray();
+  for (const Span span : b.recognized) WriteSpan(b_offsets(span), json);
   json.EndArray().EndObject();
 }
 

@@ -1,6 +1,7 @@
 // Two texts side by side: their exact similarities and their shared passages.
 #pragma once
 
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -64,6 +65,7 @@ class Comparer {
 struct NamedText {
   std::string_view id;
   std::string_view text;
+  std::span<const Span> recognized = {};  // What came from OCR.
 };
 
 // One object: {a, b, jaccard, cosine, containment, passages}, with offsets in code points.

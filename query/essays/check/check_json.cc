@@ -21,14 +21,14 @@ void WriteWords(const WordCounts& words, JsonWriter& json) {
 }
 
 void WritePlaces(std::span<const Span> places, const CodePointOffsets& offsets, JsonWriter& json) {
-  json.Key("places").BeginArray();
+  json.BeginArray();
   for (const Span place : places) WriteSpan(offsets(place), json);
   json.EndArray();
 }
 
 void WriteFlag(const Disguise& flag, const CodePointOffsets& offsets, JsonWriter& json) {
   json.BeginObject().Field("kind", flag.kind).Field("message", flag.message);
-  WritePlaces(flag.places, offsets, json);
+  WritePlaces(flag.places, offsets, json.Key("places"));
   if (!flag.hidden.empty()) {
     json.Key("hidden").BeginArray();
     for (const std::string& text : flag.hidden) json.Value(text);
@@ -42,7 +42,7 @@ void WriteDismissal(const Dismissal& dismissal, const CheckResult& result,
   const CheckedText every, &source = dismissal.source ? result.texts[*dismissal.source] : every;
   WriteOrNull("source", source.id, json.BeginObject());
   WriteOrNull("label", source.label, json);
-  WritePlaces(dismissal.places, offsets, json);
+  WritePlaces(dismissal.places, offsets, json.Key("places"));
   json.Field("words", dismissal.words).Field("reason", dismissal.reason);
   WriteOrNull("reviewer", dismissal.reviewer, json);
   WriteOrNull("date", dismissal.date, json);
@@ -74,6 +74,7 @@ void CheckJson::WriteSource(size_t submission, const SourceMatch& match, JsonWri
   json.BeginObject().Field("id", text.id).Field("origin", Name(text.origin));
   WriteOrNull("author", text.author, json);
   WriteOrNull("label", text.label, json);
+  WritePlaces(text.recognized, offsets_[match.text], json.Key("ocr"));
   json.Field("score", match.score).Field("evidence", match.evidence);
   json.Field("counted_words", match.counted_words);
   json.Field("jaccard", match.jaccard).Field("cosine", match.cosine).Key("passages").BeginArray();
@@ -107,6 +108,8 @@ void CheckJson::Write(size_t index, std::span<const SourceMatch* const> sources,
   groups_[index] > 0 ? json.Field("group", groups_[index]) : json.Key("group").Null();
   WriteSameAuthor(result_, index, json.Key("same_author"));
   WriteOrNull("sha256", text.sha256, json);
+  WritePlaces(text.recognized, offsets_[index], json.Key("ocr"));
+  json.Field("ocr_words", submission.recognized_words);
   WriteStructureFields(submission.structure, offsets_[index], json);
   json.Key("flags").BeginArray();
   for (const Disguise& flag : submission.flags) WriteFlag(flag, offsets_[index], json);

@@ -82,13 +82,15 @@ bool IsOrdinary(std::string_view hidden) {
 }  // namespace
 
 void FlagDisguisedWords(std::string_view text, const Analyzer& analyzer,
-                        std::vector<Disguise>& flags) {
+                        std::span<const Span> recognized, std::vector<Disguise>& flags) {
   std::vector<Span> look_alikes;
   std::vector<Span> invisibles;
   for (size_t i = 0; i < analyzer.words().size(); ++i) {
     const Span span = analyzer.source(i);
     const std::string_view word = text.substr(span.begin, span.size());
     if (IsAscii(word)) continue;
+    const auto read = std::ranges::upper_bound(recognized, span.begin, {}, &Span::end);
+    if (read != recognized.end() && read->begin <= span.begin) continue;
     const Signs signs = SignsIn(word);
     // Latin letters in a Russian word are the same trick; joiners in a Persian one are spelling.
     if (signs.look_alike) look_alikes.push_back(span);
@@ -123,6 +125,21 @@ void FlagHiddenText(const Layout& layout, std::vector<Disguise>& flags) {
   flag.message = fmt::format(
       "The file has hidden, white or tiny text, which was left out (characters: {}; places: {}).",
       characters, flag.places.size());
+  flags.push_back(std::move(flag));
+}
+
+void FlagFalseLayers(const Layout& layout, std::vector<Disguise>& flags) {
+  const size_t pages = layout.false_layers.size();
+  if (pages == 0) return;
+  Disguise flag = {
+      "false-text-layer",
+      fmt::format("On {} page{}, the text that the PDF gives to programs is not the text "
+                  "that it shows. What it shows was read.",
+                  pages, pages == 1 ? "" : "s")};
+  for (const auto& [at, text] : layout.false_layers) {
+    flag.places.push_back({at, at});
+    flag.hidden.push_back(text);
+  }
   flags.push_back(std::move(flag));
 }
 

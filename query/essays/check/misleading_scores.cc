@@ -28,20 +28,12 @@ std::pair<uint32_t, uint32_t> CountWords(std::string_view text, const PreparedSu
 // Why the file seems not to hold the essay as text, with the remedy; or "".
 std::string WhatIsMissing(std::string_view text, const PreparedSubmission& essay,
                           const WordCounts& counts) {
-  uint32_t pictured = 0;
-  for (const Layout::Picture& picture : essay.layout.pictures) pictured += picture.lines_of_text;
-  if (pictured > 0) {
-    return fmt::format(
-        "it has pictures that seem to show text, about {} lines, which were not read. Run OCR on "
-        "it, or ask for the original.",
-        pictured);
-  }
   const auto [words, linked] = CountWords(text, essay);
   const bool has_link = linked > 0 || std::ranges::count(essay.layout.parts, Layout::Role::kLink,
                                                          &Layout::Part::role) > 0;
   if (words <= kLongestNote && !essay.layout.pictures.empty()) {
-    return "it holds a picture and little else. If the essay is in the picture, run OCR on it, or "
-           "ask for the original.";
+    return "it holds a picture and little else. If the essay is in the picture, ask for the "
+           "original.";
   }
   if (words <= kLongestNote && has_link) {
     return "it holds a link and little else. What the link leads to was not read, so download "

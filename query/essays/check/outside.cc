@@ -153,7 +153,10 @@ absl::StatusOr<uint64_t> ScanGiven(const ClassSearch& search, Origin origin,
                            .id = std::string(document.id),
                            .text = std::string(document.text),
                            .sha256 = Sha256(document.raw)};
-          if (document.layout) outside->text.page_starts = document.layout->page_starts;
+          if (document.layout) {
+            outside->text.page_starts = document.layout->page_starts;
+            outside->text.recognized = document.layout->recognized;
+          }
           outside->text_hash = HashBytes(document.text);
         }
         return absl::OkStatus();

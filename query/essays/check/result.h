@@ -75,16 +75,17 @@ struct CheckedText {
   std::string sha256;
   std::string file;        // Its name as its author gave it, without what a course system added.
   uint64_t file_hash = 0;  // As in StoredRecord.
+  std::vector<Span> recognized;  // The stretches that came from OCR, in order.
 };
 
 // A sign of disguise.
 struct Disguise {
-  // "look-alike-letters", "invisible-characters", "hidden-text", "all-quoted",
+  // "look-alike-letters", "invisible-characters", "hidden-text", "false-text-layer", "all-quoted",
   // "false-bibliography" or "uncited-quotation".
   std::string kind;
   std::string message;       // A sentence for the teacher.
   std::vector<Span> places;  // In order. Hidden text is not in the text, so its places are empty.
-  std::vector<std::string> hidden;  // For "hidden-text": what stood at each place.
+  std::vector<std::string> hidden;  // For hidden text and layers: what stood at each place.
 };
 
 // Words in a row that have one standing.
@@ -154,6 +155,7 @@ struct Submission {
   std::string reason;           // Unless checked: the file, the cause and the remedy.
   std::optional<double> score;  // Nothing if unread.
   WordCounts words;
+  uint32_t recognized_words = 0;  // Of words.total, those that came from OCR.
   // The parts of `words`, in order and disjoint. What lies between them is unmatched.
   std::vector<Stretch> stretches;
   std::vector<Disguise> flags;

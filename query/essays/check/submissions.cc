@@ -10,6 +10,7 @@
 #include <filesystem>
 #include <optional>
 
+#include "indexer/input/formats/ocr/recognizer.h"
 #include "indexer/input/formats/outline.h"
 #include "indexer/input/reader.h"
 #include "indexer/same_file.h"
@@ -35,6 +36,8 @@ Received Keep(const Document& document) {
   file.text.file_hash = FileHash(document);
   if (document.layout != nullptr) {
     file.text.page_starts = document.layout->page_starts;
+    file.text.recognized = document.layout->recognized;
+    FlagFalseLayers(*document.layout, file.submission.flags);
     FlagHiddenText(*document.layout, file.submission.flags);
   }
   file.layout = document.layout != nullptr ? *document.layout : LayoutOfPlainText(document.text);
@@ -47,6 +50,7 @@ Received Keep(const Document& document) {
 absl::StatusOr<std::vector<Received>> ReadAll(std::span<const Input> inputs, InputOptions input,
                                               Workers& workers, Observer& observer) {
   input.look_at_pictures = true;
+  input = WithRecognizer(std::move(input), workers, observer);
   uint64_t bytes = 0;
   for (const Input& one : inputs) bytes += one.size;
   observer.Begin("reading", bytes, Observer::Unit::kBytes);
@@ -81,7 +85,10 @@ struct Preparer {
     const Analyzer& analyzer = reader.analyzer();
     essay.shingles.Assign(analyzer.shingles());
     essay.spans = essay.wording.spans;
-    FlagDisguisedWords(text, analyzer, submission.flags);
+    FlagDisguisedWords(text, analyzer, essay.layout.recognized, submission.flags);
+    for (const auto [begin, end] : essay.layout.recognized) {
+      submission.recognized_words += essay.wording.WordAt(end) - essay.wording.WordAt(begin);
+    }
     essay.marks = SetApart(text, essay.wording, essay.layout, template_text, submission);
 
     std::vector<uint8_t> left_out(essay.marks.size());
@@ -137,10 +144,12 @@ absl::StatusOr<std::vector<PreparedSubmission>> ReadSubmissions(
       file.submission = {.status = ReadStatus::kUnread};
       file.problem = BadInput("{}", attribution.reason);
       file.text.text.clear();
+      file.text.recognized.clear();
       file.layout = {};
     } else if (attribution.essay) {
       file.text.text = *std::move(attribution.essay);
       file.text.page_starts.clear();
+      file.text.recognized.clear();
       file.layout = LayoutOfPlainText(file.text.text);
       // Their places were in the text as it was.
       for (Disguise& flag : file.submission.flags) std::ranges::fill(flag.places, Span{0, 0});
@@ -177,6 +186,7 @@ absl::Status PrepareSubmissions(const TextOptions& options, const TemplateText& 
     submission.structure = {};
     result.texts[i].text.clear();
     result.texts[i].page_starts.clear();
+    result.texts[i].recognized.clear();
     for (Disguise& flag : submission.flags) std::ranges::fill(flag.places, Span{0, 0});
   }
   return absl::OkStatus();

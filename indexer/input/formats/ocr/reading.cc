@@ -1,0 +1,127 @@
+#include "indexer/input/formats/ocr/reading.h"
+
+#include <absl/strings/ascii.h>
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+namespace nearkin {
+namespace {
+
+// bench/round_trips/scans.py shows what these let through.
+constexpr float kSureConfidence = 75;
+constexpr float kRubbishConfidence = 50;  // The mean of a line.
+constexpr double kLeastShareSure = 0.9;
+
+float Width(const PdfBox& box) { return std::max(1.0F, box.width()); }
+
+size_t LetterBytes(const OcrLine& line) {
+  size_t bytes = 0;
+  for (const OcrWord& word : line.words) {
+    bytes += std::ranges::count_if(
+        word.text, [](unsigned char byte) { return byte >= 0x80 || absl::ascii_isalpha(byte); });
+  }
+  return bytes;
+}
+
+// Whether it is of the length of a line of prose, whatever it was read as.
+bool IsLong(const OcrLine& line) {
+  constexpr float kLeastHeights = 10;
+  float width = 0;
+  for (const OcrWord& word : line.words) width += Width(word.box);
+  return width >= kLeastHeights * line.box.height();
+}
+
+// The labels along an axis are as long, but stand far apart or are numbers.
+bool IsRunning(const OcrLine& line) {
+  constexpr size_t kLeastLetters = 25;
+  constexpr float kLeastFilled = 0.7;
+  float width = 0;
+  for (const OcrWord& word : line.words) width += Width(word.box);
+  return LetterBytes(line) >= kLeastLetters && width >= kLeastFilled * Width(line.box);
+}
+
+// Specks, the paper's edge and parts of drawings are read as short words, without confidence.
+bool IsRubbish(const OcrLine& line) {
+  constexpr size_t kLeastLetters = 4;
+  float width = 0, confidence = 0;
+  for (const OcrWord& word : line.words) {
+    width += Width(word.box);
+    confidence += Width(word.box) * word.confidence;
+  }
+  return confidence / width <
+         (LetterBytes(line) < kLeastLetters ? kSureConfidence : kRubbishConfidence);
+}
+
+float MedianHeight(const std::vector<OcrLine>& lines) {
+  std::vector<float> heights;
+  for (const OcrLine& line : lines) heights.push_back(line.box.height());
+  if (heights.empty()) return 0;
+  const auto middle = heights.begin() + heights.size() / 2;
+  std::ranges::nth_element(heights, middle);
+  return *middle;
+}
+
+}  // namespace
+
+Reading::Reading(std::vector<OcrLine> lines, GreyPicture picture, uint32_t marks) {
+  constexpr uint32_t kLeastMarks = 100, kMostMarksForByte = 3;
+  constexpr uint8_t kInkBelow = 200;
+  constexpr double kMostStrayInk = 0.015;  // A page of writing has 0.03 or more.
+  for (OcrLine& line : lines) {
+    const bool rubbish = IsRubbish(line);
+    if (rubbish && !IsLong(line)) continue;
+    for (const auto& [box, text, confidence, joined] : line.words) {
+      (rubbish || confidence < kSureConfidence ? unsure_ : sure_) += Width(box);
+    }
+    if (rubbish) continue;
+    picture.Erase(line.box.left, line.box.top, line.box.right, line.box.bottom);
+    lines_.push_back(std::move(line));
+  }
+  missed_lines_ = FindTextLines(picture).count > 0;
+  const double ink =
+      std::ranges::count_if(picture.pixels, [](uint8_t pixel) { return pixel < kInkBelow; });
+  unread_ink_ = ink > kMostStrayInk * static_cast<double>(picture.pixels.size());
+  missed_marks_ = marks >= kLeastMarks && marks > kMostMarksForByte * Text().size();
+}
+
+bool Reading::many_errors() const { return unsure_ > 0 && share_sure() < kLeastShareSure; }
+
+size_t Reading::running_lines() const { return std::ranges::count_if(lines_, IsRunning); }
+
+std::string Reading::Text() const {
+  std::string text;
+  for (const OcrLine& line : lines_) {
+    for (const OcrWord& word : line.words) text.append(word.joined ? "" : " ").append(word.text);
+  }
+  return text;
+}
+
+std::vector<PdfWord> Reading::Words(bool without_labels) const {
+  without_labels &= 2 * running_lines() <= lines_.size();
+  std::set<uint32_t> running;
+  for (const OcrLine& line : lines_) {
+    if (IsRunning(line)) running.insert(line.paragraph);
+  }
+  const float usual = MedianHeight(lines_);
+  std::vector<PdfWord> words;
+  for (const OcrLine& line : lines_) {
+    if (without_labels && !running.contains(line.paragraph)) continue;
+    // A line is lower without tall letters and higher when tilted, in the same size of type.
+    const float height = line.box.height(), middle = line.box.top + height / 2;
+    const float half = (height < 1.5 * usual ? usual : height) / 2;
+    for (const OcrWord& word : line.words) {
+      if (!word.joined || &word == &line.words.front()) {
+        words.push_back({{word.box.left, middle - half, word.box.right, middle + half}});
+      }
+      auto& [box, text] = words.back();
+      text += word.text;
+      box.left = std::min(box.left, word.box.left);
+      box.right = std::max(box.right, word.box.right);
+    }
+  }
+  return words;
+}
+
+}  // namespace nearkin

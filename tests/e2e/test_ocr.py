@@ -1,0 +1,241 @@
+"""Scans, photographs and pictures of text. The texts are model-written."""
+
+import csv
+import functools
+import os
+import random
+import shutil
+import subprocess
+import textwrap
+import zlib
+from pathlib import Path
+
+import pytest
+from documents import docx_with, line, pdf, png, run
+
+PICTURES = Path(__file__).resolve().parents[1] / "fixtures" / "pictures"
+COPIED = (
+    "Automation arrived slowly because shipowners distrusted gas valves, and because the harbour "
+    "boards found families cheaper than engineers. The last resident crews were withdrawn only "
+    "when helicopters made a monthly visit possible in any season. Keepers trimmed their wicks "
+    "every four hours through the night, and polished the lenses at dawn."
+)
+OWN = (
+    "My grandfather rowed supplies out to the rock each spring, and he never once stayed for tea. "
+    "I used to think that he disliked the keepers. After a term of reading I believe that he "
+    "envied them, and this essay tries to say why. One history deserves to be heard at length."
+)
+GERMAN = (
+    "Die Wärter putzten die Linsen in der Frühe und schrieben das Wetter in ein Buch, das auch "
+    "von den Prüfern gelesen wurde. Es ist nicht bekannt, ob sich die Familien auf dem Felsen mit "
+    "der Stille abfanden, und eine Antwort ist nicht zu finden."
+)
+SKEWED, UPSIDE_DOWN = "1 0.026 -0.026 1 18 0 cm ", "-1 0 0 -1 612 1420 cm "
+WIDTH, HEIGHT = 1700, 500  # The top of a page, at 200 dots to the inch.
+
+
+def paragraph(text, top=740):
+    return "".join(line(words, top - 16 * i) for i, words in enumerate(textwrap.wrap(text, 75)))
+
+
+@functools.cache
+def pixels(page):
+    command = ["pdftoppm", "-gray", "-r", "200", "-H", str(HEIGHT)]
+    drawn = subprocess.run(command, input=pdf(page), capture_output=True, check=True).stdout
+    return drawn[-WIDTH * HEIGHT :]
+
+
+def image(grey):
+    return png([grey[WIDTH * y : WIDTH * (y + 1)] for y in range(HEIGHT)])
+
+
+def scan(page):
+    """Content that shows the top of `page` as a picture, on a scanner's white."""
+    data = zlib.compress(pixels(page) + b"\xff" * WIDTH * (2200 - HEIGHT)).hex()
+    form = f"/W {WIDTH}/H 2200/BPC 8/CS/G/F[/AHx/Fl]"
+    return f"q 612 0 0 792 0 0 cm BI {form} ID {data}> EI Q "
+
+
+def unseen(content):
+    return f"q 3 Tr {content} Q "
+
+
+def check(nearkin, files, *options, **more):
+    names = [nearkin.write(*file) for file in files.items()]
+    source = nearkin.write("source.txt", COPIED)
+    rows = nearkin.json("check", *names, "--no-peers", "--sources", source, *options, **more)
+    return {row["id"]: row for row in rows}
+
+
+def kinds(row):
+    return [flag["kind"] for flag in row["flags"]]
+
+
+@pytest.fixture
+def calls(nearkin):
+    """Options that put a Tesseract which logs its calls on the path, and a count of those."""
+    log = nearkin.folder / "calls.log"
+    log.touch()
+    script = f'#!/bin/sh\necho "$@" >> {log}\nexec {shutil.which("tesseract")} "$@"\n'
+    (nearkin.folder / nearkin.write("bin/tesseract", script)).chmod(0o755)
+    path = f"{nearkin.folder / 'bin'}:{os.environ['PATH']}"
+    return {"env": os.environ | {"PATH": path}}, lambda word="--psm": log.read_text().count(word)
+
+
+def test_a_copied_essay_is_found_in_a_scan_and_said_to_be_from_ocr(nearkin, browser):
+    files = {"scan.pdf": pdf(scan(SKEWED + paragraph(COPIED))), "typed.txt": OWN}
+    rows = check(nearkin, files, "--csv", "a.csv", "--report", "a.html")
+    row = rows["scan.pdf"]
+    assert (row["status"], row["flags"]) == ("checked", [])
+    assert row["score"] >= 0.9 and row["ocr_words"] == row["words"]["total"]
+    assert (rows["typed.txt"]["ocr"], rows["typed.txt"]["ocr_words"]) == ([], 0)
+    with open(nearkin.folder / "a.csv", encoding="utf-8-sig") as table:
+        assert {int(cells["ocr_words"]) for cells in csv.DictReader(table)} == {0, row["ocr_words"]}
+    browser.open(nearkin.folder / "a.html")
+    assert browser.markup().count("Read by OCR") == 1
+    browser.click("a", "scan.pdf")
+    assert "from OCR" in browser.texts(".tag")
+
+
+def test_a_picture_of_text_is_read_in_its_place(nearkin):
+    body = run(OWN) + '<w:r><a:blip r:embed="a"/></w:r>' + run(" That is all.")
+    name = nearkin.write("a.docx", docx_with(body, image(pixels(paragraph(COPIED)))))
+    [row] = nearkin.json("compare", name, nearkin.write("b.txt", f"{OWN} {COPIED} That is all."))
+    assert row["jaccard"] > 0.9 and row["b_ocr"] == []
+    [(begin, end)] = row["a_ocr"]
+    assert begin == len(OWN) + 2 and abs(end - begin - len(COPIED)) <= 3
+
+
+def test_photographs_are_read_whichever_way_up(nearkin):
+    files = {path.name: path.read_bytes() for path in PICTURES.iterdir()}
+    files["upside-down.png"] = image(pixels(UPSIDE_DOWN + paragraph(COPIED)))
+    rows = check(nearkin, files)
+    assert len(rows) == 4
+    assert {name for name, row in rows.items() if row["score"] >= 0.9} == set(files)
+
+
+def test_a_text_layer_is_a_disguise_only_if_the_page_shows_other_text(nearkin):
+    page = scan(paragraph(COPIED))
+    rubbish = "".join(c if i % 3 else "1~|l"[i % 4] for i, c in enumerate(COPIED))
+    files = {
+        "false.pdf": pdf(page + unseen(paragraph(OWN))),
+        "covered.pdf": pdf(paragraph(OWN) + page.replace("BI", "/I Do BI")),
+        "searchable.pdf": pdf(page + unseen(paragraph(COPIED))),
+        "misread.pdf": pdf(page + unseen(paragraph(rubbish))),
+        "annotated.pdf": pdf(page + unseen(paragraph(COPIED) + paragraph(f"{OWN} {OWN}", 500))),
+    }
+    rows = check(nearkin, files, code=1)
+    assert all(row["score"] >= 0.9 for row in rows.values())
+    flagged = {name: kinds(row) for name, row in rows.items() if row["flags"]}
+    assert flagged == {"false.pdf": ["false-text-layer"], "covered.pdf": ["false-text-layer"]}
+    assert rows["false.pdf"]["flags"][0]["hidden"] == [OWN]
+    assert [name for name, row in rows.items() if row["status"] != "checked"] == ["annotated.pdf"]
+
+
+def test_poor_recognition_is_never_clean(nearkin):
+    grey = pixels(paragraph(COPIED))
+    # Each row of pixels slips sideways, as in a scanner that shakes.
+    shaken = b"".join(
+        grey[WIDTH * y + y * 7 % 13 :][:WIDTH].ljust(WIDTH, b"\xff") for y in range(HEIGHT)
+    )
+    body = run(OWN) + '<w:r><a:blip r:embed="a"/></w:r>'
+    [row] = check(nearkin, {"a.docx": docx_with(body, image(shaken))}, code=1).values()
+    assert row["status"] == "partial" and "OCR" in row["reason"]
+
+
+def test_a_blank_scanned_page_is_clean_and_a_scribbled_one_is_not(nearkin):
+    chance = random.Random(1)
+    curves = "".join(
+        f"{x + 9} {y + chance.randint(0, 22)} {x - 4} {y - chance.randint(0, 9)} {x + 8} {y} c "
+        if x > 40
+        else f"{x} {y} m "
+        for y in range(625, 780, 14)
+        for x in range(40, 570, 8)
+    )
+    files = {
+        "blank.pdf": pdf(paragraph(OWN), scan("")),
+        "scribbled.pdf": pdf(paragraph(OWN), scan(curves + "S")),
+    }
+    rows = check(nearkin, files, code=1)
+    assert [rows[name]["status"] for name in files] == ["checked", "partial"]
+    assert "page 2 of 2" in rows["scribbled.pdf"]["reason"]
+
+
+def test_a_language_that_ocr_was_not_given_is_named(nearkin):
+    octal = "".join({"ä": r"\001", "ü": r"\002"}.get(c, c) for c in GERMAN)
+    command = ["pdftoppm", "-png", "-r", "150", "-H", "300"]
+    page = pdf(paragraph(octal), glyphs="/adieresis/udieresis")
+    files = {"a.png": subprocess.run(command, input=page, capture_output=True, check=True).stdout}
+    [row] = check(nearkin, files, "--ocr-language", "en", code=1).values()
+    assert row["status"] == "partial" and "--ocr-language deu" in row["reason"]
+    [row] = check(nearkin, files, "--ocr-language", "nonesuch", code=1).values()
+    assert row["status"] == "unread" and '"nonesuch"' in row["reason"]
+
+
+@pytest.mark.parametrize(
+    ("words", "printed", "right"),
+    [
+        (
+            "학교 가 사라 지면 섬의 미래도",
+            "학교가 사라지면 섬의 미래도",
+            "학교가 사라지면 섬의 미래도",
+        ),
+        ("كان في المدينة شارع", "كان في المدينةشارع", "كان في المدينة شارع"),
+    ],
+    ids=["korean", "arabic"],
+)
+def test_words_are_parted_as_their_script_needs(nearkin, words, printed, right):
+    """A stand-in prints what Tesseract does: a table of words, and then its own text."""
+    lefts = [100 + 150 * i for i in range(len(words.split()))]
+    lefts.sort(reverse=printed != right)
+    rows = ["level", "4\t1\t1\t1\t1\t0\t100\t100\t900\t30\t-1\t"]
+    for left, word in zip(lefts, words.split(), strict=True):
+        rows.append(f"5\t1\t1\t1\t1\t1\t{left}\t100\t170\t30\t95\t{word}")
+    nearkin.write("table", "\n".join([*rows, printed, ""]))
+    script = '#!/bin/sh\n[ "$1" = --list-langs ] && printf "List\\neng\\n" || cat table\n'
+    (nearkin.folder / nearkin.write("bin/tesseract", script)).chmod(0o755)
+    path = f"{nearkin.folder / 'bin'}:{os.environ['PATH']}"
+    name = nearkin.write("a.png", png([b"\xff" * 600] * 200))
+    nearkin.run("index", "index", name, "--ocr", env=os.environ | {"PATH": path})
+    assert nearkin.json("export", "index")[0]["text"] == right + "\n"
+
+
+def test_without_ocr_a_scan_is_unread_with_the_remedy(nearkin):
+    files = {"a.png": image(pixels(paragraph(COPIED))), "b.pdf": pdf(scan(paragraph(COPIED)))}
+    for options, more, remedy in [
+        (["--no-ocr"], {}, "--ocr"),
+        ([], {"env": os.environ | {"PATH": str(nearkin.folder)}}, "tesseract-ocr"),
+    ]:
+        for row in check(nearkin, files, *options, code=1, **more).values():
+            assert row["status"] == "unread" and remedy in row["reason"]
+    assert "--ocr" in nearkin.error("index", "index", *files, code=1)
+
+
+def test_dedup_reads_each_scan_once(nearkin, calls):
+    options, readings = calls
+    nearkin.write("corpus/a.txt", COPIED)
+    nearkin.write("corpus/b.pdf", pdf(scan(paragraph(COPIED))))
+    nearkin.write("corpus/c.png", image(pixels(paragraph(OWN))))
+    nearkin.run("dedup", "corpus", "--ocr", "-o", "out", "--keep", "first", **options)
+    kept = {path.name for path in (nearkin.folder / "out" / "kept").rglob("*.*")}
+    assert kept == {"a.txt", "c.png"} and readings() == 2
+
+
+def test_a_class_without_scans_starts_no_tesseract(nearkin, calls):
+    options, count = calls
+    bars = "".join(f"{150 + 40 * i} 630 25 {12 * i} re f " for i in range(9))
+    chart = image(pixels(line("Lights kept by hand", 750) + bars))
+    files = {
+        "a.pdf": pdf(paragraph(OWN) + "300 0 0 200 72 300 cm /I Do"),
+        "b.docx": docx_with(run(OWN) + '<w:r><a:blip r:embed="a"/></w:r>', chart),
+    }
+    assert {row["status"] for row in check(nearkin, files, **options).values()} == {"checked"}
+    assert count("\n") == 0
+
+
+def test_an_image_past_the_limit_is_refused_before_it_is_decoded(nearkin):
+    small = png([bytes(100)] * 100)
+    huge = small[:16] + (20_000).to_bytes(4, "big") * 2 + small[24:]
+    rows = check(nearkin, {"huge.png": huge, "cut.png": small[:60]}, code=1)
+    assert "limit of 50 million pixels" in rows["huge.png"]["reason"]
+    assert "damaged" in rows["cut.png"]["reason"]
