@@ -62,14 +62,13 @@ def query(pickled: bytes, part: int) -> float:
 
 
 def add(pickled: bytes, part: int) -> float:
-    """A session for each document sends its writes together, which is quicker than insert()."""
+    """A session for each document would be far slower, since each one connects anew."""
     tables, count = pickle.loads(pickled), 0
     texts = [text for _, text in share("new.jsonl", 5000, part, WRITERS)]
     started = time.perf_counter()
     while (seconds := time.perf_counter() - started) < SECONDS:
-        with tables.insertion_session() as session:
-            made = sketch(texts[count % len(texts)])
-            session.insert(f"{started} {part} {count}", made, check_duplication=False)
+        made = sketch(texts[count % len(texts)])
+        tables.insert(f"{started} {part} {count}", made, check_duplication=False)
         count += 1
     return count / seconds
 
