@@ -44,7 +44,7 @@ struct AddOptions : LabelOption {
   absl::Status Validate() const {
     const SearchOptions& near = writing.near;
     const bool searches = near.metric || near.weights || near.threshold || near.recall ||
-                          near.label || !near.where.empty();
+                          near.label || !near.where.empty() || near.by_vector;
     if (searches && !writing.unless_near)
       return BadRequest("what counts as a near-duplicate applies only with `unless_near`.");
     return ValidateLabel(label);

@@ -50,7 +50,7 @@ absl::StatusOr<std::shared_ptr<ServedIndex>> Indexes::Open(const User& user,
   if (auto served = FindOpen(user, name)) return served;
   const auto served = std::make_shared<ServedIndex>();
   NK_ASSIGN_OR_RETURN(served->path, PathOf(user, name));
-  NK_ASSIGN_OR_RETURN(served->index, OpenIndex::Open({served->path}));
+  NK_ASSIGN_OR_RETURN(served->index, OpenIndex::Open({served->path}, {.model = model_}));
   NK_ASSIGN_OR_RETURN(served->parameters, served->index->Parameters());
   served->last_used = Clock::now();
   const std::lock_guard lock(open_mutex_);
@@ -58,8 +58,9 @@ absl::StatusOr<std::shared_ptr<ServedIndex>> Indexes::Open(const User& user,
 }
 
 absl::StatusOr<bool> Indexes::Create(const User& user, std::string_view name,
-                                     const IndexOptions& options) {
+                                     IndexOptions options) {
   NK_RETURN_IF_ERROR(ValidateName(name));
+  options.model = model_;
   const std::lock_guard changing(change_mutex_);
   if (const absl::StatusOr<std::string> path = PathOf(user, name); path.ok()) {
     NK_ASSIGN_OR_RETURN(const Manifest manifest, IndexFolder{*path}.ReadMarker());

@@ -46,7 +46,7 @@ class Indexes {
 
   absl::StatusOr<std::shared_ptr<ServedIndex>> Open(const User& user, std::string_view name);
   // Gives whether it is new. If it is there with other options, the error is kAlreadyExists.
-  absl::StatusOr<bool> Create(const User& user, std::string_view name, const IndexOptions& options);
+  absl::StatusOr<bool> Create(const User& user, std::string_view name, IndexOptions options);
   absl::Status Erase(const User& user, std::string_view name);
   std::vector<std::string> Names(const User& user) const;
   size_t open_count();
@@ -58,6 +58,7 @@ class Indexes {
   using Key = std::pair<int64_t, std::string>;  // The user's id, and the name.
 
   const DataFolder& data_;
+  const LazyModel model_;    // One for all the indexes that keep what their texts mean.
   std::mutex change_mutex_;  // Held to open, close, create or erase one.
   std::mutex open_mutex_;    // Held only to look at or change the map.
   std::map<Key, std::shared_ptr<ServedIndex>> open_;

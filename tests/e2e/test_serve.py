@@ -12,6 +12,7 @@ from urllib.parse import quote
 import pytest
 from documents import docx, line, pdf, run, zipped
 from served import documents, form
+from tiny_model import translate
 
 ROOT = Path(__file__).resolve().parents[2]
 DOCUMENTS = "indexes/news/documents"
@@ -146,6 +147,17 @@ def test_an_index_of_vectors_gives_exact_cosines(ada):
     many = {"documents": [{"vector": [6, 8]}], "threshold": 0.7}
     assert ada("POST", "indexes/points/queries", many)["answers"] == [answer]
     assert "no vectors" in ada.error(400, "POST", "indexes/news/query", {"vector": [1, 2]})
+
+
+def test_an_index_answers_by_meaning(server, ada, model, monkeypatch):
+    monkeypatch.setenv("NEARKIN_MODEL", str(model))
+    server.start()
+    text = "The council voted on Monday to close the old bridge for repairs until spring."
+    ada("PUT", "indexes/meant", {"meaning": True})
+    ada("POST", "indexes/meant/documents", documents({"a": text, "b": "Quite another text."}))
+    assert ada.matches(translate(text), "meant", meaning=True) == ["a"]
+    assert ada.matches(translate(text), "meant") == []
+    assert "meaning" in ada.error(400, "POST", "indexes/news/query", {"text": "a", "meaning": True})
 
 
 def test_an_export_and_a_backup_hold_the_index(nearkin, ada, prose):
