@@ -200,6 +200,12 @@ def test_words_are_parted_as_their_script_needs(nearkin, words, printed, right):
     assert nearkin.json("export", "index")[0]["text"] == right + "\n"
 
 
+def test_a_sign_that_ocr_cannot_name_leaves_the_page_partial(nearkin):
+    page = paragraph(COPIED.replace("ti", r"\001"))
+    [row] = check(nearkin, {"a.pdf": pdf(page, glyphs="/uniE001")}, code=1).values()
+    assert row["status"] == "partial" and "OCR cannot tell" in row["reason"]
+
+
 def test_without_ocr_a_scan_is_unread_with_the_remedy(nearkin):
     files = {"a.png": image(pixels(paragraph(COPIED))), "b.pdf": pdf(scan(paragraph(COPIED)))}
     for options, more, remedy in [

@@ -217,6 +217,11 @@ class PageJudge {
       if (!sound || reason == Reason::kUnseenText) doubts_.Add(index, sight.doubt);
       return;
     }
+    if (reason == Reason::kUnknownLetters && !known && !IsGarbled(page) && !shows_more) {
+      return doubts_.Add(index,
+                         "the fonts do not say which letters some signs are, and OCR cannot tell. "
+                         "Ask for the original.");
+    }
     const bool false_layer =
         reason != Reason::kUnknownLetters && JudgeClaim(index, reason, layer, seen);
     // The letters of a font that contradicts its file have been read from the font already.

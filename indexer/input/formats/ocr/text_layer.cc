@@ -114,7 +114,8 @@ bool IsDeliberate(std::string_view text, UScriptCode seen_script, LayerKind kind
          BareWords(text).size() * kLongestMeanWord > text.size();
 }
 
-// Each U+FFFD stands for up to three letters, as a ligature does, or for a cluster of them.
+// Each U+FFFD stands for a ligature, a cluster or an unusual letter. A font does name its plain
+// letters, so one of those is a misreading: Tesseract is sure that a joined "ti" is a "u".
 bool Fits(std::u32string_view pattern, std::u32string_view word) {
   constexpr size_t kMostLetters = 4;
   std::set<size_t> ends = {0};
@@ -123,7 +124,7 @@ bool Fits(std::u32string_view pattern, std::u32string_view word) {
     for (const size_t end : ends) {
       if (end < word.size() && word[end] == c) next.insert(end + 1);
       for (size_t n = 1; c == 0xFFFD && n <= kMostLetters; ++n) {
-        if (end + n <= word.size()) next.insert(end + n);
+        if (end + n <= word.size() && (n > 1 || word[end] >= 0x80)) next.insert(end + n);
       }
     }
     ends = std::move(next);
@@ -186,6 +187,7 @@ bool MendUnknownLetters(std::vector<PdfLine>& lines, std::string_view seen) {
       const bool sure = std::ranges::count_if(known, fits) == 1;
       all &= sure;
       if (!sure) continue;
+      line.recognized = true;
       ReplaceWord(word->data() - text.data(), word->size(),
                   std::ranges::find_if(known, fits)->second, line);
     }
