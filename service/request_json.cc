@@ -18,7 +18,8 @@ absl::Status SetValue(const Field& field, const rapidjson::Value& value, Fields&
   const bool takes_number = field.type == Type::kInteger || field.type == Type::kNumber;
   if (field.type == Type::kSwitch) {
     if (!value.IsBool()) return BadRequest("`{}` must be true or false.", field.name);
-    return value.GetBool() ? fields.Set(field, "true") : absl::OkStatus();
+    if (value.GetBool()) return fields.Set(field, "true");
+    return field.shown_default == "true" ? fields.Set(field, "false") : absl::OkStatus();
   }
   if (value.IsNumber() && (takes_number || field.type == Type::kSize)) {
     return fields.Set(field, value.IsUint64() ? fmt::to_string(value.GetUint64())

@@ -10,7 +10,10 @@ namespace {
 using Type = Field::Type;
 
 absl::Status SetValue(const Field& field, py::handle value, Fields& fields) {
-  if (value.is_none() || value.ptr() == Py_False) return absl::OkStatus();
+  // False is as good as absent, unless the switch is on by default.
+  if (value.is_none() || (value.ptr() == Py_False && field.shown_default != "true")) {
+    return absl::OkStatus();
+  }
   if (field.type == Type::kSwitch) {
     if (!py::isinstance<py::str>(value))
       return fields.Set(field,

@@ -57,7 +57,8 @@ absl::Status SetFromText(const std::string& name, const std::string& value, Fiel
   NK_ASSIGN_OR_RETURN(const Field* field, fields.Find(name));
   if (field->type != Field::Type::kSwitch) return fields.Set(*field, value);
   if (value != "true" && value != "false") return BadRequest("`{}` must be true or false.", name);
-  return value == "true" ? fields.Set(*field, value) : absl::OkStatus();
+  const bool matters = value == "true" || field->shown_default == "true";
+  return matters ? fields.Set(*field, value) : absl::OkStatus();
 }
 
 }  // namespace
