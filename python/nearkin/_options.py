@@ -21,6 +21,8 @@ class IndexOptions(TypedDict, total=False):
     chars: int
     symbols: bool
     dimensions: int
+    meaning: bool
+    model: Path
     threads: int
 
 
@@ -44,6 +46,7 @@ class QueryOptions(TypedDict, total=False):
     recall: float
     metric: Literal["jaccard", "cosine", "containment"]
     weights: Literal["binary", "count"]
+    meaning: bool
     top: int
     label: str
 
@@ -53,6 +56,7 @@ class QueryManyOptions(TypedDict, total=False):
     recall: float
     metric: Literal["jaccard", "cosine", "containment"]
     weights: Literal["binary", "count"]
+    meaning: bool
     top: int
     label: str
     vector_field: str
@@ -72,6 +76,7 @@ class AddNewOptions(TypedDict, total=False):
     recall: float
     metric: Literal["jaccard", "cosine", "containment"]
     weights: Literal["binary", "count"]
+    meaning: bool
     near_label: str
 
 
@@ -80,6 +85,7 @@ class AddNewManyOptions(TypedDict, total=False):
     recall: float
     metric: Literal["jaccard", "cosine", "containment"]
     weights: Literal["binary", "count"]
+    meaning: bool
     near_label: str
     field: str | Sequence[str]
     no_fields: bool
@@ -98,6 +104,8 @@ class AddNewManyOptions(TypedDict, total=False):
 class PairsOptions(TypedDict, total=False):
     threshold: float
     vector_field: str
+    meaning: bool
+    model: Path
     metric: Literal["jaccard", "cosine", "containment"]
     weights: Literal["binary", "count"]
     identical: bool
@@ -136,6 +144,8 @@ class DedupOptions(TypedDict, total=False):
     scheduler: str
     threshold: float
     vector_field: str
+    meaning: bool
+    model: Path
     metric: Literal["jaccard", "cosine", "containment"]
     weights: Literal["binary", "count"]
     identical: bool
