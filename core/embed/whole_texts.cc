@@ -3,10 +3,12 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <string>
 
 #include "core/base/hash.h"
 #include "core/embed/own_direction.h"
 #include "core/linear/matrix.h"
+#include "core/text/code_points.h"
 
 namespace nearkin {
 namespace {
@@ -17,6 +19,36 @@ constexpr int kWaves = 4;
 // In unrelated texts each term shrinks with the root of their length, so it is scaled back up by
 // the root of the tokens over this. In a long text, the terms then weigh as much as the mean.
 constexpr double kTokensOfEqualScale = 80;
+// Numbers weigh as much as all else in a text that has one for so many tokens.
+constexpr double kTokensForNumber = 5;
+
+// The runs of digits, in any script. "1,200.5" and "1 200,5" both give 1, 200 and 5.
+std::vector<std::string> NumbersIn(std::string_view text) {
+  std::vector<std::string> numbers;
+  bool within = false;
+  for (size_t at = 0; at < text.size();) {
+    const int digit = u_charDigitValue(NextCodePoint(text, at));
+    if (digit >= 0 && !within) numbers.emplace_back();
+    if ((within = digit >= 0)) numbers.back() += static_cast<char>('0' + digit);
+  }
+  return numbers;
+}
+
+// A model hardly tells one number from another, so notices that differ only in their figures would
+// be duplicates. This turns the vector in a way that the numbers decide. Two texts with the same
+// numbers keep about their cosine, and others lose some of it.
+void TurnByNumbers(std::string_view text, double tokens, std::span<float> vector) {
+  std::vector<std::string> numbers = NumbersIn(text);
+  if (numbers.empty() || tokens == 0) return;
+  const double weight = kTokensForNumber * static_cast<double>(numbers.size()) / tokens;
+  std::ranges::sort(numbers);
+  numbers.erase(std::unique(numbers.begin(), numbers.end()), numbers.end());
+  std::vector<float> turns(vector.size());
+  for (const std::string& number : numbers) AddOwnDirection(number, 1, turns);
+  Normalize(turns);
+  const auto scale = static_cast<float>(std::sqrt(weight * static_cast<double>(vector.size())));
+  for (size_t i = 0; i < vector.size(); ++i) vector[i] *= 1 + scale * turns[i];
+}
 
 class ModelEmbedder : public Embedder {
  public:
@@ -70,7 +102,8 @@ std::vector<float> WholeVector(std::string_view text, const TextMeaning& meaning
     for (size_t j = 0; j < dimensions; ++j)
       whole[j] += (signs.Next() & 1 ? scale : -scale) * terms[wave][j];
   }
-  Normalize(whole);
+  TurnByNumbers(text, total, whole);
+  NormalizeOrInvent(text, whole);
   return whole;
 }
 

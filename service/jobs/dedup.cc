@@ -19,9 +19,10 @@ namespace {
 
 void DeclareJoin(Fields& fields, JoinOptions* options, InputOptions* input) {
   fields.Add("threshold", &options->threshold, "The least similarity of near-duplicates")
-      .Default(fmt::format("{}; for containment {}; for vectors {}; by meaning {}",
+      .Default(fmt::format("{}; for containment {}; for vectors {}; by meaning {}, or {} to remove",
                            kDefaultJoinThreshold, kDefaultContainmentThreshold,
-                           kDefaultVectorThreshold, kDefaultMeaningDuplicateThreshold));
+                           kDefaultVectorThreshold, kDefaultMeaningThreshold,
+                           kDefaultMeaningDuplicateThreshold));
   DeclareVectorField(fields, &input->vector_field);
   fields.Add("meaning", &options->meaning, "Compare what texts mean, in any words or language")
       .Excludes("vector_field");

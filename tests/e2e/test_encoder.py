@@ -96,6 +96,15 @@ def test_long_texts_on_one_subject_stay_apart(model, embed, prose):
     assert first @ second < 0.7
 
 
+def test_notices_with_other_figures_stay_apart(model, embed):
+    notice = "The dividend is {} cents, payable on April {} to holders on March {}."
+    texts = [notice.format(*figures) for figures in [(11, 17, 20), (11, 14, 17)]]
+    first, second, translated = embed(
+        model, [*texts, tiny_model.translate(texts[0])], "vectors", "--documents"
+    )
+    assert first @ second < 0.9 and first @ translated > 0.999
+
+
 def test_texts_that_the_model_cannot_read_are_alike_only_if_they_are_the_same(model, embed):
     texts = ["ᚠᚢᚦ ᚨᚱ", "ᚷᚹᚺ ᚾᛁ", "ᚠᚢᚦ ᚨᚱ", "", "\u200b"]
     vectors = embed(model, texts, "vectors", "--documents")

@@ -37,6 +37,8 @@ absl::Status ChooseMeasure(Plan& plan) {
   const bool counted = join.measure.weights == Weights::kCount;
   if ((counted || vectors) && join.measure.metric == Metric::kJaccard)
     join.measure.metric = Metric::kCosine;
+  if (join.embedder && plan.pairs)
+    join.threshold = join.threshold.value_or(kDefaultMeaningThreshold);
   const bool contained = join.measure.metric == Metric::kContainment;
   join.threshold = join.threshold.value_or(join.embedder ? kDefaultMeaningDuplicateThreshold
                                            : vectors     ? kDefaultVectorThreshold
