@@ -11,7 +11,7 @@
  */
 
 /**
- * @template {Element} E
+ * @template {Element & ElementCSSInlineStyle} E
  * @param {E} node
  * @param {Attributes} attributes
  * @param {Content} content
@@ -19,6 +19,8 @@
 export function fill(node, attributes, content) {
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") node.addEventListener(name.slice(2), /** @type {EventListener} */ (value));
+    // A strict content policy refuses the attribute, and allows this.
+    else if (name === "style") node.style.cssText = String(value);
     else if (value !== false && value != null) node.setAttribute(name, String(value));
   }
   if (Array.isArray(content)) for (const part of content) fill(node, {}, part);
@@ -45,7 +47,7 @@ export const svg = (tag, attributes = {}, ...content) =>
 
 /**
  * Puts `content` in place of all that `node` holds.
- * @param {Element} node
+ * @param {Element & ElementCSSInlineStyle} node
  * @param {Content[]} content
  */
 export function refill(node, ...content) {

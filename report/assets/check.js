@@ -1,6 +1,6 @@
 // The single-file report of `check`.
 
-import { embeddedData } from "./base.js";
+import { el, embeddedData, find } from "./base.js";
 import { startViewer } from "./check_viewer.js";
 
-startViewer(embeddedData());
+startViewer(find("main"), embeddedData(), { title: [el("b", {}, "nearkin"), " ", document.title] });

@@ -1,10 +1,10 @@
 // One essay's case, for paper: all that bears on it, and of other students no name and no word
-// that the essay does not have too.
+// that the essay does not have too, but for the sentences that a lead pairs.
 
 import { el } from "./base.js";
-import { arithmetic, sourceList, warnings } from "./check_essay.js";
+import { arithmetic, scoreLines, sourceList, warnings } from "./check_essay.js";
 import { badge, colourOf } from "./check_marks.js";
-import { inWords } from "./check_model.js";
+import { inWords, stretchesOf } from "./check_model.js";
 import { asCaseOf, fileOf, named, originOf, settingsTable } from "./check_names.js";
 import { passageCard, passageKey } from "./check_pair.js";
 import { SHORT_WORDS, essayLink, showSwitches, shownPassages, shownSources, toggle, view } from "./check_state.js";
@@ -23,15 +23,17 @@ const NEW_LETTERS = 150;
  * @param {Essay} essay
  */
 function passagesToPrint(essay) {
-  /** @type {number[]} For each letter so far: 1 if shared, 2 if counted. */
+  /** @type {number[]} For each letter so far: 1 if shared, 2 if in a lead, 3 if counted. */
   const levels = [];
   const inWord = inWords(essay);
   return shownSources(essay).map((source) => {
     let adds = false;
     const passages = shownPassages(source).filter((passage) => {
+      // A lead that was excused is no reason to print another's sentences.
+      if (passage.sentences && passage.standing !== "lead") return false;
       let [letters, fresh] = [0, 0];
-      for (const { a, standing } of passage.a_shared) {
-        const level = standing === "counted" ? 2 : 1;
+      for (const { span: a, standing } of stretchesOf(passage, "a")) {
+        const level = standing === "counted" ? 3 : standing === "lead" ? 2 : 1;
         letters += a[1] - a[0];
         for (let i = a[0]; i < a[1]; i++) {
           if (!inWord[i] || levels[i] >= level) continue;
@@ -55,7 +57,9 @@ function caseSheet(essay) {
   const all = passagesToPrint(essay);
   const printed = all.filter(({ passages }) => passages.length);
   const listed = all.filter(({ adds }, i) => adds || i < MOST_BADGES).map(({ source }) => source);
-  const left = [!view.quoted && "quotations", !view.common && "common wording", !view.short && `matches under ${SHORT_WORDS} words`].filter(Boolean);
+  const firstWorded = printed.find(({ passages }) => passages.some(({ sentences }) => !sentences))?.source;
+  const left = [!view.quoted && "quotations", !view.common && "common wording", !view.short && `matches under ${SHORT_WORDS} words`,
+    !view.lead && "leads"].filter(Boolean);
   return el("section", { class: "case" },
     el("h1", { tabindex: -1 }, "Shared wording: ", named(essay)),
     el("p", { class: "muted small" }, el("bdi", {}, fileOf(essay))),
@@ -64,13 +68,13 @@ function caseSheet(essay) {
     left.length > 0 && el("p", {}, `Not marked here: ${left.join(", ")}. The score is unchanged.`),
     warnings(essay),
     essay.status !== "unread" && [
-      el("div", { class: "columns" }, arithmetic(essay), el("div", {}, el("h2", {}, "Sources"), sourceList(essay, listed))),
+      el("div", { class: "columns" }, el("div", {}, scoreLines(essay), arithmetic(essay)), el("div", {}, el("h2", {}, "Sources"), sourceList(essay, listed))),
       el("h2", {}, "The essay"),
       essayText(essay, listed),
     ],
-    printed.map(({ source, passages }, i) => [
+    printed.map(({ source, passages }) => [
       el("h2", {}, badge(source), " ", named(source.text), el("span", { class: "muted" }, ` (${originOf(source.text)})`)),
-      i === 0 && passageKey(printed.flatMap((each) => each.passages), colourOf(source)),
+      source === firstWorded && passageKey(printed.flatMap((each) => each.passages), colourOf(source)),
       passages.map((passage) => passageCard(essay, source, passage)),
     ]),
     printed.length < listed.length && el("p", { class: "muted small" }, "The other sources repeat these passages, or nearly, and are not printed."),
@@ -84,7 +88,7 @@ function caseSheet(essay) {
 export const caseView = (essay) => [
   el("div", { class: "toolbar screen-only" },
     el("div", {}, showSwitches(), toggle("namePaths", "Name source files and print their passages whole (check that they are no student's)")),
-    el("nav", { "aria-label": "This case" },
+    el("nav", { class: "actions", "aria-label": "This case" },
       el("a", { class: "button", href: essayLink(essay) }, "Back to the essay"),
       el("button", { class: "primary", onclick: () => print() }, "Print"))),
   asCaseOf(essay, () => caseSheet(essay)),

@@ -1,18 +1,28 @@
 // One essay: its score's arithmetic, its text and its sources.
 
-import { count, el, plural, section } from "./base.js";
-import { LEFT_OUT, NOT_COUNTED, STANDINGS, badge, flagName, marked, share } from "./check_marks.js";
+import { count, el, plural } from "./base.js";
+import { markButtons, originalLink, undoButton } from "./check_decide.js";
+import { ABOUT_LEADS, LEFT_OUT, MARKS, NOT_COUNTED, STANDINGS, badge, flagName, leadShare, marked, share, sharesOf } from "./check_marks.js";
 import { placeOf } from "./check_model.js";
-import { fileOf, linkTo, masked, nameOf, named, originOf, pathOf, reasonOf } from "./check_names.js";
-import { caseLink, essayLink, pairLink, showSwitches, shownPassages, shownSources } from "./check_state.js";
+import { fileOf, inCase, linkTo, masked, nameOf, named, pathOf, reasonOf, whereFrom } from "./check_names.js";
+import { sourcePane } from "./check_source.js";
+import { caseLink, essayLink, showSwitches, shownPassages, shownSources, sourceLink, view } from "./check_state.js";
 import { listedEssays } from "./check_table.js";
 import { essayText } from "./check_text.js";
 
 /** @import { Content } from "./base.js" */
-/** @import { Dismissal, Essay, Source, Standing } from "./check_model.js" */
+/** @import { Dismissal, Essay, Source, Standing, WordStanding } from "./check_model.js" */
 
 /** @param {Essay} essay */
-export function arithmetic({ words, score, quotations }) {
+export const scoreLines = ({ words, score, meaning_score: leads, meaning_words: leadWords }) => [
+  el("p", { class: "matched" }, el("b", { class: "big" }, share(score ?? 0)), ` matched: ${count(words.counted)} of ${plural(words.scored, "word")}`),
+  !!leads && el("div", { class: "notice leads" },
+    el("p", {}, leadShare(leads), ` more in leads: ${plural(leadWords ?? 0, "word")}`),
+    el("p", { class: "small" }, ABOUT_LEADS)),
+];
+
+/** @param {Essay} essay */
+export function arithmetic({ words, quotations }) {
   /** @type {(label: Content, n: string, kind?: string) => HTMLElement} */
   const row = (label, n, kind) => el("tr", { class: kind }, el("td", {}, label), el("td", { class: "number" }, n));
   /** @param {Standing} standing */
@@ -20,14 +30,13 @@ export function arithmetic({ words, score, quotations }) {
   const unmatched = NOT_COUNTED.reduce((left, standing) => left - words[standing], words.scored - words.counted);
   const cited = quotations.filter((quotation) => quotation.cited).length;
   return el("div", { class: "arithmetic" },
-    el("p", {}, el("b", { class: "big" }, share(score ?? 0)), ` matched: ${count(words.counted)} of ${plural(words.scored, "word")}`),
     el("table", {}, el("tbody", {},
       words.scored < words.total && row("Words in the file", count(words.total)),
-      LEFT_OUT.map((standing) => words[standing] > 0 && row(key(standing), `− ${count(words[standing])}`)),
+      /** @type {WordStanding[]} */ (LEFT_OUT).map((standing) => words[standing] > 0 && row(key(standing), `− ${count(words[standing])}`)),
       row("Words scored", count(words.scored), "total"),
       row(key("counted"), count(words.counted)),
       NOT_COUNTED.map((standing) => words[standing] > 0 && row([key(standing), ", not counted"], count(words[standing]))),
-      row("No match found", count(unmatched)))),
+      row("No shared wording", count(unmatched)))),
     quotations.length > 0 && el("div", { class: "muted small" }, `${plural(quotations.length, "quotation")}, ${count(cited)} with a citation.`));
 }
 
@@ -40,14 +49,13 @@ export function sourceList(essay, sources = shownSources(essay)) {
   const item = (source) =>
     el("li", {}, badge(source),
       el("div", {},
-        el("a", { href: linkTo(pairLink(essay, source)) }, named(source.text)),
-        el("div", { class: "muted small" }, el("bdi", {}, (source.text.origin === "submission" && fileOf(source.text)) || originOf(source.text)),
-          ` · ${plural(shownPassages(source).length, "passage")}`, source.ocr.length > 0 && " · read by OCR")),
-      source.counted_words ? el("b", {}, share(source.score)) : el("span", { class: "muted small" }, "not counted"));
+        el("a", { href: linkTo(sourceLink(essay, source)) }, named(source.text)),
+        el("div", { class: "muted small" }, whereFrom(source), ` · ${plural(shownPassages(source).length, "passage")}`)),
+      sharesOf(source));
   const off = essay.sources.length - shownSources(essay).length;
   const unlisted = essay.moreSources + essay.sources.length - off - sources.length;
   return [
-    el("ol", { class: "sources" }, sources.map(item)),
+    sources.length > 0 && el("ol", { class: "sources" }, sources.map(item)),
     el("p", { class: "muted small" },
       !essay.sources.length && "No shared wording was found. ",
       sources.filter((source) => source.counted_words).length > 1 && "Shares can overlap; the score counts each word once. ",
@@ -80,7 +88,7 @@ export function warnings(essay) {
     essay.flags.map((flag) => notice(flagName(flag), masked(flag.message))),
     essay.ocr_words > 0 && notice("Read by OCR",
       `${count(essay.ocr_words)} of ${plural(essay.words.total, "word")} came from pictures. OCR can misread a word, so look at the file before you quote it.`, "note"),
-    essay.dismissals.map((dismissal) => notice(dismissed(essay, dismissal), masked(dismissal.reason), "note")),
+    essay.dismissals.map((dismissal) => notice(dismissed(essay, dismissal), [el("bdi", {}, masked(dismissal.reason)), !inCase() && undoButton(essay, dismissal)], "note")),
     party && notice(`Not compared with ${plural(others.length, "other file")}, because ${party.reason}`, fileLinks(others), "note"),
   ];
 }
@@ -93,20 +101,45 @@ export const fileLinks = (essays) =>
   ]);
 
 /** @param {Essay} essay */
-export function essayView(essay) {
+function markNotice({ mark }) {
+  if (!mark?.state && !mark?.note) return null;
+  return el("p", { class: "notice note" },
+    el("b", {}, mark.state ? MARKS[mark.state] : "Note", mark.reviewer && [", by ", el("bdi", {}, mark.reviewer)], mark.date && `, ${mark.date}`, ". "),
+    mark.note && el("bdi", {}, view.hideNames ? "The note is hidden with the names." : mark.note));
+}
+
+/** @param {Essay} essay */
+function heading(essay) {
   const order = listedEssays();
   const place = order.indexOf(essay);
   /** @type {(by: number, label: string, rel: string) => Content} */
   const step = (by, label, rel) => place >= 0 && order[place + by] && el("a", { class: "button", rel, href: essayLink(order[place + by]) }, label);
-  return [
+  return el("div", { class: "essay-head" },
     el("div", { class: "toolbar" },
       el("h1", { tabindex: -1 }, named(essay)),
-      el("nav", { "aria-label": "This essay" },
-        step(-1, "← Previous", "prev"), step(1, "Next →", "next"), el("a", { class: "button", href: caseLink(essay) }, "Print this case"))),
+      el("nav", { class: "actions small", "aria-label": "Essays" },
+        place >= 0 && el("span", { class: "muted" }, `${count(place + 1)} of ${count(order.length)}`), step(-1, "← Previous", "prev"), step(1, "Next →", "next"))),
     el("p", { class: "muted small" }, el("bdi", {}, pathOf(essay))),
-    warnings(essay),
-    essay.status !== "unread" && el("div", { class: "split reading-view" },
-      el("aside", {}, el("section", {}, arithmetic(essay)), section("Sources", sourceList(essay))),
-      el("section", {}, showSwitches(), essayText(essay))),
-  ];
+    el("div", { class: "actions small" }, markButtons(essay), originalLink(essay), el("a", { class: "button", href: caseLink(essay) }, "Print this case")),
+    markNotice(essay),
+    warnings(essay));
 }
+
+/** @param {Essay} essay */
+const summaryPane = (essay) =>
+  el("section", { id: "pane-scroll", class: "pane", tabindex: 0, "aria-label": "Score and sources" },
+    scoreLines(essay),
+    el("h2", {}, "Sources"),
+    sourceList(essay),
+    el("h2", {}, "How the score is made"),
+    arithmetic(essay));
+
+/**
+ * @param {Essay} essay
+ * @param {import("./check_text.js").Hit} [open] The passage at which a source is open.
+ */
+export const essayView = (essay, open) =>
+  essay.status === "unread" ? heading(essay) : el("div", { class: open ? "reading-view with-source" : "reading-view" },
+    heading(essay),
+    open ? sourcePane(essay, open.source, open.passage) : summaryPane(essay),
+    el("section", { class: "paper" }, el("h2", { class: "unseen" }, "The essay"), showSwitches(), essayText(essay, essay.sources, open)));

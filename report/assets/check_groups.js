@@ -4,7 +4,7 @@ import { el, fill, find, plural, section, svg } from "./base.js";
 import { share } from "./check_marks.js";
 import { check, sourceIn } from "./check_model.js";
 import { nameOf } from "./check_names.js";
-import { essayLink, pairLink } from "./check_state.js";
+import { essayLink, sourceLink } from "./check_state.js";
 
 /** @import { Essay, Group } from "./check_model.js" */
 /** @typedef {{ member: Essay, x: number, y: number, dx: number, dy: number }} Spot */
@@ -56,7 +56,7 @@ function groupPicture(group) {
     const source = sourceIn(essay, other);
     const ends = { x1: from.x, y1: from.y, x2: to.x, y2: to.y };
     const label = `${nameOf(a)} and ${nameOf(b)}: ${plural(words, "matched word")}`;
-    return svg("a", { href: source ? pairLink(essay, source) : essayLink(a), "aria-label": label, tabindex: few ? null : -1 },
+    return svg("a", { href: source ? sourceLink(essay, source) : essayLink(a), tabindex: few ? null : -1 },
       svg("title", {}, label),
       svg("line", { ...ends, class: "reach" }),
       svg("line", { ...ends, class: "link", "stroke-width": Math.min(7, 40 / size, Math.max(1, Math.sqrt(words) / (few ? 2.5 : 7))) }),
@@ -67,7 +67,7 @@ function groupPicture(group) {
     const place = few || Math.abs(dx) < 0.01
       ? { x, y: y + (dy < -0.01 ? -13 : 23), "text-anchor": "middle" }
       : { x: x + Math.sign(dx) * 10, y: y + 4 + 5 * dy, "text-anchor": dx > 0 ? "start" : "end" };
-    return svg("a", { href: essayLink(member), "aria-label": nameOf(member), tabindex: size <= MOST_LABELS ? null : -1 },
+    return svg("a", { href: essayLink(member), tabindex: size <= MOST_LABELS ? null : -1 },
       svg("title", {}, `${nameOf(member)}: ${share(member.score ?? 0)}`),
       svg("circle", { cx: x, cy: y, r: few ? 8 : Math.max(2, Math.min(6, 240 / size)) }),
       size <= MOST_LABELS && svg("text", place, clipped(nameOf(member), few ? 21 : 14)));

@@ -3,9 +3,9 @@
 import { count, el, percent, plural } from "./base.js";
 
 /** @import { Attributes, Content } from "./base.js" */
-/** @import { Flag, Passage, Source, Standing } from "./check_model.js" */
+/** @import { Flag, Passage, Source, Standing, WordStanding } from "./check_model.js" */
 
-const COLOURS = 8;
+const COLOURS = 7;
 
 /** @type {Record<Standing, string>} */
 export const STANDINGS = {
@@ -15,14 +15,19 @@ export const STANDINGS = {
   reading: "Set reading",
   own: "Own earlier work",
   dismissed: "Dismissed on review",
+  lead: "Lead",
   template: "Template",
   bibliography: "References",
   cover: "Cover and heading",
 };
 /** @type {Standing[]} Out of both sides of the fraction. */
 export const LEFT_OUT = ["cover", "template", "bibliography"];
-/** @type {Standing[]} */
+/** @type {WordStanding[]} */
 export const NOT_COUNTED = ["quoted", "common", "reading", "own", "dismissed"];
+
+export const MARKS = { reviewed: "Reviewed", "follow-up": "Follow up" };
+export const ABOUT_LEADS = "Leads are sentences that say what another text says, in other words or another language. " +
+  "They are for you to read, and no part of the score.";
 
 /** @type {Record<string, string>} */
 const FLAGS = {
@@ -37,7 +42,14 @@ const FLAGS = {
   "own-work-by-name": "Taken for their own work",
 };
 /** @type {Record<string, string>} */
-const KINDS = { verbatim: "word for word", edited: "with edits", reordered: "reordered", condensed: "one side condensed" };
+const KINDS = {
+  verbatim: "word for word",
+  edited: "with edits",
+  reordered: "reordered",
+  condensed: "one side condensed",
+  rewritten: "perhaps rewritten",
+  translated: "perhaps translated",
+};
 
 /** @param {Flag} flag */
 export const flagName = (flag) => FLAGS[flag.kind] ?? flag.kind;
@@ -51,19 +63,36 @@ export const share = (x) => (x > 0 && x < 0.005 ? "<1%" : x < 1 && x >= 0.995 ? 
 /** @param {Source} source */
 export const colourOf = (source) => `c${(source.number - 1) % COLOURS}`;
 
-/** @type {(source: Source, attributes?: Attributes) => HTMLElement} */
-export const badge = (source, attributes = {}) =>
-  el(attributes.href ? "a" : "span", { class: `badge ${colourOf(source)}`, ...attributes }, source.number);
+/**
+ * A source's number. That of a lead has a sign as well as the colour of leads.
+ * @type {(source: Source, attributes?: Attributes, isLead?: boolean) => HTMLElement}
+ */
+export const badge = (source, attributes = {}, isLead = source.passages.every((passage) => passage.sentences)) =>
+  el(attributes.href ? "a" : "span", { class: `badge ${isLead ? "lead" : colourOf(source)}`, ...attributes }, isLead && "≈", source.number);
+
+/** @param {number} x */
+export const leadShare = (x) => el("span", { class: "lead-share" }, `≈ ${share(x)}`);
+
+/** @param {Source} source */
+export const sharesOf = ({ counted_words: counted, score, meaning_score: leads }) =>
+  el("span", { class: "shares", title: "Of the essay's words" },
+    counted > 0 && el("b", {}, share(score)),
+    !!leads && el("span", { class: "small" }, leadShare(leads), " leads"),
+    !counted && !leads && el("span", { class: "muted small" }, "not counted"));
 
 /**
- * Only counted words are tinted. Other shared words are underlined, and what is left out is grey.
+ * Only counted words are tinted, and leads hatched. Other shared words are underlined, and what is left out is grey.
  * @type {(standing: Standing, colour: string, content: Content, attributes?: Attributes) => HTMLElement}
  */
 export const marked = (standing, colour, content, attributes = {}) =>
   el(LEFT_OUT.includes(standing) ? "span" : "mark", { class: `${standing} ${colour}`, title: STANDINGS[standing], ...attributes }, content);
 
 /** @param {Passage} passage */
-export function describePassage({ words, counted_words: counted, kind, standing }) {
+export function describePassage({ words, counted_words: counted, kind, standing, sentences }) {
+  if (sentences) {
+    const excuse = standing === "lead" ? "not in the score" : STANDINGS[standing].toLowerCase();
+    return `Lead: ${plural(words, "word")}, ${KINDS[kind] ?? kind}; ${excuse}`;
+  }
   const size = counted === words || !counted ? plural(words, "word") : `${count(counted)} matched of ${plural(words, "word")}`;
   return `${size}, ${KINDS[kind] ?? kind}${counted ? "" : `; ${STANDINGS[standing].toLowerCase()}, not counted`}`;
 }

@@ -2,7 +2,8 @@
 // Offsets are in code points.
 
 /** @typedef {[begin: number, end: number]} Span */
-/** @typedef {"counted" | "quoted" | "common" | "reading" | "own" | "dismissed" | "template" | "bibliography" | "cover"} Standing */
+/** @typedef {"counted" | "quoted" | "common" | "reading" | "own" | "dismissed" | "template" | "bibliography" | "cover"} WordStanding */
+/** @typedef {WordStanding | "lead"} Standing */
 /** @typedef {{ begin: number, string: string, names: [begin: number, end: number, name: number][] }} Piece */
 /** @typedef {{ kind: string, message: string, places: Span[], hidden?: string[] }} Flag */
 /**
@@ -25,15 +26,23 @@
  * @property {Standing} standing
  * @property {{ a: Span, standing: Standing }[]} a_shared
  * @property {{ b: Span, standing: Standing }[]} b_shared
+ * @property {{ a: Span, b: Span, cosine: number }[]} [sentences] Of a lead, which has no shared stretches.
  */
-/** @typedef {{ score: number, evidence: number, counted_words: number, jaccard: number, cosine: number, ocr: Span[], passages: Passage[] }} Match */
+/**
+ * @typedef {{ score: number, evidence: number, counted_words: number, meaning_score?: number, meaning_words?: number,
+ *   jaccard: number, cosine: number, ocr: Span[], passages: Passage[] }} Match
+ */
+/** @typedef {{ essay: string, state: "reviewed" | "follow-up" | null, note: string, reviewer?: string, date?: string }} Mark */
 /**
  * One line of `check --json`.
  * @typedef {object} Row
  * @property {"checked" | "partial" | "unread"} status
  * @property {string | null} reason
  * @property {number | null} score
- * @property {Record<Standing | "total" | "scored", number>} words
+ * @property {number} [meaning_score] With `--meaning`, as are the next two.
+ * @property {number} [meaning_words]
+ * @property {Span[]} [meaning_stretches]
+ * @property {Record<WordStanding | "total" | "scored", number>} words
  * @property {Span[]} ocr
  * @property {number} ocr_words
  * @property {Flag[]} flags
@@ -67,6 +76,7 @@
  * @property {{ members: number[], reason: string }[]} same_authors
  * @property {Piece[]} messages Each file name, reason and flag that names a student.
  * @property {{ topics: import("./topic_map.js").Topic[], points: import("./topic_map.js").Point[] }} [topics]
+ * @property {Mark[]} [marks] Added by a host that keeps them.
  */
 
 /** @typedef {StoredText & { index: number, alias: string, shortPath: string }} Text */
@@ -75,7 +85,7 @@
 /** @typedef {{ number: number, complete: boolean, members: Essay[], links: { a: Essay, b: Essay, words: number }[] }} Group */
 /**
  * @typedef {Text & Omit<Row, "sources"> & {
- *   sources: Source[], evidence: number, moreSources: number, linked?: Group, sameAuthor?: SameAuthor }} Essay
+ *   sources: Source[], evidence: number, moreSources: number, linked?: Group, sameAuthor?: SameAuthor, mark?: Mark }} Essay
  */
 
 const ALIASES = { submission: "Essay", source: "Source", index: "Archived text", reading: "Reading" };
@@ -90,6 +100,7 @@ export const check = {
   /** @type {Data["settings"]} */ settings: [],
   /** @type {string[]} */ notes: [],
   /** @type {Data["topics"]} */ topics: undefined,
+  /** Whether leads were looked for. */ byMeaning: false,
 };
 
 /**
@@ -126,10 +137,11 @@ export function load(data) {
   const texts = data.texts.map((text, index) => ({ ...text, index, alias: "", shortPath: "" }));
   giveAliases(texts);
   giveShortPaths(texts);
+  const marks = new Map(data.marks?.map((mark) => [mark.essay, mark]));
   /** @type {Essay[]} */
   const essays = data.essays.map(({ row, source_texts, evidence, more_sources }, i) => {
     const sources = row.sources.map((match, rank) => ({ ...match, text: texts[source_texts[rank]], number: rank + 1 }));
-    return Object.assign(texts[i], { ...row, ...texts[i] }, { sources, evidence, moreSources: more_sources });
+    return Object.assign(texts[i], { ...row, ...texts[i] }, { sources, evidence, moreSources: more_sources, mark: marks.get(texts[i].id) });
   });
   const groups = data.groups.map(({ members, links, complete }, i) => ({
     number: i + 1,
@@ -142,7 +154,8 @@ export function load(data) {
   for (const party of sameAuthors) for (const member of party.members) member.sameAuthor = party;
   const messages = new Map(data.messages.map((piece) => [piece.string, piece]));
   const { settings, notes, topics } = data;
-  Object.assign(check, { texts, essays, groups, sameAuthors, messages, settings, notes, topics });
+  const byMeaning = essays.some((essay) => essay.meaning_score !== undefined);
+  Object.assign(check, { texts, essays, groups, sameAuthors, messages, settings, notes, topics, byMeaning });
 }
 
 /** @type {(text: Text) => Essay | undefined} */
@@ -150,6 +163,23 @@ export const asEssay = (text) => check.essays[text.index];
 
 /** @type {(essay: Essay, text: Text) => Source | undefined} */
 export const sourceIn = (essay, text) => essay.sources.find((source) => source.text === text);
+
+/**
+ * Whether a passage still asks for a look: it counts, or is a lead that nothing excuses.
+ * @param {Passage} passage
+ */
+export const isOpen = (passage) => passage.counted_words > 0 || passage.standing === "lead";
+
+/**
+ * What a passage marks in the essay ("a") or in the source ("b").
+ * @param {Passage} passage
+ * @param {"a" | "b"} side
+ * @returns {{ span: Span, standing: Standing }[]}
+ */
+export function stretchesOf({ sentences, standing, a_shared, b_shared }, side) {
+  if (sentences) return sentences.map((pair) => ({ span: pair[side], standing }));
+  return side === "a" ? a_shared.map(({ a, standing }) => ({ span: a, standing })) : b_shared.map(({ b, standing }) => ({ span: b, standing }));
+}
 
 /**
  * For each offset of an essay, whether it is in a word.

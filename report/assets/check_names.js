@@ -4,7 +4,7 @@ import { el } from "./base.js";
 import { asEssay, check, pieceAt } from "./check_model.js";
 import { view } from "./check_state.js";
 
-/** @import { Essay, Piece, Text } from "./check_model.js" */
+/** @import { Essay, Piece, Source, Text } from "./check_model.js" */
 
 /** @type {Essay | null} The essay whose case is being drawn. Only its author is named. */
 let caseOf = null;
@@ -106,6 +106,10 @@ export function originOf(text) {
   if (text.origin === "index" && text.label && !isHidden(text)) return `archive: ${visible(text.label)}`;
   return { submission: "in this class", source: "source file", index: "archive", reading: "set reading" }[text.origin];
 }
+
+/** @param {Source} source */
+export const whereFrom = ({ text, ocr }) =>
+  [el("bdi", {}, (text.origin === "submission" && fileOf(text)) || originOf(text)), ocr.length > 0 && " · read by OCR"];
 
 /**
  * Why a file was not read in full, without its path.

@@ -1,10 +1,10 @@
-// An essay beside one of its sources, passage by passage.
+// What an essay shares with one of its sources, passage by passage.
 
 import { count, el, figures, plural } from "./base.js";
-import { LEFT_OUT, NOT_COUNTED, STANDINGS, colourOf, describePassage, marked, share } from "./check_marks.js";
-import { asEssay, placeOf, sourceIn } from "./check_model.js";
+import { ABOUT_LEADS, LEFT_OUT, NOT_COUNTED, STANDINGS, colourOf, describePassage, marked, share } from "./check_marks.js";
+import { asEssay, placeOf, sourceIn, stretchesOf } from "./check_model.js";
 import { inCase, isWithheld, linkTo, named, originOf, pathOf, reader } from "./check_names.js";
-import { essayLink, pairLink, showSwitches, shownPassages } from "./check_state.js";
+import { essayLink, pairLink, showSwitches, shownPassages, sourceLink } from "./check_state.js";
 import { MOST_BADGES } from "./check_text.js";
 
 /** @import { Content } from "./base.js" */
@@ -20,7 +20,7 @@ const BOLD_LETTERS = 40; // A longer difference stands out without bold type.
  * @param {boolean} withheld
  * @returns {Content}
  */
-function unshared(string, withheld) {
+export function unshared(string, withheld) {
   const [, before, words, after] = /^([^\p{L}\p{N}█]*)(.*[\p{L}\p{N}\p{M}█])(.*)$/su.exec(string) ?? [];
   if (!words) return string;
   if (withheld) return el("span", { class: "muted" }, " […] ");
@@ -64,15 +64,37 @@ function side(text, [begin, end], shared, colour) {
  * @param {Source} source
  * @param {Passage} passage
  */
-function alsoIn(essay, source, { a: [begin, end] }) {
+export function alsoIn(essay, source, { a: [begin, end], sentences }) {
+  /** @param {Passage} passage */
+  const overlap = (passage) => (passage.sentences && !sentences ? 0 : Math.max(0, Math.min(end, passage.a[1]) - Math.max(begin, passage.a[0])));
   /** @param {Source} other */
-  const held = (other) => other.passages.reduce((sum, { a }) => sum + Math.max(0, Math.min(end, a[1]) - Math.max(begin, a[0])), 0);
+  const held = (other) => other.passages.reduce((sum, passage) => sum + overlap(passage), 0);
+  /** @param {Source} other */
+  const link = (other) => linkTo(sourceLink(essay, other, other.passages.find(overlap)));
   /** @param {Source} other */
   const inClass = (other) => Number(other.text.origin === "submission");
   const others = essay.sources.filter((other) => other !== source && 2 * held(other) > end - begin).sort((a, b) => inClass(a) - inClass(b));
   return others.length > 0 && el("span", { class: "muted" }, " · also in ",
-    others.slice(0, MOST_BADGES).map((other, i) => [i > 0 && ", ", el("a", { href: linkTo(pairLink(essay, other)) }, named(other.text))]),
+    others.slice(0, MOST_BADGES).map((other, i) => [i > 0 && ", ", el("a", { href: link(other) }, named(other.text))]),
     others.length > MOST_BADGES && " and others");
+}
+
+/** @type {(text: Text, span: Span) => HTMLElement} */
+const caption = (text, span) => el("div", { class: "muted small" }, named(text), ` · ${placeOf(text, span)}`);
+
+/**
+ * A lead's sentences, each beside the one that it resembles, and nothing that stands between them.
+ * @param {Essay} essay
+ * @param {Source} source
+ * @param {Passage} lead
+ */
+export function sentencePairs(essay, { text }, lead) {
+  const [own, other] = [reader(essay, 0), reader(text, lead.b[0])];
+  /** @type {(piece: typeof own, span: Span) => HTMLElement} */
+  const sentence = (piece, span) => el("p", { dir: "auto" }, piece.slice(...span));
+  return el("div", { class: "sentences" },
+    el("div", { class: "columns" }, caption(essay, lead.a), caption(text, lead.b)),
+    lead.sentences?.map(({ a, b }) => el("div", { class: "columns paired" }, sentence(own, a), sentence(other, b))));
 }
 
 /**
@@ -80,20 +102,21 @@ function alsoIn(essay, source, { a: [begin, end] }) {
  * @param {Source} source
  * @param {Passage} passage
  */
-export function passageCard(essay, source, passage) {
+function sharedWording(essay, source, passage) {
   // On paper, words that are the same on both sides stand once.
   const brief = inCase() && passage.kind === "verbatim";
-  /** @type {(text: Text, span: Span, shared: Stretch[]) => HTMLElement} */
-  const column = (text, span, shared) =>
-    el("div", {}, el("div", { class: "muted small" }, named(text), ` · ${placeOf(text, span)}`), !brief && side(text, span, shared, colourOf(source)));
-  const own = passage.a_shared.map(({ a, standing }) => ({ span: a, standing }));
-  return el("article", { class: "passage", "data-match": true, "data-passage": source.passages.indexOf(passage), tabindex: -1 },
-    el("h3", {}, describePassage(passage), alsoIn(essay, source, passage)),
-    el("div", { class: "columns" },
-      column(essay, passage.a, own),
-      column(source.text, passage.b, passage.b_shared.map(({ b, standing }) => ({ span: b, standing })))),
-    brief && side(essay, passage.a, own, colourOf(source)));
+  /** @type {(text: Text, which: "a" | "b") => HTMLElement} */
+  const words = (text, which) => side(text, passage[which], stretchesOf(passage, which), colourOf(source));
+  /** @type {(text: Text, which: "a" | "b") => HTMLElement} */
+  const column = (text, which) => el("div", {}, caption(text, passage[which]), !brief && words(text, which));
+  return [el("div", { class: "columns" }, column(essay, "a"), column(source.text, "b")), brief && words(essay, "a")];
 }
+
+/** @type {(essay: Essay, source: Source, passage: Passage, isCurrent?: boolean) => HTMLElement} */
+export const passageCard = (essay, source, passage, isCurrent) =>
+  el("article", { class: "passage", "data-match": linkTo(pairLink(essay, source, passage)), "aria-current": isCurrent, tabindex: -1 },
+    el("h3", {}, el("a", { href: linkTo(sourceLink(essay, source, passage)) }, describePassage(passage)), alsoIn(essay, source, passage)),
+    (passage.sentences ? sentencePairs : sharedWording)(essay, source, passage));
 
 /**
  * @param {Passage[]} passages
@@ -101,7 +124,7 @@ export function passageCard(essay, source, passage) {
  */
 export function passageKey(passages, colour) {
   const present = new Set(passages.flatMap((passage) => passage.a_shared.map(({ standing }) => standing)));
-  return el("p", { class: "key small" },
+  return present.size > 0 && el("p", { class: "key small" },
     marked("counted", colour, passages.every(({ kind }) => kind === "verbatim") ? "Matched" : "Matched, small edits included"),
     NOT_COUNTED.map((standing) => present.has(standing) && marked(standing, colour, `${STANDINGS[standing]}, not counted`)),
     el("em", { class: "differs" }, "Different"),
@@ -111,8 +134,9 @@ export function passageKey(passages, colour) {
 /**
  * @param {Essay} essay
  * @param {Source} source
+ * @param {Passage} [current]
  */
-export function pairView(essay, source) {
+export function pairView(essay, source, current) {
   const { text } = source;
   const other = asEssay(text);
   const back = other && sourceIn(other, essay);
@@ -121,20 +145,23 @@ export function pairView(essay, source) {
   return [
     el("div", { class: "toolbar" },
       el("h1", { tabindex: -1 }, named(essay), el("span", { class: "muted" }, " beside "), named(text)),
-      el("nav", { "aria-label": "This pair" },
+      el("nav", { class: "actions", "aria-label": "This pair" },
         [essay, other].map((each) => each && el("a", { class: "button", href: essayLink(each) }, "Read ", named(each))))),
     el("p", { class: "muted small" }, el("bdi", {}, pathOf(essay)), el("br"), el("bdi", {}, pathOf(text)), ` (${originOf(text)})`),
     figures([
       [share(source.score), ["of ", named(essay), "'s words"]],
       back && [share(back.score), ["of ", named(text), "'s words"]],
       [count(source.counted_words), "matched words"],
+      !!source.meaning_score && [share(source.meaning_score), "in leads"],
       [count(Math.round(source.evidence)), "evidence"],
       [source.jaccard.toFixed(2), "Jaccard"],
       [source.cosine.toFixed(2), "cosine"],
     ]),
     el("section", {},
+      el("h2", { class: "unseen" }, "Passages"),
       el("div", { class: "toolbar" }, showSwitches(), passageKey(passages, colourOf(source))),
-      passages.map((passage) => passageCard(essay, source, passage)),
+      passages.some(({ sentences }) => sentences) && el("p", { class: "notice leads small" }, ABOUT_LEADS),
+      passages.map((passage) => passageCard(essay, source, passage, passage === current)),
       off > 0 && el("p", { class: "muted" }, `The switches hide ${plural(off, "passage")}.`)),
   ];
 }

@@ -1,22 +1,29 @@
 // What the reader has chosen, and where each view is. None of it changes a score.
 
 import { el } from "./base.js";
+import { mounted } from "./check_host.js";
+import { check } from "./check_model.js";
 
 /** @import { Essay, Passage, Source } from "./check_model.js" */
 
 export const SHORT_WORDS = 20;
 
-/** Lasts as long as the tab, reloads included. */
-export const view = {
+const defaults = () => ({
   quoted: true,
   common: true,
   short: true,
+  lead: true,
   namePaths: false,
   listing: { sort: "Evidence", descending: true, search: "", group: 0, all: false },
-  /** @type {Record<string, { y: number, focus: number }>} Where the reader left each address. */
+  /** @type {Record<string, import("./check_place.js").Place>} Where the reader left each address. */
   places: {},
   hideNames: false,
-};
+});
+
+/** Lasts as long as the tab, reloads included. */
+export const view = defaults();
+
+export const prefix = () => mounted.host.prefix ?? "#";
 
 /**
  * A browser may refuse storage to a page. The choices then last until it is reloaded.
@@ -32,19 +39,22 @@ function withStorage(use) {
 
 const KEY = `nearkin:${location.pathname}`;
 
-// Hidden names stay hidden in a new tab too.
+// Hidden names stay hidden in a new tab too, and in the page's other checks.
 export const recallHiding = () => withStorage(() => (view.hideNames = localStorage.getItem(KEY) === "hide names"));
 
 export function recall() {
-  withStorage(() => Object.assign(view, JSON.parse(sessionStorage.getItem(KEY) ?? "{}")));
+  Object.assign(view, defaults(), { hideNames: view.hideNames });
+  withStorage(() => Object.assign(view, JSON.parse(sessionStorage.getItem(KEY + prefix()) ?? "{}")));
+  const { hideNames: hidden } = view;
   recallHiding();
+  if (view.hideNames !== hidden) view.listing.search = "";
 }
 
-export const remember = () => withStorage(() => sessionStorage.setItem(KEY, JSON.stringify(view)));
+export const remember = () => withStorage(() => sessionStorage.setItem(KEY + prefix(), JSON.stringify(view)));
 
 /**
  * A checkbox. The viewer redraws when it hears of the change.
- * @param {"quoted" | "common" | "short" | "namePaths" | "hideNames"} option
+ * @param {"quoted" | "common" | "short" | "lead" | "namePaths" | "hideNames"} option
  * @param {string} label
  */
 export function toggle(option, label) {
@@ -62,23 +72,29 @@ export function toggle(option, label) {
 export const showSwitches = () =>
   el("div", { class: "switches", role: "group", "aria-label": "Matches to show" },
     el("span", { class: "muted" }, "Show"),
-    toggle("quoted", "Quotations"), toggle("common", "Common wording"), toggle("short", `Matches under ${SHORT_WORDS} words`));
+    toggle("quoted", "Quotations"), toggle("common", "Common wording"), toggle("short", `Matches under ${SHORT_WORDS} words`),
+    check.byMeaning && toggle("lead", "Leads"));
 
 /** @param {string} standing */
-export const isSwitchedOff = (standing) => (standing === "quoted" || standing === "common") && !view[standing];
+export const isSwitchedOff = (standing) => (standing === "quoted" || standing === "common" || standing === "lead") && !view[standing];
 
 /** @param {Passage} passage */
-const isShown = (passage) => !isSwitchedOff(passage.standing) && (view.short || passage.words >= SHORT_WORDS);
+const isShown = (passage) => !isSwitchedOff(passage.sentences ? "lead" : passage.standing) && (view.short || passage.words >= SHORT_WORDS);
 /** @param {Source} source */
 export const shownPassages = (source) => source.passages.filter(isShown);
 /** @param {Essay} essay */
 export const shownSources = (essay) => essay.sources.filter((source) => source.passages.some(isShown));
 
-export const CLASS_LINK = "#class-overview";
+export const classLink = () => `${prefix()}class-overview`;
 /** @param {Essay} essay */
-export const essayLink = (essay) => `#essay/${essay.index}`;
+export const essayLink = (essay) => `${prefix()}essay/${essay.index}`;
 /** @param {Essay} essay */
-export const caseLink = (essay) => `#case/${essay.index}`;
-/** @type {(essay: Essay, source: Source, passage?: Passage) => string} */
-export const pairLink = (essay, source, passage) =>
-  `#pair/${essay.index}/${source.text.index}${passage ? `/${source.passages.indexOf(passage)}` : ""}`;
+export const caseLink = (essay) => `${prefix()}case/${essay.index}`;
+
+/** @type {(name: string) => (essay: Essay, source: Source, passage?: Passage) => string} */
+const passageLink = (name) => (essay, source, passage) =>
+  `${prefix()}${name}/${essay.index}/${source.text.index}${passage ? `/${source.passages.indexOf(passage)}` : ""}`;
+/** The essay with a source open beside it. */
+export const sourceLink = passageLink("essay");
+/** Their passages alone, one under another. */
+export const pairLink = passageLink("pair");

@@ -1,10 +1,10 @@
 // The table of the class, with its search and its order.
 
 import { count, el, find, plural, refill } from "./base.js";
-import { flagName, share } from "./check_marks.js";
+import { ABOUT_LEADS, MARKS, flagName, leadShare, share } from "./check_marks.js";
 import { check } from "./check_model.js";
 import { fileOf, nameOf, named, pathOf, reasonOf } from "./check_names.js";
-import { essayLink, pairLink, view } from "./check_state.js";
+import { essayLink, sourceLink, view } from "./check_state.js";
 
 /** @import { Content } from "./base.js" */
 /** @import { Essay, Group } from "./check_model.js" */
@@ -19,21 +19,25 @@ const collator = new Intl.Collator(undefined, { numeric: true, sensitivity: "bas
 const longestPassage = (essay) =>
   essay.sources.reduce((most, source) => source.passages.reduce((n, passage) => Math.max(n, passage.counted_words), most), 0);
 /** @param {Essay} essay */
-const closestTo = (essay) => essay.sources.find((source) => source.counted_words > 0);
+const closestTo = (essay) => essay.sources.find((source) => source.counted_words > 0) ?? essay.sources.find((source) => source.meaning_words);
 /** @param {number} n */
 const orDash = (n) => (n >= 0.5 ? count(Math.round(n)) : "–");
 
 /** @param {Essay} essay */
-function notesOn({ status, flags, linked, sameAuthor, ocr_words: recognized }) {
+function notesOn({ status, flags, linked, sameAuthor, mark, ocr_words: recognized }) {
   const warnings = [...{ unread: ["Not read"], partial: ["Partly read"], checked: [] }[status], ...flags.map(flagName)];
   const facts = [recognized > 0 && "Read by OCR", linked && `Group ${linked.number}`, sameAuthor && `1 of ${sameAuthor.members.length} by one author`];
-  return [...warnings.map((text) => ({ text, kind: "warning" })), ...facts.flatMap((text) => (text ? { text, kind: "" } : []))];
+  return [
+    ...(mark?.state ? [{ text: MARKS[mark.state], kind: mark.state }] : []),
+    ...warnings.map((text) => ({ text, kind: "warning" })),
+    ...facts.flatMap((text) => (text ? { text, kind: "" } : [])),
+  ];
 }
 /** @param {Essay} essay */
 const notesText = (essay) => notesOn(essay).map(({ text }) => text).join(" ");
 
 /** @type {Column[]} */
-const COLUMNS = [
+const ALL_COLUMNS = [
   { heading: "Student", key: nameOf,
     cell: (essay) => [
       el("a", { href: essayLink(essay) }, named(essay)), " ", el("bdi", { class: "muted small" }, fileOf(essay)),
@@ -45,6 +49,8 @@ const COLUMNS = [
       el("b", { class: "score" }, share(score ?? 0)),
       status === "partial" && el("div", { class: "small" }, "of the part read"),
     ] },
+  { heading: "Leads", numeric: true, key: (essay) => essay.meaning_score ?? 0, help: ABOUT_LEADS,
+    cell: ({ meaning_score: leads }) => (leads ? leadShare(leads) : "–") },
   { heading: "Evidence", numeric: true, key: (essay) => essay.evidence, help: "About how many words it shares that chance does not explain",
     cell: (essay) => orDash(essay.evidence) },
   { heading: "Longest passage", numeric: true, key: longestPassage, help: "In matched words", cell: (essay) => orDash(longestPassage(essay)) },
@@ -56,10 +62,12 @@ const COLUMNS = [
     },
     cell: (essay) => {
       const closest = closestTo(essay);
-      return closest ? el("a", { href: pairLink(essay, closest) }, named(closest.text)) : "–";
+      return closest ? el("a", { href: sourceLink(essay, closest) }, named(closest.text)) : "–";
     } },
   { heading: "Notes", key: notesText, cell: (essay) => notesOn(essay).map(({ text, kind }) => el("span", { class: `tag ${kind}` }, text)) },
 ];
+
+const columns = () => ALL_COLUMNS.filter(({ heading }) => heading !== "Leads" || check.byMeaning);
 
 /** @param {string} string */
 const searchWords = (string) => string.normalize("NFKD").toLowerCase().replace(/[\u0300-\u036f]/g, "").match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
@@ -67,7 +75,7 @@ const searchWords = (string) => string.normalize("NFKD").toLowerCase().replace(/
 /** The essays in the table's order, which Previous and Next follow too. */
 export function listedEssays() {
   const { sort, descending, search, group } = view.listing;
-  const { key, numeric } = COLUMNS.find((column) => column.heading === sort) ?? COLUMNS[0];
+  const { key, numeric } = columns().find((column) => column.heading === sort) ?? ALL_COLUMNS[0];
   /** @type {(x: string | number, y: string | number) => number} */
   const compare = (x, y) => (numeric ? Number(x) - Number(y) : collator.compare(String(x), String(y)));
   const wanted = searchWords(search);
@@ -87,14 +95,15 @@ export function listedEssays() {
 function essayRow(essay) {
   /** @param {Column} column */
   const cell = (column) => el("td", { class: column.numeric && "number", "data-label": column.heading }, column.cell(essay));
-  return el("tr", { class: essay.status }, essay.status !== "unread"
-    ? COLUMNS.map(cell)
-    : [cell(COLUMNS[0]), el("td", { colspan: COLUMNS.length - 2 }, reasonOf(essay)), cell(COLUMNS[COLUMNS.length - 1])]);
+  const cells = columns().map(cell);
+  if (essay.status === "unread") cells.splice(1, cells.length - 2, el("td", { colspan: cells.length - 2 }, reasonOf(essay)));
+  return el("tr", { class: essay.status }, cells);
 }
 
 export function classTable() {
   const { listing } = view;
   const body = el("tbody");
+  const nothing = el("p", { class: "empty" }, "No file fits. Try part of a name, or clear the search.");
   const status = el("span", { class: "muted", role: "status" });
   /** @param {Partial<typeof listing>} changes */
   function update(changes) {
@@ -102,16 +111,17 @@ export function classTable() {
     const essays = listedEssays();
     const shown = listing.all ? essays : essays.slice(0, FIRST_ROWS + essays.filter((essay) => URGENCY[essay.status]).length);
     refill(body, shown.map(essayRow));
+    nothing.hidden = shown.length > 0;
     status.textContent = `${shown.length < check.essays.length ? `${count(shown.length)} of ` : ""}${plural(check.essays.length, "file")}`;
     more.hidden = shown.length === essays.length;
     clear.hidden = !listing.group;
     clear.textContent = `Group ${listing.group} only ✕`;
-    headings.forEach((th, i) => (th.ariaSort = COLUMNS[i].heading !== listing.sort ? null : listing.descending ? "descending" : "ascending"));
+    headings.forEach((th) => (th.ariaSort = th.textContent !== listing.sort ? null : listing.descending ? "descending" : "ascending"));
   }
   /** @param {Column} column */
   const sortBy = ({ heading, numeric }) => update({ sort: heading, descending: heading === listing.sort ? !listing.descending : !!numeric });
-  const headings = COLUMNS.map((column) =>
-    el("th", { scope: "col", class: column.numeric && "number" },
+  const headings = columns().map((column) =>
+    el("th", { scope: "col", class: column.numeric && "number", "data-label": column.heading },
       el("button", { class: "plain", title: column.help, onclick: () => sortBy(column) }, column.heading)));
   const search = el("input", { id: "search", type: "search", placeholder: "Search names and notes", "aria-label": "Search the table", value: listing.search });
   search.addEventListener("input", () => update({ search: search.value }));
@@ -129,7 +139,8 @@ export function classTable() {
   update({});
   const node = el("section", { id: "class" },
     el("div", { class: "toolbar" }, el("h2", {}, "Class"), status, clear, search),
-    el("div", { class: "scroll" }, el("table", {}, el("thead", {}, el("tr", {}, headings)), body)), more);
+    el("div", { class: "scroll" }, el("table", {}, el("thead", {}, el("tr", {}, headings)), body)), nothing, more,
+    check.byMeaning && el("p", { class: "muted small footnote" }, `≈ ${ABOUT_LEADS}`));
   /** @param {Group} group */
   function showGroup(group) {
     update({ group: group.number, search: (search.value = "") });

@@ -1,128 +1,216 @@
-// Chooses the view from the address, and keeps the reader's place through Back, Forward and reload.
+// The viewer of a check, for the single-file report and for any page that mounts it. It chooses the
+// view from the address, and keeps the reader's place through Back, Forward, reload and new data.
 
-import { el, find, show } from "./base.js";
+import { el, refill } from "./base.js";
 import { caseView } from "./check_case.js";
 import { classView } from "./check_class.js";
 import { essayView } from "./check_essay.js";
-import { check, load, sourceIn } from "./check_model.js";
+import { mounted } from "./check_host.js";
+import { share } from "./check_marks.js";
+import { check, isOpen, load, sourceIn } from "./check_model.js";
+import { named } from "./check_names.js";
 import { pairView } from "./check_pair.js";
-import { CLASS_LINK, essayLink, recall, recallHiding, remember, toggle, view } from "./check_state.js";
+import { all, currentPlace, first, focusAt, holdPaper, isAbove, paperTop, revealMatch, scrollToPlace } from "./check_place.js";
+import { classLink, essayLink, prefix, recall, recallHiding, remember, shownPassages, sourceLink, toggle, view } from "./check_state.js";
 
-/** @type {Record<string, string>} What each key presses. */
-const KEYS = { n: "[rel=next]", p: "[rel=prev]", j: "#next-match", k: "#previous-match", Escape: "#home", "/": "#search" };
+/** @import { Host } from "./check_host.js" */
+/** @import { Data, Essay } from "./check_model.js" */
 
-/** @param {string} selector */
-const all = (selector) => /** @type {HTMLElement[]} */ ([...document.querySelectorAll(selector)]);
-const stops = () => all("main a, main [data-match]");
+/** @type {Record<string, string>} What each key presses: the last of these on the page. */
+const KEYS = { n: "[rel=next]", p: "[rel=prev]", j: "#next-match", k: "#previous-match", Escape: "#home, #close-source", "/": "#search" };
+const MESSAGE_MS = 8000;
 
-/** #essay/E, #case/E or #pair/E/TEXT[/PASSAGE]; anything else is the class. */
+/** After the prefix: essay/E[/TEXT[/PASSAGE]], pair/E/TEXT[/PASSAGE] or case/E. Anything else is the class. */
 function route() {
-  const [name, essayIndex, textIndex, passage] = location.hash.slice(1).split("/");
-  const essay = check.essays[Number(essayIndex)];
-  const source = essay && sourceIn(essay, check.texts[Number(textIndex)]);
-  return { name, essay, source, passage: Number(passage), address: essay ? location.hash : CLASS_LINK };
+  const [name, ...numbers] = location.hash.slice(prefix().length).split("/");
+  const [essayIndex, textIndex, passageIndex] = numbers.map((number) => parseInt(number));
+  const essay = check.essays[essayIndex];
+  const source = essay && sourceIn(essay, check.texts[textIndex]);
+  const passages = source ? shownPassages(source) : [];
+  const asked = passages.find((passage) => passage === source?.passages[passageIndex]);
+  const passage = asked ?? (name === "essay" ? (passages.find(isOpen) ?? passages.at(0)) : undefined);
+  return { name, essay, source, passage, address: essay ? location.hash : classLink() };
 }
 
 /** @type {ReturnType<typeof route>} */
 let shown;
 
+/** @param {boolean} printing */
+function currentView(printing) {
+  const { name, essay, source, passage } = shown;
+  if (!essay) return classView();
+  if (name === "case" || printing) return caseView(essay);
+  if (name === "pair" && source) return pairView(essay, source, passage);
+  return essayView(essay, source && passage && { source, passage });
+}
+
+const currentMatch = () => all("[data-match]").findIndex((match) => match.hasAttribute("aria-current"));
+
+function stepper() {
+  const total = all("[data-match]").length;
+  const at = currentMatch();
+  return total > 0 && el("div", { class: "stepper" },
+    el("button", { id: "previous-match", title: "Previous match (k)", "aria-label": "Previous match", onclick: () => stepToMatch(-1) }, "↑"),
+    el("span", { id: "match-count" }, at >= 0 ? `${at + 1} of ${total}` : `${total} ${total === 1 ? "match" : "matches"}`),
+    el("button", { id: "next-match", title: "Next match (j)", "aria-label": "Next match", onclick: () => stepToMatch(1) },
+      "↓", el("span", { class: "wide-only" }, " Next match")));
+}
+
+/** @param {Essay} essay */
+const trail = (essay) =>
+  el("div", {}, el("a", { id: "home", href: classLink() }, "← Class"),
+    el("span", { class: "wide-only" }, named(essay), essay.score !== null && el("span", { class: "muted" }, ` · ${share(essay.score)} matched`)));
+
 function draw(printing = false) {
-  const { name, essay, source } = (shown = route());
-  show(!essay ? classView() : name === "case" || printing ? caseView(essay) : source ? pairView(essay, source) : essayView(essay));
-  find("#home").hidden = !essay;
-  find("#matches").hidden = name === "case" || !document.querySelector("[data-match]");
-  /** @type {HTMLInputElement} */ (find("#hideNames")).checked = view.hideNames;
+  shown = route();
+  const [bar, content] = all(".topbar, .content");
+  refill(content, currentView(printing));
+  content.classList.toggle("wide", !!first(".reading-view"));
+  refill(bar,
+    shown.essay ? trail(shown.essay) : el("span", { class: "title" }, mounted.host.title),
+    stepper(),
+    toggle("hideNames", "Hide names"));
 }
 
 function keepPlace() {
-  view.places[shown.address] = { y: scrollY, focus: stops().findIndex((stop) => stop === document.activeElement) };
+  view.places[shown.address] = currentPlace();
   remember();
 }
 
-/** A link opens an essay at its top, or a pair at its passage. A view that is come back to is as it was left. */
-function arrive(left = shown) {
+/**
+ * A link opens a view at its top or at its passage. A view that is come back to is as it was left.
+ * @param {typeof shown} [left]
+ * @param {boolean} stepping
+ */
+function arrive(left, stepping = false) {
+  const before = paperTop();
   draw();
-  const place = history.state?.visited || !shown.essay ? view.places[shown.address] : undefined;
-  history.replaceState({ visited: true }, "");
-  const [card] = all(`[data-passage="${shown.passage}"]`);
-  const [row] = left?.essay ? all(`#class a[href="${essayLink(left.essay)}"]`) : [];
-  if (left) (row ?? stops()[place?.focus ?? -1] ?? card ?? find("h1")).focus({ preventScroll: true });
-  if (card && !place) card.scrollIntoView();
-  else scrollTo(0, place?.y ?? 0);
+  const { name, essay, passage } = shown;
+  const place = history.state?.viewerVisited || !essay ? view.places[shown.address] : undefined;
+  history.replaceState({ ...history.state, viewerVisited: true }, "");
+  const sameEssay = name === "essay" && left?.name === name && left.essay === essay;
+  if (place) scrollToPlace(place);
+  else if (sameEssay) holdPaper(before);
+  else scrollTo(0, 0);
+  if (passage && !place) revealMatch(sameEssay && !stepping);
+  if (!left) return;
+  // The focus returns to the link to what was left, and otherwise goes to what was opened.
+  const closed = sameEssay && !passage && left.source && sourceLink(essay, left.source, left.passage);
+  const link = all("#class a, .essay a").find((a) => a.getAttribute("href") === (closed || (left.essay && essayLink(left.essay))));
+  const known = essay ? (focusAt(place) ?? link) : (link ?? focusAt(place));
+  (known ?? first("#source-name, article[aria-current]") ?? first("h1"))?.focus({ preventScroll: true });
 }
 
+/** Draws the same view again, as after a switch or a decision. */
 function redraw() {
-  const { scrollY: y } = window;
-  const focused = document.activeElement?.id;
+  const place = currentPlace();
+  const focused = document.activeElement;
+  const hadFocus = !!focused?.closest(".topbar, .content");
+  const before = paperTop();
   draw();
-  if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
-  scrollTo(0, y);
+  scrollToPlace(place);
+  holdPaper(before);
+  if (!focused || !hadFocus) return;
+  (document.getElementById(focused.id) ?? focusAt(place) ?? first("#source-name") ?? first("h1"))?.focus({ preventScroll: true });
 }
-
-/** @type {HTMLElement | undefined} */
-let lastMatch;
 
 /**
- * Goes on from the last match if that is still on the screen, and otherwise from what is.
+ * Goes on from the open match, or else from what is on the screen. Back undoes a whole run of steps.
  * @param {1 | -1} by
  */
 function stepToMatch(by) {
   const matches = all("[data-match]");
-  const top = find("header").offsetHeight;
-  /** @param {HTMLElement} match */
-  const isAbove = (match) => match.getBoundingClientRect().bottom < top;
-  const last = matches.findIndex((match) => match === lastMatch && !isAbove(match) && match.getBoundingClientRect().top < innerHeight);
-  const next = last >= 0 ? last + by : matches.filter(isAbove).length - Number(by < 0);
-  lastMatch = matches[(next + matches.length) % matches.length];
-  lastMatch.focus({ preventScroll: true });
-  lastMatch.scrollIntoView({ block: shown.source ? "start" : "center" });
+  const at = currentMatch();
+  const next = at >= 0 ? at + by : matches.filter(isAbove).length - Number(by < 0);
+  keepPlace();
+  history[at >= 0 ? "replaceState" : "pushState"]({ ...history.state, viewerVisited: false }, "", matches.at(next % matches.length)?.dataset.match);
+  arrive(shown, true);
+  first(by > 0 ? "#next-match" : "#previous-match")?.focus({ preventScroll: true });
+  mounted.announce(["#match-count", "#source-name", "#match-told, article[aria-current] h3"].map((part) => first(part)?.textContent ?? "").join(" "));
 }
 
 /** @param {KeyboardEvent} event */
 function pressKey(event) {
-  if (event.ctrlKey || event.metaKey || event.altKey || document.activeElement?.id === "search") return;
-  const [target] = event.key in KEYS ? all(KEYS[event.key]) : [];
-  if (!target || target.closest("[hidden]")) return;
+  const focused = document.activeElement ?? document.body;
+  const elsewhere = focused !== document.body && !mounted.root.contains(focused);
+  if (event.ctrlKey || event.metaKey || event.altKey || elsewhere || focused.id === "search" || document.querySelector("dialog[open]")) return;
+  const target = event.key in KEYS && all(KEYS[event.key]).at(-1);
+  if (!target) return;
   event.preventDefault();
-  target.focus();
-  target.click();
+  if (target.id === "search") target.focus();
+  else target.click();
 }
 
-const header = () =>
-  el("header", { class: "screen-only" },
-    el("div", {}, el("b", { class: "brand" }, "nearkin"), el("span", { class: "brand" }, document.title),
-      el("a", { id: "home", href: CLASS_LINK }, "← Class"),
-      el("div", { id: "matches" },
-        el("button", { id: "previous-match", title: "Previous match (k)", "aria-label": "Previous match", onclick: () => stepToMatch(-1) }, "↑"),
-        el("button", { id: "next-match", title: "Next match (j)", onclick: () => stepToMatch(1) }, "↓ Next match")),
-      toggle("hideNames", "Hide names")));
+/**
+ * Shows new data. The address follows the open texts, whose numbers change if a file is added.
+ * @param {Data} data
+ */
+function update(data) {
+  const { name, essay, source } = shown;
+  const passage = location.hash.slice(prefix().length).split("/")[3];
+  load(data);
+  if (essay) {
+    const [own, other] = [essay, source?.text].map((old) =>
+      check.texts.find(({ id, origin, label }) => id === old?.id && origin === old.origin && label === old.label));
+    const parts = [name, own?.index, other?.index, other && passage].filter((part) => part !== undefined);
+    history.replaceState(history.state, "", own ? prefix() + parts.join("/") : classLink());
+  }
+  redraw();
+}
 
 /**
- * Draws a check into the page's <main>.
- * @param {import("./check_model.js").Data} data
+ * Draws a check into `root`, with base.css, topic_map.css, check.css and check_print.css on the page.
+ * The viewer follows every address that begins with the host's prefix, until it is closed.
+ * @param {HTMLElement} root
+ * @param {Data} data
+ * @param {Host} host
+ * @returns {{ update: (data: Data) => void, close: () => void }}
  */
-export function startViewer(data) {
+export function startViewer(root, data, host = {}) {
+  const closing = new AbortController();
+  const { signal } = closing;
+  const status = el("div", { class: "status screen-only", role: "status" });
+  /** @type {typeof mounted.announce} */
+  function announce(message, visibly = false) {
+    const line = el("p", { class: visibly ? "toast" : "unseen" }, message);
+    refill(status, line);
+    setTimeout(() => line.remove(), MESSAGE_MS);
+  }
+  Object.assign(mounted, { root, host, announce, update: (/** @type {Data} */ next) => signal.aborted || update(next) });
   load(data);
   recall();
-  find("main").before(header());
+  root.classList.add("viewer");
+  refill(root, el("nav", { class: "topbar screen-only", "aria-label": "Report" }), el("div", { class: "content" }), status);
+  const { scrollRestoration } = history;
   history.scrollRestoration = "manual";
   arrive();
+
   addEventListener("hashchange", () => {
     keepPlace();
-    arrive();
-  });
-  addEventListener("pagehide", keepPlace);
-  addEventListener("keydown", pressKey);
-  addEventListener("change", ({ target }) => target instanceof HTMLInputElement && target.type === "checkbox" && redraw());
+    root.querySelector("dialog")?.close();
+    if ((location.hash || "#").startsWith(prefix())) arrive(shown);
+  }, { signal });
+  addEventListener("pagehide", keepPlace, { signal });
+  addEventListener("keydown", pressKey, { signal });
+  root.addEventListener("change", ({ target }) => target instanceof HTMLInputElement && target.type === "checkbox" && redraw(), { signal });
   addEventListener("storage", () => {
     recallHiding();
     if (view.hideNames) view.listing.search = "";
     redraw();
-  });
+  }, { signal });
   // However an essay is printed, what comes out is its case.
   addEventListener("beforeprint", () => {
     keepPlace();
     if (shown.essay) draw(true);
-  });
-  addEventListener("afterprint", () => shown.essay && arrive());
+  }, { signal });
+  addEventListener("afterprint", () => shown.essay && arrive(shown), { signal });
+
+  function close() {
+    keepPlace();
+    closing.abort();
+    history.scrollRestoration = scrollRestoration;
+    root.classList.remove("viewer");
+    root.replaceChildren();
+  }
+  return { update: mounted.update, close };
 }

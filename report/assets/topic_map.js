@@ -13,9 +13,10 @@ const REACH = 24;
 
 /**
  * Steps of the golden angle keep the first few hues far apart however many there are.
+ * White type can be read on each.
  * @param {number} topic
  */
-const colour = (topic) => `hsl(${(215 + 137.5 * topic) % 360} 70% ${[40, 44, 30][topic % 3]}%)`;
+const colour = (topic) => `oklch(${[52, 50, 46][topic % 3]}% 0.15 ${(258 + 137.5 * topic) % 360})`;
 
 /**
  * The topic's number on its colour, which is its key wherever it appears.
@@ -166,6 +167,6 @@ export function topicMap({ topics, points }, onPick) {
         draw();
         return chart;
       }),
-      el("div", { class: "zoom" }, zoomButton("Zoom in", "+", 2), zoomButton("Zoom out", "−", 0.5), zoomButton("Show all", "1:1", 0))),
+      el("div", { class: "zoom" }, zoomButton("Zoom in", "+", 2), zoomButton("Zoom out", "−", 0.5), zoomButton("Show all", "All", 0))),
     el("ol", {}, groups.map(({ button }) => el("li", {}, button))));
 }

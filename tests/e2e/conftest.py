@@ -1,6 +1,9 @@
+import base64
 import os
 import shutil
 import signal
+import subprocess
+from pathlib import Path
 
 import pytest
 from selenium import webdriver
@@ -9,6 +12,7 @@ from served import Server
 
 # Chromium would otherwise call its maker's servers.
 QUIET = ["quic", "background-networking", "component-update", "sync", "gpu", "dev-shm-usage"]
+AXE = Path(__file__).resolve().parents[2] / "report/node_modules/axe-core/axe.min.js"
 
 
 class Browser:
@@ -62,6 +66,43 @@ class Browser:
         """All that the page shows, tooltips and labels included."""
         return self.script("return document.querySelector('main').outerHTML")
 
+    def box(self, selector):
+        return self.script(
+            "return document.querySelector(arguments[0]).getBoundingClientRect()", selector
+        )
+
+    def focused(self):
+        return self.driver.switch_to.active_element
+
+    def go(self, view):
+        """Follows an address within the page."""
+        self.script("location.hash = arguments[0]", view)
+        self.settle()
+
+    def screen(self, width=0, height=0, scheme="light"):
+        """Zero is the window's own size."""
+        size = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
+        self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
+        features = [{"name": "prefers-color-scheme", "value": scheme}]
+        self.driver.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": features})
+
+    def violations(self):
+        """What axe-core finds with its default rules: each rule's name, and the elements."""
+        if not self.script("return 'axe' in window"):
+            assert AXE.exists(), f"{AXE} is missing; scripts/test installs it"
+            self.script(AXE.read_text())
+        found = self.driver.execute_async_script(
+            "axe.run({resultTypes: ['violations'], preload: false})"
+            ".then(result => arguments[0](result.violations))"
+        )
+        return {rule["id"]: [node["html"] for node in rule["nodes"]] for rule in found}
+
+    def printed_pages(self):
+        """The text of each page that the browser prints."""
+        pdf = base64.b64decode(self.driver.print_page())
+        text = subprocess.run(["pdftotext", "-", "-"], input=pdf, capture_output=True, check=True)
+        return text.stdout.decode().split("\f")[:-1]
+
     def errors(self):
         """Script errors and refused requests since the last call."""
         return [entry["message"] for entry in self.driver.get_log("browser")]
@@ -78,6 +119,7 @@ def chromium():
 def browser(chromium):
     """A browser whose pages must raise no error and attempt no request."""
     yield chromium
+    chromium.screen()
     assert chromium.errors() == []
 
 

@@ -1,12 +1,11 @@
-import base64
 import csv
 import hashlib
 import random
 import stat
-import subprocess
 from pathlib import Path
 
 import pytest
+from documents import docx, run
 from selenium.webdriver.common.keys import Keys
 
 DATA = Path(__file__).resolve().parents[2] / "data"
@@ -62,6 +61,9 @@ def test_marks_and_differences_fall_on_the_right_words(nearkin, report, browser,
     report("essay.txt", "--sources", "book.txt", view="#essay/0")
     assert "".join(browser.texts(".essay mark")) == copied
     browser.click(".essay .badge")
+    assert browser.texts(".source mark") == [disguised, second]
+    assert browser.texts(".source .differs") == ["original"]
+    browser.click(".source a", "All passages")
     assert browser.texts(".passage mark") == [copied, disguised, second]
     assert browser.texts(".passage .differs") == ["original"]
     assert browser.texts(".passage .small") == ["essay.txt · paragraph 2", "book.txt · paragraph 3"]
@@ -87,7 +89,7 @@ def test_switches_hide_matches_and_leave_the_score(nearkin, report, browser, pro
     assert browser.texts(".essay mark") == [short, long]
     browser.click("#short")
     assert browser.texts(".essay mark") == [long]
-    assert browser.texts(".arithmetic p") == ["20% matched: 75 of 375 words"]
+    assert browser.texts(".matched") == ["20% matched: 75 of 375 words"]
 
 
 @pytest.fixture
@@ -107,9 +109,8 @@ def signed(nearkin, prose):
 def test_hidden_names_are_in_no_view(report, browser, signed):
     report("class", code=1)
     browser.click("#hideNames")
-    for view in ["", "essay/0", "essay/1", "essay/2", "pair/0/1", "case/0", "case/2"]:
-        browser.script("location.hash = arguments[0]", view)
-        browser.settle()
+    for view in ["", "essay/0", "essay/1", "essay/2", "essay/0/1", "pair/0/1", "case/0", "case/2"]:
+        browser.go(view)
         markup = browser.markup()
         assert [word for name in signed for word in name.split() if word in markup] == [], view
 
@@ -125,14 +126,7 @@ def test_a_printed_case_has_hashes_and_no_other_student(report, browser, signed)
     assert browser.texts("code") == hashes[:2]
 
 
-def printed_pages(browser):
-    """The text of each page that the browser prints."""
-    pdf = base64.b64decode(browser.driver.print_page())
-    text = subprocess.run(["pdftotext", "-", "-"], input=pdf, capture_output=True, check=True)
-    return text.stdout.decode().split("\f")[:-1]
-
-
-@pytest.mark.parametrize("view", ["#case/0", "#essay/0", "#pair/0/1"])
+@pytest.mark.parametrize("view", ["#case/0", "#essay/0/1", "#pair/0/1"])
 def test_a_cases_pdf_holds_no_word_of_a_classmates_own(nearkin, report, browser, prose, view):
     first, second, third, fourth = (prose(40) for _ in range(4))
     own = [" ".join(f"unshared{letter}{word}" for word in prose(12).split()) for letter in "abcd"]
@@ -142,7 +136,7 @@ def test_a_cases_pdf_holds_no_word_of_a_classmates_own(nearkin, report, browser,
     nearkin.write("class/b.txt", f"{own[0]}. {first}. {own[1]}. {second}. {own[2]}.")
     nearkin.write("class/c.txt", f"{' '.join(edited)}. {own[3]}. {fourth}.")
     report("class", view=view)
-    text = " ".join(printed_pages(browser))
+    text = " ".join(browser.printed_pages())
     assert "[…]" in text
     assert text.count(second.split()[5]) >= 3, "the shared wording is printed on both sides"
     assert "unshared" not in text
@@ -154,7 +148,7 @@ def test_a_ring_does_not_lengthen_a_case(nearkin, report, browser, prose):
         edited = [word for word in words if chance.random() > 0.05]
         nearkin.write(f"class/{i}.txt", f"{prose(50)}. {' '.join(edited)}")
     report("class", view="#case/0")
-    assert len(printed_pages(browser)) <= 3
+    assert len(browser.printed_pages()) <= 3
 
 
 def test_names_stay_hidden_after_a_reload_and_in_a_new_tab(report, browser, signed):
@@ -186,15 +180,63 @@ def test_back_and_reload_keep_the_place_and_the_order(nearkin, report, browser, 
     assert browser.texts("[aria-sort]") == ["Words"]
     browser.click(STUDENTS, "a.txt")
     browser.press("j", "j")
-    place = browser.script("return scrollY")
-    assert place > 1000
-    browser.press(Keys.ENTER)
-    assert second in browser.script("return document.activeElement.textContent")
+    where = "return [scrollY, document.querySelector('#pane-scroll').scrollTop]"
+    browser.script("scrollBy(0, -70); document.querySelector('#pane-scroll').scrollTop = 123")
+    place = browser.script(where)
+    assert place[0] > 1000 and place[1] == 123
+    browser.click(".source a", "All passages")
+    assert second in browser.focused().text
+    for come_back in browser.driver.back, browser.driver.refresh:
+        come_back()
+        browser.settle()
+        assert browser.script(where) == place
+        assert browser.texts(".essay [data-current]") == [second]
     browser.driver.back()
     browser.settle()
-    assert browser.script("return scrollY") == place
-    browser.driver.refresh()
-    assert browser.script("return scrollY") == place
+    assert (browser.texts(".source"), browser.script("return scrollY")) == ([], 0)
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (390, 800)])
+def test_each_match_opens_its_source_beside_the_essay(nearkin, report, browser, prose, size):
+    first, second, third = prose(40), prose(60), prose(30)
+    parts = [prose(400), first, prose(400), second, prose(400), third, prose(400)]
+    nearkin.write("class/a.txt", "\n".join(parts))
+    nearkin.write("class/b.txt", "\n".join([prose(500), third, prose(500), first, prose(500)]))
+    book = nearkin.write("book.txt", f"{prose(900)}\n{second}\n{prose(900)}")
+    browser.screen(*size)
+    report("class", "--sources", book, view="#essay/0")
+    assert browser.texts("#match-count") == ["3 matches"]
+    in_sight = """
+        const mark = document.querySelector(arguments[0]);
+        const { x, y, width, height } = mark.getClientRects()[0];
+        return document.elementFromPoint(x + width / 2, y + height / 2) === mark"""
+    matches = [(first, "b.txt"), (second, "book.txt"), (third, "b.txt")]
+    for key, number in zip("jjjjk", [1, 2, 3, 1, 3], strict=True):
+        browser.press(key)
+        words, source = matches[number - 1]
+        assert browser.texts("#match-count") == [f"{number} of 3"]
+        assert browser.texts("#source-name bdi") == [source]
+        for side in ".essay [data-current]", ".source [data-current]":
+            assert browser.texts(side) == [words]
+            assert browser.script(in_sight, side), (number, side)
+    place = browser.box(".essay [data-current]")["top"]
+    browser.press(Keys.ESCAPE)
+    assert browser.texts(".source") == []
+    assert browser.focused().get_attribute("data-match").startswith("#essay/0/1/")
+    assert abs(browser.box(".essay :focus + mark")["top"] - place) < 30
+    browser.press(Keys.ENTER)
+    assert browser.focused().get_attribute("id") == "source-name"
+
+
+def test_right_to_left_text_keeps_its_direction_under_the_labels(nearkin, report, browser, prose):
+    hebrew = str.maketrans({chr(ord("a") + i): chr(0x5D0 + i) for i in range(26)})
+    shared = prose(40).translate(hebrew)
+    for name in "ab":
+        nearkin.write(f"class/{name}.txt", f"{shared}\n{prose(60)}")
+    report("class", view="#essay/0/1")
+    for side in ".essay", ".source":
+        assert [text.strip("1\n") for text in browser.texts(f"{side} p:dir(rtl)")] == [shared]
+    assert browser.box(".essay .badge")["right"] > browser.box(".essay p")["right"] - 20
 
 
 def test_side_by_side_tints_just_the_words_that_count(nearkin, report, browser, prose):
@@ -215,25 +257,52 @@ def test_structure_is_drawn_and_a_partly_read_file_stands_on_top(nearkin, report
     report("class", "--sources", nearkin.write("book.txt", quoted), code=1)
     assert browser.texts(STUDENTS) == ["z.txt", "a.html"]
     browser.click(STUDENTS, "a.html")
-    assert [text.strip() for text in browser.texts(".part-heading")] == ["My title"]
-    assert browser.texts(".part-block-quotation mark.quoted") == [quoted]
+    assert [text.strip() for text in browser.texts(".essay h3")] == ["My title"]
+    assert browser.texts(".essay blockquote mark.quoted") == [quoted]
     assert browser.texts(".citation") == ["cited"]
 
 
+def test_footnotes_and_quotations_are_set_apart(nearkin, report, browser, prose):
+    quoted, note = prose(12), prose(10)
+    notes = f'<w:footnotes><w:footnote w:id="2"><w:p>{run(note)}</w:p></w:footnote></w:footnotes>'
+    body = run(f"{prose(80)} “{quoted}” {prose(80)}.")
+    body += '<w:r><w:footnoteReference w:id="2"/></w:r>'
+    nearkin.write("a.docx", docx(body, footnotes=notes))
+    report("a.docx", nearkin.write("b.txt", prose(80)), view="#essay/0")
+    assert browser.texts(".quotation") == [quoted]
+    assert [text.strip() for text in browser.texts(".part-note")] == [note]
+
+
 def test_no_view_is_wider_than_a_phone_and_the_score_comes_first(report, browser):
+    browser.screen(390, 800)
     report(*SAMPLE, code=1)
-    phone = {"width": 390, "height": 800, "deviceScaleFactor": 1, "mobile": False}
-    browser.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", phone)
-    box = "return document.querySelector(arguments[0]).getBoundingClientRect()"
-    try:
-        assert browser.script(box, ".score")["right"] <= 390
-        for view in ["class", "case/0", "pair/0/1", "essay/0"]:
-            browser.script("location.hash = arguments[0]", view)
-            browser.settle()
-            assert browser.script("return document.documentElement.scrollWidth") <= 390, view
-        assert browser.script(box, ".big")["top"] < browser.script(box, ".essay")["top"]
-    finally:
-        browser.driver.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+    assert browser.box(".score")["right"] <= 390
+    for view in ["class", "case/0", "pair/0/1", "essay/0/1", "essay/0"]:
+        browser.go(view)
+        assert browser.script("return document.documentElement.scrollWidth") <= 390, view
+    assert browser.box(".big")["top"] < browser.box(".essay")["top"]
+
+
+@pytest.mark.parametrize("screen", [(1280, 720, "light"), (390, 800, "dark")])
+def test_axe_finds_nothing_in_any_view(report, browser, screen):
+    browser.screen(*screen)
+    rows = report(*SAMPLE, code=1)
+    flagged = next(i for i, row in enumerate(rows) if row["flags"])
+    unread = next(i for i, row in enumerate(rows) if row["status"] == "unread")
+    for view in ["", f"essay/{flagged}", f"essay/{unread}", "essay/0/1", "pair/0/1", "case/0"]:
+        browser.go(view)
+        assert browser.violations() == {}, view
+
+
+def test_every_sources_colour_can_be_read(nearkin, report, browser, prose):
+    taken = [prose(20) for _ in range(8)]
+    nearkin.write("essay.txt", "\n".join(f"{prose(20)} {words}" for words in taken))
+    nearkin.write("sources.jsonl", {f"source{i}": words for i, words in enumerate(taken)})
+    report("essay.txt", "--sources", "sources.jsonl", view="#essay/0")
+    assert len(browser.texts(".sources .badge")) == 8
+    for scheme in "light", "dark":
+        browser.screen(1280, 1200, scheme)
+        assert browser.violations() == {}, scheme
 
 
 def test_every_form_of_result_names_the_files_left_uncompared(nearkin, report, browser):
@@ -297,6 +366,7 @@ def test_a_point_on_the_topic_map_opens_its_essay(nearkin, report, browser, pros
     report("class", "--template", nearkin.write("prompt.txt", prompt))
     topics = [set(text.split(", ")[:2]) for text in browser.texts("li button > :nth-child(2)")]
     assert sorted(topics, key=min) == [{"engine", "piston"}, {"ocean", "whale"}]
+    assert browser.violations() == {}
     name = browser.texts(".topic-map circle")[3]
     browser.script(
         "document.querySelectorAll('.topic-map circle')[3].dispatchEvent(new Event('click'))"
