@@ -43,7 +43,8 @@ def embed(texts: list[str]) -> numpy.ndarray:
                 "token_type_ids": 0 * ids,
             }
             vectors[rows] = model.run(None, given)[0].mean(axis=1)
-    return vectors / numpy.linalg.norm(vectors, axis=1, keepdims=True)
+    vectors /= numpy.linalg.norm(vectors, axis=1, keepdims=True)
+    return vectors
 
 
 def main() -> None:

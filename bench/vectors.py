@@ -2,7 +2,8 @@
 
     python bench/embeddings.py news.jsonl news.npy && python bench/vectors.py news.npy
 
-It needs the nearkin package, and semhash. Both tools get the same matrix in memory, and one core.
+They need onnxruntime, tokenizers, huggingface_hub, semhash and the nearkin package. Both tools get
+the same matrix in memory, and one core.
 """
 
 import argparse
@@ -10,6 +11,7 @@ import os
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -91,10 +93,9 @@ def search(vectors: numpy.ndarray) -> None:
         seconds = timed(lambda: index.add_many(stored))[1]
         print(f"index: {seconds:.2f} s, {index.info()['bytes'] / len(stored):.0f} bytes a vector")
         for threshold in (0.9, 0.7, 0.5):
-            answers, seconds = timed(
-                lambda t=threshold: [index.query(q, threshold=t) for q in queries]
-            )
-            together = timed(lambda t=threshold: index.query_many(queries, threshold=t))[1]
+            query = partial(index.query, threshold=threshold)
+            answers, seconds = timed(partial(list, map(query, queries)))
+            together = timed(partial(index.query_many, queries, threshold=threshold))[1]
             due = numpy.minimum((cosines >= threshold).sum(axis=1), 10)
             bars = numpy.maximum(numpy.partition(cosines, -10)[:, -10], threshold) - 1e-6
             right = sum(

@@ -192,7 +192,8 @@ class Index(_Adder):
     ) -> Added:
         """Adds documents on all threads. One without an id gets its position as its id.
 
-        `ids` names the rows of a matrix. If ids have other texts, and not `replace`, this adds the rest and then raises.
+        `ids` names the rows of a matrix. If ids have other texts, and not `replace`, this adds the
+        rest and then raises.
         """
         [counts] = self._run(
             "index", documents, ids, {"label": label, "replace": replace, **options}
