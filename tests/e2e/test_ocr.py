@@ -5,13 +5,14 @@ import functools
 import os
 import random
 import shutil
+import string
 import subprocess
 import textwrap
 import zlib
 from pathlib import Path
 
 import pytest
-from documents import docx_with, line, pdf, png, run
+from documents import docx_with, line, pdf, png, run, stream
 
 PICTURES = Path(__file__).resolve().parents[1] / "fixtures" / "pictures"
 COPIED = (
@@ -130,6 +131,16 @@ def test_a_text_layer_is_a_disguise_only_if_the_page_shows_other_text(nearkin):
     assert flagged == {"false.pdf": ["false-text-layer"], "covered.pdf": ["false-text-layer"]}
     assert rows["false.pdf"]["flags"][0]["hidden"] == [OWN]
     assert [name for name, row in rows.items() if row["status"] != "checked"] == ["annotated.pdf"]
+
+
+def test_a_font_with_exchanged_letters_is_read_as_it_looks_and_flagged(nearkin):
+    letters = string.ascii_lowercase
+    pairs = "".join(f"<{ord(c):02X}><{ord(letters[i - 7]):04X}>" for i, c in enumerate(letters))
+    table = f"1 begincodespacerange<00><FF>endcodespacerange 26 beginbfchar{pairs}endbfchar"
+    font = "/Subtype/Type1/BaseFont/Helvetica/ToUnicode 5 0 R"
+    file = pdf(paragraph(COPIED), font=font, more=[stream(table)])
+    [row] = check(nearkin, {"a.pdf": file}).values()
+    assert row["score"] >= 0.9 and kinds(row) == ["false-text-layer"]
 
 
 def test_poor_recognition_is_never_clean(nearkin):

@@ -53,7 +53,7 @@ absl::StatusOr<Sight> SightCache::FindOrMake(const std::string& key,
   made_.wait(lock, [&] { return being_made_.insert(key).second; });
   lock.unlock();
   std::optional<Sight> known = Find(key);
-  absl::StatusOr<Sight> sight = known ? *std::move(known) : make();
+  absl::StatusOr<Sight> sight = known ? std::move(*known) : make();
   if (!known && sight.ok()) Keep(key, *sight);
   lock.lock();
   being_made_.erase(key);
