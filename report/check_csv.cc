@@ -33,8 +33,10 @@ std::string LaterColumns(const CheckResult& result, size_t i) {
   const std::string counts =
       submission.score ? fmt::format("{},{},{}", words.cover, words.reading, words.own) : ",,";
   const SameAuthor* party = SameAuthorAs(result, i);
-  const std::string last =
-      submission.score ? fmt::format("{},{}", words.dismissed, submission.recognized_words) : ",";
+  std::string last =
+      submission.score ? fmt::format("{},{},", words.dismissed, submission.recognized_words) : ",,";
+  if (submission.meaning)
+    last += fmt::format("{:.4f}", submission.ShareOf(submission.meaning->words));
   if (party == nullptr) return fmt::format("{},,,{}", counts, last);
   std::vector<std::string_view> files;
   for (const uint32_t member : party->members) {

@@ -87,6 +87,7 @@ class PageWriter {
       json_.Value(source->text);
       for (const MatchedPassage& passage : source->passages)
         matched_[source->text].push_back(passage.b);
+      for (const MatchedLead& lead : source->leads) matched_[source->text].push_back(lead.b);
     });
     json_.Field("evidence", submission.evidence());
     json_.Field("more_sources", submission.sources.size() - shown.size()).EndObject();

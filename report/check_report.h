@@ -22,7 +22,7 @@ inline constexpr std::string_view kCheckCsvHeader =
     "sha256";
 inline constexpr std::string_view kCheckCsvLaterColumns =
     ",cover_words,reading_words,own_words,not_compared_with,same_author_basis,dismissed_words,"
-    "ocr_words\r\n";
+    "ocr_words,meaning_score\r\n";
 
 // One self-contained page. It holds every submission whole, but of an outside document only the
 // matched passages and a little around them.

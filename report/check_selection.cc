@@ -24,7 +24,8 @@ std::vector<const SourceMatch*> SourcesToShow(const Submission& submission) {
   size_t counted = 0;
   size_t others = 0;
   for (const SourceMatch& source : submission.sources) {
-    bool show = source.counted_words > 0 ? ++counted <= kCountedSources : ++others <= kOtherSources;
+    const bool counts = source.counted_words > 0 || source.meaning_words > 0;
+    bool show = counts ? ++counted <= kCountedSources : ++others <= kOtherSources;
     show |= std::ranges::count(submission.dismissals, source.text, &Dismissal::source) > 0;
     for (const MatchedPassage& passage : source.passages) {
       for (const auto& [span, standing] : passage.a_shared) {

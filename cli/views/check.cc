@@ -62,6 +62,28 @@ std::vector<std::string> Row(const Submission& submission, const std::string& na
   return row;
 }
 
+// The files that have leads, or nothing if none was checked by meaning.
+std::string DescribeLeads(const CheckResult& result, const std::vector<std::string>& names,
+                          const std::vector<size_t>& order) {
+  if (std::ranges::none_of(result.submissions, [](auto& one) { return one.meaning.has_value(); }))
+    return "";
+  std::vector<std::vector<std::string>> rows = {{"submission", "by meaning", "kind", "close to"}};
+  for (const size_t i : order) {
+    const Submission& submission = result.submissions[i];
+    if (!submission.meaning || submission.meaning->words == 0) continue;
+    const SourceMatch& first =
+        *std::ranges::max_element(submission.sources, {}, &SourceMatch::meaning_words);
+    const auto more =
+        std::ranges::count_if(submission.sources, [](auto& one) { return one.meaning_words > 0; });
+    rows.push_back({names[i], Percent(submission.ShareOf(submission.meaning->words)),
+                    std::string(Name(first.leads.front().kind)),
+                    names[first.text] + (more > 1 ? fmt::format(", and {} more", more - 1) : "")});
+  }
+  if (rows.size() == 1) return "\nNo rewritten or translated passage was found.\n";
+  return "\n" + FormatTable(rows, "lrll") +
+         "These are leads to read, and no part of any score. Honest writers can say the same.\n";
+}
+
 }  // namespace
 
 std::string Describe(const CheckResult& result, const Display&) {
@@ -75,7 +97,7 @@ std::string Describe(const CheckResult& result, const Display&) {
   std::vector<std::vector<std::string>> rows = {
       {"submission", "score", "words", "not counted", "evidence", "shared with"}};
   for (const size_t i : order) rows.push_back(Row(result.submissions[i], names[i], names));
-  std::string out = FormatTable(rows, "lrrrrl");
+  std::string out = FormatTable(rows, "lrrrrl") + DescribeLeads(result, names, order);
 
   std::string notes;
   for (size_t group = 0; group < result.groups.size(); ++group) {

@@ -98,6 +98,10 @@ std::string Describe(const ComparedPair& pair, const Display& display) {
       Plural(comparison.b_words, "word"), comparison.jaccard, comparison.cosine,
       comparison.containment, Plural(comparison.passages.size(), "shared passage"),
       Plural(words, "word"));
+  if (comparison.meaning_words) {
+    out += fmt::format("{} by meaning, with {} more\n", Plural(comparison.leads.size(), "lead"),
+                       Plural(*comparison.meaning_words, "word"));
+  }
   const CodePointOffsets a(pair.a.text);
   const CodePointOffsets b(pair.b.text);
   size_t number = 0;
@@ -108,6 +112,15 @@ std::string Describe(const ComparedPair& pair, const Display& display) {
     const Difference difference = display.colour ? pair.comparer.Differ(passage) : Difference{};
     out += Show('A', pair.a.text, passage.a, difference.a, display);
     out += Show('B', pair.b.text, passage.b, difference.b, display);
+  }
+  for (const Lead& lead : comparison.leads) {
+    out += fmt::format("\n{}. {}, a lead to read: characters {}-{} of A, {}-{} of B\n", ++number,
+                       Name(lead.kind), a(lead.a.begin), a(lead.a.end), b(lead.b.begin),
+                       b(lead.b.end));
+    for (const SentencePair& sentences : lead.sentences) {
+      out += Show('A', pair.a.text, sentences.a, {&sentences.a, 1}, display);
+      out += Show('B', pair.b.text, sentences.b, {&sentences.b, 1}, display);
+    }
   }
   return display.first ? out : "\n" + out;
 }

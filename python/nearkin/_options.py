@@ -251,6 +251,8 @@ class CompareOptions(TypedDict, total=False):
     chars: int
     symbols: bool
     weights: Literal["binary", "count"]
+    meaning: bool
+    model: Path
     format: Literal["auto", "text", "lines", "jsonl", "csv", "tsv"]
     text_field: str | Sequence[str]
     id_field: str
@@ -267,6 +269,8 @@ class CheckOptions(TypedDict, total=False):
     template: Paths
     index: Path
     no_peers: bool
+    meaning: bool
+    model: Path
     own_work: bool
     roster: Path
     folder_per_student: bool

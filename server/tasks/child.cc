@@ -83,6 +83,9 @@ struct Work {
   JobContext context;
 };
 
+// Nothing of an upload may stay outside DATA, or outlive the request or check that brought it.
+MeaningCache NoCache() { return MeaningCache(); }
+
 absl::Status Read(const Work& work) {
   ReadOrder request;
   NK_RETURN_IF_ERROR(work.ReadOptions(request));
@@ -106,6 +109,7 @@ absl::Status Read(const Work& work) {
 absl::Status Compare(const Work& work) {
   CompareRequest request;
   NK_RETURN_IF_ERROR(work.ReadOptions(request));
+  request.meaning.cache = NoCache();
   request.in_memory.emplace(work.Inputs("a").at(0), work.Inputs("b").at(0));
   // A pair that cannot be read is the whole request.
   struct FirstProblem : Observer {
@@ -142,6 +146,7 @@ absl::Status CheckClass(const Work& work) {
   for (const Input& roster : work.Inputs("roster")) options.authors.roster_file = roster;
   for (const Input& review : work.Inputs("review")) request.review_file = review;
   options.index = work.task.index;
+  options.meaning.cache = NoCache();
 
   const auto output = [&](std::string_view name) {
     const std::string path = fmt::format("{}/{}", work.task.output, name);

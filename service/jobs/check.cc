@@ -10,6 +10,7 @@
 #include "query/essays/review/review.h"
 #include "report/check_report.h"
 #include "service/field_groups.h"
+#include "service/jobs/model.h"
 #include "service/version.h"
 #include "storage/files/file.h"
 
@@ -81,6 +82,7 @@ void CheckRequest::Declare(Fields& fields) {
       .ValueName("FILE");
   fields.Path("index", &options.index, "An index to check against").ValueName("INDEX");
   fields.Add("no_peers", &options.no_peers, "Do not compare the submissions with each other");
+  DeclareMeaning(fields, &options.meaning);
   fields.Add("own_work", &options.own_work, "Count a student's own archived work");
   fields.Path("roster", &options.authors.roster, "A CSV file of students, their files and groups")
       .ValueName("FILE");

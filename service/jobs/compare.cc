@@ -3,7 +3,9 @@
 #include <optional>
 
 #include "indexer/input/reader.h"
+#include "query/essays/meaning/two_texts.h"
 #include "service/field_groups.h"
+#include "service/jobs/model.h"
 
 namespace nearkin {
 namespace {
@@ -97,6 +99,7 @@ void CompareRequest::Declare(Fields& fields) {
       .ValueName("FILE");
   DeclareShingles(fields, &options.text);
   DeclareWeights(fields, &options.weights);
+  DeclareMeaning(fields, &meaning);
   DeclareReading(fields, &input);
   fields.Add("no_ocr", &no_ocr, "Leave scans and pictures of text unread").Excludes("ocr_language");
 }
@@ -104,6 +107,7 @@ void CompareRequest::Declare(Fields& fields) {
 absl::Status RunJob(const CompareRequest& request, const JobContext& context,
                     Sink<ComparedPair> take) {
   NK_ASSIGN_OR_RETURN(const std::vector<FilePair> pairs, ListPairs(request));
+  if (request.meaning.on) NK_RETURN_IF_ERROR(request.meaning.model.Get().status());
   DocumentSource reading = {.options = request.input};
   reading.options.ocr &= !request.no_ocr;
   const InputOptions input = reading.OptionsIn(context);
@@ -134,7 +138,7 @@ absl::Status RunJob(const CompareRequest& request, const JobContext& context,
         return absl::OkStatus();
       },
       [&](int slot) {
-        const auto& [pair, a, b, comparer, comparison] = slots[slot];
+        auto& [pair, a, b, comparer, comparison] = slots[slot];
         NK_RETURN_IF_ERROR(context.workers.CheckInterrupt());
         for (const absl::StatusOr<OneText>* side : {&a, &b}) {
           if (side->ok()) NoteOcr(**side, context.observer);
@@ -143,10 +147,17 @@ absl::Status RunJob(const CompareRequest& request, const JobContext& context,
         }
         context.observer.Advance(1);
         if (!a.ok() || !b.ok()) return absl::OkStatus();
-        return take({{a->id, a->text, a->recognized},
-                     {b->id, b->text, b->recognized},
-                     comparison,
-                     *comparer});
+        const ComparedPair compared = {{a->id, a->text, a->recognized},
+                                       {b->id, b->text, b->recognized},
+                                       comparison,
+                                       *comparer};
+        if (request.meaning.on) {
+          std::vector<std::string> notes;
+          NK_RETURN_IF_ERROR(CompareByMeaning(compared.a, compared.b, request.options.text,
+                                              request.meaning, context.workers, comparison, notes));
+          for (const std::string& note : notes) context.observer.Note(note);
+        }
+        return take(compared);
       });
 }
 

@@ -7,6 +7,7 @@
 
 #include "core/base/json_writer.h"
 #include "query/essays/align/comparison.h"
+#include "query/essays/meaning/encoding.h"
 #include "service/job.h"
 
 namespace nearkin {
@@ -25,6 +26,7 @@ struct CompareRequest {
   InputOptions input = {.ocr = true};
   bool no_ocr = false;
   CompareOptions options;
+  MeaningOptions meaning;
 };
 
 struct ComparedPair {

@@ -1,6 +1,7 @@
 #include "service/jobs/model.h"
 
 #include "core/embed/models.h"
+#include "query/essays/meaning/encoding.h"
 #include "storage/models/install.h"
 
 namespace nearkin {
@@ -56,6 +57,12 @@ absl::StatusOr<ModelInfo> RunJob(const ModelRequest& request, const JobContext& 
   info.pooling = config.pooling == ModelConfig::Pooling::kMean ? "mean" : "cls";
   info.prefix = config.prefix;
   return info;
+}
+
+void DeclareMeaning(Fields& fields, MeaningOptions* options) {
+  fields.Add("meaning", &options->on,
+             "Also find rewritten and translated passages, as leads that change no score");
+  DeclareModel(fields, &options->model.named);
 }
 
 }  // namespace nearkin

@@ -11,6 +11,8 @@
 
 namespace nearkin {
 
+struct MeaningOptions;
+
 struct ModelRequest {
   enum class Action { kInstall, kShow };
 
@@ -43,5 +45,7 @@ absl::StatusOr<ModelInfo> RunJob(const ModelRequest& request, const JobContext& 
 
 // The option `model`, for any job that may need one.
 void DeclareModel(Fields& fields, std::string* folder);
+// That and `meaning`, for the jobs that find passages.
+void DeclareMeaning(Fields& fields, MeaningOptions* options);
 
 }  // namespace nearkin

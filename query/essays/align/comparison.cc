@@ -1,5 +1,7 @@
 #include "query/essays/align/comparison.h"
 
+#include <algorithm>
+#include <cmath>
 #include <span>
 
 #include "core/text/word_diff.h"
@@ -65,14 +67,33 @@ void WritePassageFields(const Passage& passage, const CodePointOffsets& a,
   json.Field("kind", Name(passage.kind)).Field("words", passage.a_words.size());
 }
 
+void WriteLeadFields(const Lead& lead, const CodePointOffsets& a, const CodePointOffsets& b,
+                     JsonWriter& json) {
+  WritePassageFields(lead, a, b, json);
+  json.Key("sentences").BeginArray();
+  for (const SentencePair& pair : lead.sentences) {
+    WriteSpan(a(pair.a), json.BeginObject().Key("a"));
+    WriteSpan(b(pair.b), json.Key("b"));
+    json.Field("cosine", std::round(pair.cosine * 1000.0) / 1000).EndObject();
+  }
+  json.EndArray();
+}
+
 void WriteJson(NamedText a, NamedText b, const Comparison& comparison, JsonWriter& json) {
   json.BeginObject().Field("a", a.id).Field("b", b.id);
   json.Field("jaccard", comparison.jaccard).Field("cosine", comparison.cosine);
-  json.Field("containment", comparison.containment).Key("passages").BeginArray();
+  json.Field("containment", comparison.containment);
+  if (const auto words = comparison.meaning_words)
+    json.Field("meaning_score", static_cast<double>(*words) / std::max(comparison.a_words, 1u));
+  json.Key("passages").BeginArray();
   const CodePointOffsets a_offsets(a.text);
   const CodePointOffsets b_offsets(b.text);
   for (const Passage& passage : comparison.passages) {
     WritePassageFields(passage, a_offsets, b_offsets, json.BeginObject());
+    json.EndObject();
+  }
+  for (const Lead& lead : comparison.leads) {
+    WriteLeadFields(lead, a_offsets, b_offsets, json.BeginObject());
     json.EndObject();
   }
   json.EndArray().Key("a_ocr").BeginArray();

@@ -1,6 +1,7 @@
 // Two texts side by side: their exact similarities and their shared passages.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -9,7 +10,7 @@
 #include "core/similarity.h"
 #include "core/text/utf8.h"
 #include "query/essays/align/aligner.h"
-#include "query/essays/align/passage.h"
+#include "query/essays/align/lead.h"
 #include "query/essays/align/wording.h"
 
 namespace nearkin {
@@ -27,6 +28,10 @@ struct Comparison {
   uint32_t a_words = 0;
   uint32_t b_words = 0;
   std::vector<Passage> passages;
+  // Only if they were compared by meaning too. The words are those of `a` that are in the leads'
+  // sentences and in no passage.
+  std::vector<Lead> leads;
+  std::optional<uint32_t> meaning_words;
 };
 
 // The words on each side of a passage that the other side lacks, in bytes and in order.
@@ -73,6 +78,9 @@ void WriteJson(NamedText a, NamedText b, const Comparison& comparison, JsonWrite
 // The fields of an open object: a, b, kind and words.
 void WritePassageFields(const Passage& passage, const CodePointOffsets& a,
                         const CodePointOffsets& b, JsonWriter& json);
+// The same, and sentences.
+void WriteLeadFields(const Lead& lead, const CodePointOffsets& a, const CodePointOffsets& b,
+                     JsonWriter& json);
 // [start, end].
 void WriteSpan(Span span, JsonWriter& json);
 

@@ -13,10 +13,14 @@ enum class PassageKind {
   kEdited,     // Some words replaced, dropped or added.
   kReordered,  // Much of the shared wording comes in another order.
   kCondensed,  // One side is less than half as long as the other.
+  // These two are found by meaning, and only a Lead has them.
+  kRewritten,
+  kTranslated,
 };
 
 constexpr std::string_view Name(PassageKind kind) {
-  constexpr std::string_view kNames[] = {"verbatim", "edited", "reordered", "condensed"};
+  constexpr std::string_view kNames[] = {"verbatim",  "edited",    "reordered",
+                                         "condensed", "rewritten", "translated"};
   return kNames[static_cast<int>(kind)];
 }
 

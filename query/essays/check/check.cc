@@ -10,9 +10,10 @@
 #include "indexer/indexer.h"
 #include "indexer/input/reader.h"
 #include "indexer/input/streams/encoding.h"
+#include "indexer/meaning.h"
 #include "indexer/rebuild.h"
 #include "query/essays/check/author_findings.h"
-#include "query/essays/check/by_words.h"
+#include "query/essays/check/by_meaning.h"
 #include "query/essays/check/groups.h"
 #include "query/essays/check/matching.h"
 #include "query/essays/check/misleading_scores.h"
@@ -43,6 +44,7 @@ class Checker {
 
   absl::StatusOr<CheckResult> Run(std::span<const Input> inputs) {
     NK_RETURN_IF_ERROR(OpenIndex());
+    NK_RETURN_IF_ERROR(LoadModel());
     NK_RETURN_IF_ERROR(ReadTemplates());
     NK_ASSIGN_OR_RETURN(submissions_, ReadSubmissions(inputs, input_, options_.authors, workers_,
                                                       observer_, result_));
@@ -76,6 +78,16 @@ class Checker {
     return absl::OkStatus();
   }
 
+  // Now, so that a missing model is refused before any file is read.
+  absl::Status LoadModel() const {
+    const MeaningOptions& meaning = options_.meaning;
+    const bool has_meaning = index_ && !index_->parameters().model.empty();
+    if (!meaning.on && !(options_.add && has_meaning)) return absl::OkStatus();
+    if (!index_) return meaning.model.Get().status();
+    if (!has_meaning) return At(options_.index, HasNoMeaning());
+    return EncoderFor(index_->parameters(), meaning.model).status();
+  }
+
   // Without the whole of it, honest students would be matched on the prompt.
   absl::Status ReadTemplates() {
     NK_ASSIGN_OR_RETURN(const std::vector<Input> inputs, ListInputSet(options_.templates));
@@ -88,6 +100,7 @@ class Checker {
         const Document& document = block.Parse(i);
         if (!document.problem.ok()) return At("`template`", document.problem);
         template_.Add(document.text, analyzer);
+        template_texts_.emplace_back(document.text);
       }
     }
   }
@@ -108,15 +121,26 @@ class Checker {
       tables[kind].Build(static_cast<PhraseKind>(kind), submissions_);
       return absl::OkStatus();
     }));
-    const ClassSearch search = {submissions_,      tables,   template_, text_,
-                                options_.own_work, workers_, observer_};
+    const ClassSearch search = {
+        submissions_,        tables,   template_, text_, options_.own_work, options_.no_peers,
+        options_.meaning.on, workers_, observer_};
     NK_ASSIGN_OR_RETURN(sources_read_,
                         Scan(search, "sources", options_.sources, Origin::kSupplied));
     NK_ASSIGN_OR_RETURN(readings_read_,
                         Scan(search, "readings", options_.readings, Origin::kReading));
     if (index_) NK_RETURN_IF_ERROR(ScanIndex(search, *index_, outside_));
+    const MeaningOptions& meaning = options_.meaning;
+    ClassMeanings meanings;
+    if (meaning.on)
+      NK_RETURN_IF_ERROR(meanings.ReadClass(search, meaning, index_.get(), outside_, result_));
     NK_RETURN_IF_ERROR(AssignParties(search, options_, index_.get(), outside_, result_));
+    NK_RETURN_IF_ERROR(ScoreByWords(search, tables));
+    if (!meaning.on) return absl::OkStatus();
+    NK_RETURN_IF_ERROR(meanings.ReadGiven(search, meaning, outside_, template_texts_, result_));
+    return AddLeads(search, std::move(meanings), meaning.weights, outside_, index_.get(), result_);
+  }
 
+  absl::Status ScoreByWords(const ClassSearch& search, PhraseTables& tables) {
     // Copies of a page among the sources do not make its wording common.
     std::vector<Holder> holders;
     for (const OutsideText& text : outside_) {
@@ -128,10 +152,8 @@ class Checker {
       tables[kind].AddHolders(submissions_, !options_.no_peers, holders);
       return absl::OkStatus();
     }));
-    const MatchByWords by_words(search, outside_, options_.model.alignment);
-    const MatchMethod* const methods[] = {&by_words};
     NK_ASSIGN_OR_RETURN(const ClassMatches matches,
-                        MatchClass(search, methods, outside_, index_.get()));
+                        MatchClass(search, options_.model.alignment, outside_, index_.get()));
     NK_ASSIGN_OR_RETURN(const bool set_text,
                         ScoreClass(submissions_, tables, matches, options_.model.scoring, workers_,
                                    result_.submissions));
@@ -186,6 +208,8 @@ class Checker {
     paths("Index", {options_.index}, documents(index_ ? index_->documents() : 0));
     paths("Template", Names(options_.templates));
     paths("Readings", Names(options_.readings), documents(readings_read_));
+    if (options_.meaning.on)
+      result_.settings.push_back({"Meaning", EscapeName(options_.meaning.model.Get()->name())});
     if (options_.own_work) result_.settings.push_back({"Own earlier work", "counted"});
     paths("Roster", {RosterInput(options_.authors).value_or(Input()).name});
     if (options_.authors.folder_per_student) result_.settings.push_back({"Authors", "by folder"});
@@ -204,6 +228,7 @@ class Checker {
   TextOptions text_;
   std::unique_ptr<Snapshot> index_;
   TemplateText template_;
+  std::vector<std::string> template_texts_;
   std::vector<PreparedSubmission> submissions_;
   std::vector<OutsideText> outside_;
   uint64_t sources_read_ = 0;
@@ -236,9 +261,12 @@ absl::StatusOr<CheckResult> Check(std::span<const Input> inputs, const InputOpti
 
 absl::Status AddToIndex(const CheckOptions& options, Workers& workers, Observer& observer,
                         CheckResult& result) {
+  IndexOptions request = RequestFor(result.text_options);
+  if (options.meaning.on) request.meaning = true;
+  request.model = options.meaning.model;
+  request.cache = options.meaning.cache;
   NK_ASSIGN_OR_RETURN(const auto indexer,
-                      Indexer::Open({options.index}, RequestFor(result.text_options),
-                                    options.replace, workers, observer));
+                      Indexer::Open({options.index}, request, options.replace, workers, observer));
   std::vector<std::string> authors(result.submissions.size());
   std::vector<NewDocument> documents;
   for (size_t i = 0; i < result.submissions.size(); ++i) {

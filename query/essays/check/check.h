@@ -12,6 +12,7 @@
 #include "query/essays/authors/authors.h"
 #include "query/essays/check/model.h"
 #include "query/essays/check/result.h"
+#include "query/essays/meaning/encoding.h"
 
 namespace nearkin {
 
@@ -23,8 +24,9 @@ struct CheckOptions {
   InputSet templates;     // What was handed out. It is left out, word for word.
   bool own_work = false;  // Count a student's own archived work.
   AuthorOptions authors;
-  CheckModel model;  // For fitting: no command changes it.
-  TextOptions text;  // If left as it is, the index's.
+  MeaningOptions meaning;  // With an index, that must have been made by the same model.
+  CheckModel model;        // For fitting: no command changes it.
+  TextOptions text;        // If left as it is, the index's.
 
   std::string label;  // The class's label in the index.
   bool add = false;   // AddToIndex() is to follow, so the index need not exist yet.

@@ -77,6 +77,10 @@ void CheckJson::WriteSource(size_t submission, const SourceMatch& match, JsonWri
   WritePlaces(text.recognized, offsets_[match.text], json.Key("ocr"));
   json.Field("score", match.score).Field("evidence", match.evidence);
   json.Field("counted_words", match.counted_words);
+  if (const Submission& of = result_.submissions[submission]; of.meaning) {
+    json.Field("meaning_score", of.ShareOf(match.meaning_words));
+    json.Field("meaning_words", match.meaning_words);
+  }
   json.Field("jaccard", match.jaccard).Field("cosine", match.cosine).Key("passages").BeginArray();
   for (const MatchedPassage& passage : match.passages) {
     WritePassageFields(passage, offsets_[submission], offsets_[match.text], json.BeginObject());
@@ -85,6 +89,11 @@ void CheckJson::WriteSource(size_t submission, const SourceMatch& match, JsonWri
     WriteStretches(passage.a_shared, "a", offsets_[submission], json.Key("a_shared"));
     WriteStretches(passage.b_shared, "b", offsets_[match.text], json.Key("b_shared"));
     json.EndObject();
+  }
+  for (const MatchedLead& lead : match.leads) {
+    WriteLeadFields(lead, offsets_[submission], offsets_[match.text], json.BeginObject());
+    json.Field("standing", lead.excuse ? Name(*lead.excuse) : "lead").Field("counted_words", 0);
+    json.Key("a_shared").Raw("[]").Key("b_shared").Raw("[]").EndObject();
   }
   json.EndArray().EndObject();
 }
@@ -104,6 +113,11 @@ void CheckJson::Write(size_t index, std::span<const SourceMatch* const> sources,
   json.Field("status", Name(submission.status));
   WriteOrNull("reason", submission.reason, json);
   submission.score ? json.Field("score", *submission.score) : json.Key("score").Null();
+  if (const auto& meaning = submission.meaning) {
+    json.Field("meaning_score", submission.ShareOf(meaning->words));
+    json.Field("meaning_words", meaning->words);
+    WritePlaces(meaning->stretches, offsets_[index], json.Key("meaning_stretches"));
+  }
   WriteWords(submission.words, json.Key("words"));
   groups_[index] > 0 ? json.Field("group", groups_[index]) : json.Key("group").Null();
   WriteSameAuthor(result_, index, json.Key("same_author"));

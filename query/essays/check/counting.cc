@@ -75,17 +75,14 @@ class PassageCounter {
       }
       before = &run;
     }
-    if (shown.a_shared.empty() && passage_.evidence == 0) return;
+    if (shown.a_shared.empty()) return;
     MakeDisjoint(shown.a_shared);
     MakeDisjoint(shown.b_shared);
     shown.counted_words = counts[static_cast<size_t>(Standing::kCounted)];
-    if (shown.a_shared.empty()) {
-      shown.standing = Standing::kCommon;
-    } else if (shown.counted_words == 0) {
+    if (shown.counted_words == 0) {
       shown.standing = static_cast<Standing>(std::ranges::max_element(counts) - counts.begin());
     }
     finding.match.counted_words += shown.counted_words;
-    finding.match.evidence += passage_.evidence;
     finding.match.passages.push_back(std::move(shown));
   }
 

@@ -1,20 +1,16 @@
-// What matching hands to scoring, and what a way of matching must provide.
+// What matching hands to scoring.
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <span>
-#include <string_view>
 #include <vector>
 
-#include "core/base/status.h"
 #include "query/essays/align/shared_words.h"
 
 namespace nearkin {
 
 struct FoundPassage : Passage {
-  SharedWords shared;   // Only these can count, so a passage without any changes no score.
-  double evidence = 0;  // What it adds to its pair's evidence apart from those words.
+  SharedWords shared;  // Only these can count.
 };
 
 // What a source is to one submission.
@@ -41,26 +37,5 @@ struct PairMatch {
 
 // For each submission, its matches in the order of their texts.
 using ClassMatches = std::vector<std::vector<PairMatch>>;
-// For each text, the submissions to compare with it, ascending.
-using Candidates = std::vector<std::vector<uint32_t>>;
-
-// Used by one thread.
-class PassageFinder {
- public:
-  virtual ~PassageFinder() = default;
-
-  // `source` outlives the calls of Find().
-  virtual void SetSource(uint32_t text, const Wording& source) = 0;
-  virtual std::vector<FoundPassage> Find(uint32_t submission) = 0;
-};
-
-class MatchMethod {
- public:
-  virtual ~MatchMethod() = default;
-
-  // Those that RelationOf() rules out are dropped afterwards.
-  virtual absl::StatusOr<Candidates> ChooseCandidates() const = 0;
-  virtual std::unique_ptr<PassageFinder> MakeFinder() const = 0;
-};
 
 }  // namespace nearkin

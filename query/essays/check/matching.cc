@@ -1,10 +1,11 @@
 #include "query/essays/check/matching.h"
-#include "query/essays/check/bibliography.h"
 
 #include <algorithm>
-#include <iterator>
 #include <map>
 
+#include "query/essays/align/aligner.h"
+#include "query/essays/check/bibliography.h"
+#include "query/essays/check/candidates.h"
 #include "query/essays/check/submissions.h"
 #include "storage/index/snapshot.h"
 
@@ -16,11 +17,13 @@ using MatchesOfText = std::map<uint32_t, PairMatch>;  // By submission.
 // Takes one text at a time, so that it is read and indexed once for all its submissions.
 class Matcher {
  public:
-  Matcher(const ClassSearch& search, std::span<const MatchMethod* const> methods,
-          std::span<const Candidates> candidates, std::span<OutsideText> outside,
-          const Snapshot* index)
-      : search_(search), candidates_(candidates), outside_(outside), reader_(search.text) {
-    for (const MatchMethod* method : methods) finders_.push_back(method->MakeFinder());
+  Matcher(const ClassSearch& search, const AlignmentModel& model, const Candidates& candidates,
+          std::span<OutsideText> outside, const Snapshot* index)
+      : search_(search),
+        candidates_(candidates),
+        outside_(outside),
+        reader_(search.text),
+        aligner_(model) {
     if (index != nullptr) documents_.emplace(*index);
   }
 
@@ -63,20 +66,15 @@ class Matcher {
 
  private:
   void Find(uint32_t text, const Wording& source, MatchesOfText& matches) {
-    for (size_t method = 0; method < finders_.size(); ++method) {
-      if (candidates_[method][text].empty()) continue;
-      finders_[method]->SetSource(text, source);
-      for (const uint32_t submission : candidates_[method][text]) {
-        const std::optional<Relation> relation = RelationOf(search_, outside_, submission, text);
-        if (!relation) continue;
-        std::vector<FoundPassage> passages = finders_[method]->Find(submission);
-        if (passages.empty()) continue;
-        PairMatch& match = matches[submission];
-        match.text = text;
-        match.relation = *relation;
-        std::ranges::move(passages, std::back_inserter(match.passages));
-        std::ranges::sort(match.passages, {}, &Passage::a_words);
-      }
+    aligner_.SetSource(source);
+    for (const uint32_t submission : candidates_[text]) {
+      const std::optional<Relation> relation = RelationOf(search_, outside_, submission, text);
+      if (!relation) continue;
+      const Wording& wording = search_.submissions[submission].wording;
+      PairMatch match = {.text = text, .relation = *relation};
+      for (const Passage& passage : aligner_.Align(wording))
+        match.passages.push_back({passage, pairer_.Pair(wording, source, passage)});
+      if (!match.passages.empty()) matches[submission] = std::move(match);
     }
   }
 
@@ -92,11 +90,12 @@ class Matcher {
   }
 
   const ClassSearch& search_;
-  std::span<const Candidates> candidates_;  // By method.
+  const Candidates& candidates_;
   std::span<OutsideText> outside_;
-  std::vector<std::unique_ptr<PassageFinder>> finders_;
   std::optional<DocumentReader> documents_;
   WordingReader reader_;
+  Aligner aligner_;
+  WordPairer pairer_;
   ShingleSet shingles_;
 };
 
@@ -120,21 +119,16 @@ std::optional<Relation> RelationOf(const ClassSearch& search, std::span<const Ou
                                                                : Relation::kPeer;
 }
 
-absl::StatusOr<ClassMatches> MatchClass(const ClassSearch& search,
-                                        std::span<const MatchMethod* const> methods,
+absl::StatusOr<ClassMatches> MatchClass(const ClassSearch& search, const AlignmentModel& model,
                                         std::span<OutsideText> outside, const Snapshot* index) {
-  std::vector<Candidates> candidates;
-  for (const MatchMethod* method : methods) {
-    NK_ASSIGN_OR_RETURN(candidates.emplace_back(), method->ChooseCandidates());
-  }
+  NK_ASSIGN_OR_RETURN(const Candidates candidates, ChooseCandidates(search, outside));
   std::vector<MatchesOfText> found(search.submissions.size() + outside.size());
   search.observer.Begin("aligning", found.size(), Observer::Unit::kItems);
   std::vector<std::optional<Matcher>> matchers(search.workers.slots());
   NK_RETURN_IF_ERROR(search.workers.ForEach(found.size(), [&](size_t text, int slot) {
     search.observer.Advance(1);
-    const auto passed_over = [&](const Candidates& chosen) { return chosen[text].empty(); };
-    if (std::ranges::all_of(candidates, passed_over)) return absl::OkStatus();
-    if (!matchers[slot]) matchers[slot].emplace(search, methods, candidates, outside, index);
+    if (candidates[text].empty()) return absl::OkStatus();
+    if (!matchers[slot]) matchers[slot].emplace(search, model, candidates, outside, index);
     return matchers[slot]->MatchText(static_cast<uint32_t>(text), found[text]);
   }));
 

@@ -4,6 +4,7 @@
 #include <optional>
 #include <span>
 
+#include "query/essays/align/model.h"
 #include "query/essays/check/match.h"
 #include "query/essays/check/outside.h"
 
@@ -13,10 +14,9 @@ namespace nearkin {
 std::optional<Relation> RelationOf(const ClassSearch& search, std::span<const OutsideText> outside,
                                    uint32_t submission, uint32_t text);
 
-// A pair that several methods match gets the passages of all. Loads the text of each source that is
+// Loads the text of each source that is
 // from `index`, which may be null if none is. The matches have views of `outside` and of the class.
-absl::StatusOr<ClassMatches> MatchClass(const ClassSearch& search,
-                                        std::span<const MatchMethod* const> methods,
+absl::StatusOr<ClassMatches> MatchClass(const ClassSearch& search, const AlignmentModel& model,
                                         std::span<OutsideText> outside, const Snapshot* index);
 
 }  // namespace nearkin

@@ -42,16 +42,7 @@ class Scanner {
   }
 
   void Scan(DocumentNumber number, const StoredRecord& record, std::string_view text) {
-    OutsideText* outside = Scan(text);
-    if (outside == nullptr) return;
-    outside->author = DecodeAuthor(record.author);
-    outside->text = {.origin = Origin::kIndex,
-                     .id = std::string(record.id),
-                     .author = outside->author.name,
-                     .label = std::string(record.label),
-                     .file_hash = record.file_hash};
-    outside->number = number;
-    outside->text_hash = record.text_hash;
+    if (OutsideText* outside = Scan(text)) DescribeIndexed(number, record, *outside);
   }
 
   absl::Status MoveTo(std::vector<OutsideText>& all) {
@@ -139,6 +130,17 @@ absl::StatusOr<std::vector<DocumentNumber>> LookUp(const ClassSearch& search,
 
 }  // namespace
 
+void DescribeIndexed(uint32_t number, const StoredRecord& record, OutsideText& outside) {
+  outside.author = DecodeAuthor(record.author);
+  outside.text = {.origin = Origin::kIndex,
+                  .id = std::string(record.id),
+                  .author = outside.author.name,
+                  .label = std::string(record.label),
+                  .file_hash = record.file_hash};
+  outside.number = number;
+  outside.text_hash = record.text_hash;
+}
+
 absl::StatusOr<uint64_t> ScanGiven(const ClassSearch& search, Origin origin,
                                    std::span<const Input> inputs, const InputOptions& input,
                                    std::vector<OutsideText>& found) {
@@ -148,7 +150,9 @@ absl::StatusOr<uint64_t> ScanGiven(const ClassSearch& search, Origin origin,
       "reading sources", inputs, input, search.workers, search.observer,
       [&](const Document& document, int slot) {
         ++count;
-        if (OutsideText* outside = scanners[slot].Scan(document.text)) {
+        OutsideText* outside = scanners[slot].Scan(document.text);
+        if (outside == nullptr && search.by_meaning) outside = &scanners[slot].found.emplace_back();
+        if (outside != nullptr) {
           outside->text = {.origin = origin,
                            .id = std::string(document.id),
                            .text = std::string(document.text),

@@ -16,6 +16,7 @@
 namespace nearkin {
 
 class Snapshot;
+struct StoredRecord;
 
 struct OutsideText {
   CheckedText text;  // From an index, the text itself is not loaded.
@@ -37,12 +38,19 @@ struct ClassSearch {
   const PhraseTables& tables;
   const TemplateText& template_text;
   TextOptions text;
-  bool own_work;  // As in CheckOptions.
+  // As in CheckOptions.
+  bool own_work;
+  bool no_peers;
+  bool by_meaning;
   Workers& workers;
   Observer& observer;
 };
 
-// Each appends to `found`, in the order of its texts. ScanGiven() returns how many it read.
+// Sets all that the record tells.
+void DescribeIndexed(uint32_t number, const StoredRecord& record, OutsideText& outside);
+
+// Each appends to `found`, in the order of its texts. ScanGiven() returns how many it read. By
+// meaning it keeps them all, since a translation shares no phrase.
 absl::StatusOr<uint64_t> ScanGiven(const ClassSearch& search, Origin origin,
                                    std::span<const Input> inputs, const InputOptions& input,
                                    std::vector<OutsideText>& found);

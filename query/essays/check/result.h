@@ -5,6 +5,7 @@
 // whatever its Origin.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -14,7 +15,7 @@
 
 #include "core/text/analyzer.h"
 #include "core/text/span.h"
-#include "query/essays/align/passage.h"
+#include "query/essays/align/lead.h"
 #include "query/essays/authors/author.h"
 #include "query/essays/authors/same_author.h"
 #include "query/essays/check/structure.h"
@@ -108,6 +109,12 @@ struct MatchedPassage : Passage {
   std::vector<Stretch> b_shared;
 };
 
+// Its words are numbered among all of its texts'.
+struct MatchedLead : Lead {
+  // kReading, kOwn or kDismissed. Then it is shown, and adds to nothing.
+  std::optional<Standing> excuse;
+};
+
 // What one submission shares with one other text.
 struct SourceMatch {
   uint32_t text = 0;  // The other's place in CheckResult::texts.
@@ -116,7 +123,13 @@ struct SourceMatch {
   double evidence = 0;  // Ranks pairs: about the number of shared words that nobody else has.
   double jaccard = 0;   // Exact, on the whole texts' shingles.
   double cosine = 0;
-  std::vector<MatchedPassage> passages;  // In the submission's order. Never empty.
+  // Each is in the submission's order, and they are never both empty.
+  std::vector<MatchedPassage> passages;
+  std::vector<MatchedLead> leads;
+  uint32_t meaning_words = 0;  // As in MeaningShare.
+
+  // The part of `evidence` that is from leads. A word of one is worth half of a copied word.
+  double meaning_evidence() const { return meaning_words / 2.0; }
 
   // Sources are listed by this, highest first.
   std::pair<double, uint32_t> rank() const { return {evidence, counted_words}; }
@@ -149,6 +162,13 @@ struct WordCounts {
   uint32_t scored() const { return total - in_template - bibliography - cover; }
 };
 
+// The words in the sentences of leads that have no excuse, but for those that are counted, left out
+// or excused by their wording.
+struct MeaningShare {
+  uint32_t words = 0;
+  std::vector<Span> stretches;  // In order.
+};
+
 // Its id, author and text are in CheckResult::texts, at the same place.
 struct Submission {
   ReadStatus status = ReadStatus::kChecked;
@@ -158,12 +178,15 @@ struct Submission {
   uint32_t recognized_words = 0;  // Of words.total, those that came from OCR.
   // The parts of `words`, in order and disjoint. What lies between them is unmatched.
   std::vector<Stretch> stretches;
+  std::optional<MeaningShare> meaning;  // If it was read, and checked by meaning.
   std::vector<Disguise> flags;
   std::vector<Dismissal> dismissals;
   Structure structure;
   std::vector<SourceMatch> sources;  // Highest evidence first.
   Author author;                     // What an index keeps of them.
 
+  // Of the words that are scored, for its own `meaning` or a source's.
+  double ShareOf(uint32_t count) const { return count / std::max<double>(words.scored(), 1); }
   double evidence() const { return sources.empty() ? 0 : sources.front().evidence; }
 };
 

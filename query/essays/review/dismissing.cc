@@ -4,6 +4,9 @@
 #include <string_view>
 #include <utility>
 
+#include "query/essays/align/pairing.h"
+#include "query/essays/check/leads.h"
+
 namespace nearkin {
 namespace {
 
@@ -95,7 +98,14 @@ void DismissWords(const WordFlags& dismissed, const FoldedText& essay, const Che
     match.counted_words -= gone;
     CutSource(dismissed, essay, result.texts[match.text].text, result.text_options, passage);
   }
-  if (before > 0) match.evidence *= static_cast<double>(match.counted_words) / before;
+  if (before == 0) return;
+  const double by_words = match.evidence - match.meaning_evidence();
+  match.evidence = by_words * match.counted_words / before + match.meaning_evidence();
+}
+
+bool IsLeadWithin(const MatchedLead& lead, const FoldedText& essay, Span words) {
+  const Span own = essay.WordsIn(lead.a);
+  return !lead.excuse && 2 * Common(own, words) >= own.size();
 }
 
 void Recount(const FoldedText& essay, Submission& submission) {
@@ -109,9 +119,10 @@ void Recount(const FoldedText& essay, Submission& submission) {
   words.counted -= gone;
   words.dismissed += gone;
 
-  const double scored = std::max(words.scored(), 1u);
-  submission.score = words.counted / scored;
-  for (SourceMatch& match : submission.sources) match.score = match.counted_words / scored;
+  submission.score = submission.ShareOf(words.counted);
+  for (SourceMatch& match : submission.sources)
+    match.score = submission.ShareOf(match.counted_words);
+  if (submission.meaning) TallyLeads(essay.spans(), submission);
   std::ranges::stable_sort(submission.sources, std::greater(), &SourceMatch::rank);
 }
 

@@ -20,6 +20,9 @@ void FlagCounted(const SourceMatch& match, const FoldedText& essay, WordFlags& c
 void DismissWords(const WordFlags& dismissed, const FoldedText& essay, const CheckResult& result,
                   SourceMatch& match);
 
+// Whether the lead has no excuse yet, and half of it or more is among these words.
+bool IsLeadWithin(const MatchedLead& lead, const FoldedText& essay, Span words);
+
 // Afterwards: a word is out of the score once it counts with no source.
 void Recount(const FoldedText& essay, Submission& submission);
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,6 +19,7 @@ class FoldedText {
 
   uint32_t size() const { return static_cast<uint32_t>(spans_.size()); }
   Span bytes(uint32_t word) const { return spans_[word]; }
+  std::span<const Span> spans() const { return spans_; }
   // The words that begin within so many bytes.
   Span WordsIn(Span bytes) const;
 

@@ -9,6 +9,7 @@
 
 #include "query/essays/authors/person_name.h"
 #include "query/essays/check/groups.h"
+#include "query/essays/meaning/sentence_text.h"
 #include "query/essays/review/dismissing.h"
 
 namespace nearkin {
@@ -82,6 +83,7 @@ void Review(uint32_t number, std::span<Resolved> decisions, CheckResult& result)
   const Span whole = {0, essay.size()};
   // By source. All decisions meet the essay as it was checked, so their order does not matter.
   std::vector<WordFlags> dismissed(submission.sources.size());
+  std::vector<MatchedLead*> dismissed_leads;
   for (Resolved& one : decisions) {
     if (!one.Concerns(number)) continue;
     const Decision& decision = *one.decision;
@@ -91,8 +93,16 @@ void Review(uint32_t number, std::span<Resolved> decisions, CheckResult& result)
 
     WordFlags counted(essay.size());
     for (size_t i = 0; i < submission.sources.size(); ++i) {
-      const SourceMatch& match = submission.sources[i];
-      if (match.counted_words == 0 || one.source.value_or(match.text) != match.text) continue;
+      SourceMatch& match = submission.sources[i];
+      if (one.source.value_or(match.text) != match.text) continue;
+      for (MatchedLead& lead : match.leads) {
+        const auto holds = [&](Span place) { return IsLeadWithin(lead, essay, place); };
+        if (std::ranges::none_of(places, holds)) continue;
+        dismissed_leads.push_back(&lead);
+        for (const SentencePair& pair : lead.sentences)
+          FlagWords(essay.spans(), pair.a, 1, counted);
+      }
+      if (match.counted_words == 0) continue;
       FlagCounted(match, essay, counted);
       dismissed[i].resize(essay.size());
       for (const Span place : places)
@@ -114,6 +124,7 @@ void Review(uint32_t number, std::span<Resolved> decisions, CheckResult& result)
   for (size_t i = 0; i < dismissed.size(); ++i) {
     if (!dismissed[i].empty()) DismissWords(dismissed[i], essay, result, submission.sources[i]);
   }
+  for (MatchedLead* lead : dismissed_leads) lead->excuse = Standing::kDismissed;
   Recount(essay, submission);
 }
 
@@ -130,7 +141,7 @@ void ApplyReview(std::span<const Decision> decisions, Observer& observer, CheckR
   }
   for (uint32_t i = 0; i < result.submissions.size(); ++i) {
     const auto concerns = [&](const Resolved& one) { return one.Concerns(i); };
-    if (result.submissions[i].words.counted > 0 && std::ranges::any_of(resolved, concerns))
+    if (!result.submissions[i].sources.empty() && std::ranges::any_of(resolved, concerns))
       Review(i, resolved, result);
   }
   for (const Resolved& one : resolved) {

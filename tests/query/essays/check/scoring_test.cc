@@ -3,7 +3,6 @@
 #include <string>
 #include <vector>
 
-#include "query/essays/check/by_words.h"
 #include "query/essays/check/matching.h"
 #include "query/essays/check/submissions.h"
 #include "tests/support/testing.h"
@@ -26,10 +25,9 @@ class MatchedClass {
       tables_[kind].Build(static_cast<PhraseKind>(kind), essays_);
       tables_[kind].AddHolders(essays_, /*peers=*/true, {});
     }
-    const ClassSearch search = {essays_, tables_, no_template, {}, false, workers_, log_};
-    const MatchByWords by_words(search, {}, model_.alignment);
-    const MatchMethod* const methods[] = {&by_words};
-    matches_ = Must(MatchClass(search, methods, {}, nullptr));
+    const ClassSearch search = {essays_, tables_, no_template, {},  false,
+                                false,   false,   workers_,    log_};
+    matches_ = Must(MatchClass(search, model_.alignment, {}, nullptr));
   }
 
   const ClassMatches& matches() const { return matches_; }

@@ -1,9 +1,8 @@
-#include "query/essays/check/by_words.h"
+#include "query/essays/check/candidates.h"
 
 #include <algorithm>
 #include <array>
 
-#include "query/essays/align/aligner.h"
 #include "query/essays/check/matching.h"
 
 namespace nearkin {
@@ -179,45 +178,20 @@ class Chooser {
   std::vector<uint32_t> chosen_;
 };
 
-class WordFinder : public PassageFinder {
- public:
-  WordFinder(std::span<const PreparedSubmission> submissions, const AlignmentModel& model)
-      : submissions_(submissions), aligner_(model) {}
-
-  void SetSource(uint32_t /*text*/, const Wording& source) override {
-    source_ = &source;
-    aligner_.SetSource(source);
-  }
-
-  std::vector<FoundPassage> Find(uint32_t submission) override {
-    const Wording& wording = submissions_[submission].wording;
-    std::vector<FoundPassage> found;
-    for (const Passage& passage : aligner_.Align(wording)) {
-      found.push_back({passage, pairer_.Pair(wording, *source_, passage)});
-    }
-    return found;
-  }
-
- private:
-  std::span<const PreparedSubmission> submissions_;
-  const Wording* source_ = nullptr;
-  Aligner aligner_;
-  WordPairer pairer_;
-};
-
 }  // namespace
 
-absl::StatusOr<Candidates> MatchByWords::ChooseCandidates() const {
-  const size_t peers = search_.submissions.size();
-  std::vector<Chooser> choosers(search_.workers.slots(), Chooser(search_, outside_));
+absl::StatusOr<Candidates> ChooseCandidates(const ClassSearch& search,
+                                            std::span<const OutsideText> outside) {
+  const size_t peers = search.submissions.size();
+  std::vector<Chooser> choosers(search.workers.slots(), Chooser(search, outside));
   std::vector<std::vector<uint32_t>> chosen(peers);
-  NK_RETURN_IF_ERROR(search_.workers.ForEach(peers, [&](size_t submission, int slot) {
+  NK_RETURN_IF_ERROR(search.workers.ForEach(peers, [&](size_t submission, int slot) {
     for (const Pool pool : {Pool::kGiven, Pool::kIndex, Pool::kClass}) {
       choosers[slot].Choose(static_cast<uint32_t>(submission), pool, chosen[submission]);
     }
     return absl::OkStatus();
   }));
-  Candidates by_text(peers + outside_.size());
+  Candidates by_text(peers + outside.size());
   for (uint32_t submission = 0; submission < peers; ++submission) {
     for (const uint32_t text : chosen[submission]) {
       by_text[text].push_back(submission);
@@ -230,10 +204,6 @@ absl::StatusOr<Candidates> MatchByWords::ChooseCandidates() const {
     list.erase(std::unique(list.begin(), list.end()), list.end());
   }
   return by_text;
-}
-
-std::unique_ptr<PassageFinder> MatchByWords::MakeFinder() const {
-  return std::make_unique<WordFinder>(search_.submissions, model_);
 }
 
 }  // namespace nearkin

@@ -1,0 +1,113 @@
+"""The classes on which leads.py measures and fits. Each is drawn from one half of the data."""
+
+import json
+import random
+import zlib
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+Row = dict[str, str]
+
+HONEST_DRAWS = {2: 40, 5: 16, 25: 6, 100: 2}
+
+
+@dataclass(frozen=True)
+class Part:
+    text: str
+    original: str = ""  # What it was made from, or is itself. Empty in an honest essay.
+
+
+@dataclass(frozen=True)
+class Essay:
+    parts: list[Part]
+    source: int | None = None  # The place of the text whose middle part its own middle rewrites.
+
+    @property
+    def text(self) -> str:
+        return "\n\n".join(part.text for part in self.parts)
+
+    def spans(self, in_bytes: bool = False) -> list[tuple[int, int]]:
+        spans, start = [], 0
+        for part in self.parts:
+            end = start + len(part.text.encode() if in_bytes else part.text)
+            spans.append((start, end))
+            start = end + 2
+        return spans
+
+
+@dataclass(frozen=True)
+class Class:
+    name: str
+    shape: str
+    texts: list[Essay]  # The essays, and then their sources.
+
+    @property
+    def is_honest(self) -> bool:
+        return self.texts[0].source is None
+
+    def write(self, path: Path, places: range | None = None) -> Path:
+        rows = (
+            {"id": str(i), "text": self.texts[i].text} for i in places or range(len(self.texts))
+        )
+        path.write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf8")
+        return path
+
+
+def read_half(path: Path, key: str, half: int) -> dict[str, list[Row]]:
+    """The rows of each set. A text that two sets share is in the same half of both."""
+    sets = defaultdict(list)
+    with path.open(encoding="utf8", newline="\n") as file:
+        for row in map(json.loads, file):
+            if zlib.crc32(row.get("original", row.get("text")).encode()) % 2 == half:
+                sets[row[key].split("/")[0]].append(row)
+    return sets
+
+
+def planted(name: str, shape: str, rows: list[Row], size: int, chance: random.Random) -> Class:
+    """Each essay has three rewritten parts. Its source has the middle one's original, between two
+    other originals on the same topic."""
+    rows = sorted(chance.sample(rows, len(rows)), key=lambda row: row["topic"])
+    fives = [rows[i : i + 5] for i in range(0, len(rows) - 4, 5)]
+    fives = chance.sample(fives, min(size, len(fives)))
+    essays = [
+        Essay([Part(row["rewrite"], row["original"]) for row in five[:3]], len(fives) + i)
+        for i, five in enumerate(fives)
+    ]
+    sources = [
+        Essay([Part(five[i]["original"], five[i]["original"]) for i in (3, 1, 4)]) for five in fives
+    ]
+    return Class(name, shape, essays + sources)
+
+
+def rewritten_classes(data: Path, half: int, chance: random.Random) -> Iterator[Class]:
+    for name, rows in sorted(read_half(data / "rewrites.jsonl", "set", half).items()):
+        for _ in range(3):
+            yield planted(name, "mixed", rows, 60, chance)
+        for _ in range(40):
+            yield planted(name, "pair", rows, 1, chance)
+        topics = sorted({row["topic"] for row in rows})
+        for topic in topics if len(topics) > 1 else []:
+            on_topic = [row for row in rows if row["topic"] == topic]
+            if len(on_topic) >= 25:
+                yield planted(name, "one topic", on_topic, 60, chance)
+
+
+def translated_classes(data: Path, chance: random.Random) -> Iterator[Class]:
+    """From both halves, since nothing is fitted on translations."""
+    halves = [read_half(data / "translations.jsonl", "set", half) for half in (0, 1)]
+    for name in sorted(halves[0]):
+        rows = halves[0][name] + halves[1][name]
+        for _ in range(3):
+            yield planted(name, "mixed", rows, 60, chance)
+        for _ in range(20):
+            yield planted(name, "pair", rows, 1, chance)
+
+
+def honest_classes(data: Path, half: int, chance: random.Random) -> Iterator[Class]:
+    for prompt, rows in sorted(read_half(data / "essays.jsonl", "id", half).items()):
+        for size, draws in HONEST_DRAWS.items():
+            for _ in range(draws):
+                essays = [Essay([Part(row["text"])]) for row in chance.sample(rows, size)]
+                yield Class(prompt, f"class of {size}", essays)

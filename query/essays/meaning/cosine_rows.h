@@ -1,0 +1,33 @@
+// Goes through the cosines of two texts' sentences without holding them all.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "core/embed/text_meaning.h"
+
+namespace nearkin {
+
+// Calls `take(i, row)` for each sentence of `a` in order, with its cosines with those of `b`.
+template <typename Take>
+void ForEachCosineRow(const TextMeaning& a, const TextMeaning& b, Take take) {
+  constexpr uint32_t kRowsAtOnce = 128;
+  if (b.empty()) return;
+  std::vector<float> rows;
+  const auto take_all = [&](const TextMeaning& block, uint32_t first) {
+    block.Cosines(b, rows);
+    for (uint32_t i = 0; i < block.size(); ++i)
+      take(first + i, std::span<const float>(rows).subspan(i * b.size(), b.size()));
+  };
+  if (a.size() <= kRowsAtOnce) return take_all(a, 0);
+  for (uint32_t first = 0; first < a.size(); first += kRowsAtOnce) {
+    TextMeaning block(a.dimensions());
+    for (size_t i = first; i < std::min<size_t>(first + kRowsAtOnce, a.size()); ++i)
+      block.Add(a[i], a.Vector(i));
+    take_all(block, first);
+  }
+}
+
+}  // namespace nearkin

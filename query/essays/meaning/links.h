@@ -1,0 +1,28 @@
+// The first step towards a lead: which sentences of two texts may be counterparts.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "query/essays/meaning/sentence_text.h"
+
+namespace nearkin {
+
+// A sentence on each side, or two in a row on one, since rewriting splits and merges them.
+struct SentenceLink {
+  Span a{};  // In sentences.
+  Span b{};
+  float cosine = 0;
+  float rival = 0;  // As in ChainFacts.
+  float shared_words = 0;
+  bool foreign = false;  // The two seem to be in different languages.
+};
+
+// Links each sentence of `a` to its two nearest of `b`. They come in the order of `a`.
+std::vector<SentenceLink> LinkSentences(const SentenceText& a, const SentenceText& b,
+                                        const StemWeights& weights, float least_cosine);
+
+// Whether these sentences of `b` seem to be in another language than all of `a`.
+bool IsForeign(const SentenceText& a, const SentenceText& b, Span sentences);
+
+}  // namespace nearkin

@@ -1,0 +1,36 @@
+#include "query/essays/meaning/two_texts.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "query/essays/meaning/finder.h"
+
+namespace nearkin {
+
+absl::Status CompareByMeaning(NamedText a, NamedText b, const TextOptions& text,
+                              const MeaningOptions& options, Workers& workers,
+                              Comparison& comparison, std::vector<std::string>& notes) {
+  const TextToEncode both[] = {{a.id, a.text}, {b.id, b.text}};
+  Observer unheard;
+  NK_ASSIGN_OR_RETURN(std::vector<TextMeaning> meanings,
+                      ReadMeanings(options, both, workers, unheard, notes));
+  WordingReader reader(text);
+  const Wording wording = reader.Read(a.text);
+  SentenceText ours(std::move(meanings[0]), wording);
+  const SentenceText theirs(std::move(meanings[1]), reader.Read(b.text));
+
+  std::vector<uint8_t> matched(wording.size()), paired(wording.size());
+  for (const Passage& passage : comparison.passages)
+    FlagWords(wording.spans, passage.a, 1, matched);
+  ours.SetMatched(matched);
+  comparison.leads = LeadFinder(0, ours, 1, theirs, {}, options.weights).Find({});
+
+  for (const Lead& lead : comparison.leads) {
+    for (const SentencePair& pair : lead.sentences) FlagWords(wording.spans, pair.a, 1, paired);
+  }
+  for (const Passage& passage : comparison.passages) FlagWords(wording.spans, passage.a, 0, paired);
+  comparison.meaning_words = static_cast<uint32_t>(std::ranges::count(paired, 1));
+  return absl::OkStatus();
+}
+
+}  // namespace nearkin

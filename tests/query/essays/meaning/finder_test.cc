@@ -1,0 +1,153 @@
+#include "query/essays/meaning/finder.h"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "tests/support/testing.h"
+#include "tests/support/vectors.h"
+
+namespace nearkin {
+namespace {
+
+constexpr size_t kDimensions = 256;
+constexpr uint32_t kWords = 20;
+
+using Pairs = std::vector<std::pair<Span, Span>>;  // In sentences.
+
+// Texts of made-up words, whose sentences are given their vectors.
+class Leads : public testing::Test {
+ protected:
+  std::vector<Vector> Unrelated(size_t count) {
+    std::vector<Vector> vectors;
+    while (vectors.size() < count) vectors.push_back(RandomDirection(random_, kDimensions));
+    return vectors;
+  }
+  Vector Near(const Vector& vector, double cosine = 0.9) {
+    return AtCosine(random_, vector, cosine);
+  }
+  static Vector Sum(Vector a, const Vector& b) {
+    for (size_t i = 0; i < a.size(); ++i) a[i] += b[i];
+    return a;
+  }
+
+  SentenceText Text(const std::vector<Vector>& vectors) {
+    std::string text;
+    TextMeaning meaning(kDimensions);
+    for (const Vector& vector : vectors) {
+      const auto begin = static_cast<uint32_t>(text.size());
+      text += Prose(random_, kWords) + ".";
+      meaning.Add({{begin, static_cast<uint32_t>(text.size())}, 28}, vector);
+      text += " ";
+    }
+    return {std::move(meaning), WordingReader().Read(text)};
+  }
+
+  std::vector<Pairs> Find(const SentenceText& a, const SentenceText& b,
+                          const Company& company = {}) const {
+    const auto sentences = [](const SentenceText& text, Span bytes) {
+      const auto at = [&](uint32_t byte) -> uint32_t {
+        return std::ranges::count_if(text.meaning.sentences(),
+                                     [&](auto sentence) { return sentence.span.begin < byte; });
+      };
+      return Span{at(bytes.begin), at(bytes.end)};
+    };
+    std::vector<Pairs> found;
+    for (const Lead& lead : LeadFinder(0, a, 1, b, {}, model_).Find(company)) {
+      Pairs& pairs = found.emplace_back();
+      for (const SentencePair& pair : lead.sentences)
+        pairs.emplace_back(sentences(a, pair.a), sentences(b, pair.b));
+    }
+    return found;
+  }
+
+  static std::pair<Span, Span> One(uint32_t a, uint32_t b) { return {{a, a + 1}, {b, b + 1}}; }
+
+  Random random_{1};
+  MeaningModel model_;
+};
+
+TEST_F(Leads, PairSentencesThatWereSplitMergedOrMoved) {
+  std::vector<Vector> essay = Unrelated(12), source = Unrelated(14);
+  essay[2] = Near(source[5]);
+  essay[3] = Near(Sum(source[6], source[7]));
+  source[8] = Near(Sum(essay[4], essay[5]));
+  essay[6] = Near(source[10]);
+  essay[7] = Near(source[9]);
+  const Pairs expected = {One(2, 5), {{3, 4}, {6, 8}}, {{4, 6}, {8, 9}}, One(6, 10), One(7, 9)};
+  EXPECT_EQ(Find(Text(essay), Text(source)), std::vector{expected});
+}
+
+TEST_F(Leads, AreNeverOneSentence) {
+  std::vector<Vector> essay = Unrelated(20), source = Unrelated(20);
+  essay[1] = source[4];
+  essay[10] = Sum(source[15], source[16]);
+  source[9] = Sum(essay[17], essay[18]);
+  EXPECT_TRUE(Find(Text(essay), Text(source)).empty());
+}
+
+TEST_F(Leads, StayApartAcrossTheWritersOwnSentences) {
+  std::vector<Vector> essay = Unrelated(200), source = Unrelated(150);
+  std::vector<Pairs> expected;
+  // One lies across two of the blocks in which cosines are computed.
+  for (const uint32_t first : {3, 62, 126}) {
+    Pairs& pairs = expected.emplace_back();
+    for (uint32_t i = 0; i < 4; ++i) {
+      essay[first + i] = Near(source[140 - first + i]);
+      pairs.push_back(One(first + i, 140 - first + i));
+    }
+  }
+  EXPECT_EQ(Find(Text(essay), Text(source)), expected);
+}
+
+TEST_F(Leads, PassOverWhatIsSetApart) {
+  std::vector<Vector> essay = Unrelated(12), source = Unrelated(12);
+  for (const int i : {0, 1, 5, 9}) essay[i] = Near(source[i < 9 ? i : 2]);
+  SentenceText a = Text(essay);
+  for (int i = 2; i < 9; ++i) a.sentences[i].set_apart = true;
+  EXPECT_EQ(Find(a, Text(source)), (std::vector<Pairs>{{One(0, 0), One(1, 1), One(9, 2)}}));
+}
+
+TEST_F(Leads, AreNotWhatOthersSayAsWell) {
+  std::vector<Vector> essay = Unrelated(8), source = Unrelated(8);
+  for (int i = 2; i < 5; ++i) essay[i] = Near(source[i], 0.75);
+  const SentenceText a = Text(essay), b = Text(source);
+  const std::vector<Background> alone(8, {0.3F, 0.25F}), crowded(8, {0.78F, 0.74F});
+  EXPECT_EQ(Find(a, b, {alone, alone, 30}).size(), 1u);
+  EXPECT_TRUE(Find(a, b, {crowded, crowded, 30}).empty());
+}
+
+TEST_F(Leads, AreNotWhatWordsHaveFound) {
+  const std::vector<Vector> vectors = Unrelated(6);
+  SentenceText a = Text(vectors);
+  const SentenceText b = Text(vectors);
+  EXPECT_EQ(Find(a, b).size(), 1u);
+  for (auto& sentence : a.sentences) sentence.matched = 0.8F;
+  EXPECT_TRUE(Find(a, b).empty());
+}
+
+TEST_F(Leads, HaveTheBackgroundThatAnExhaustiveSearchGives) {
+  const std::vector<Vector> essay = Unrelated(5);
+  const SentenceText text = Text(essay);
+  Neighbours neighbours(text);
+  std::vector<std::vector<double>> nearest(essay.size());
+  for (uint32_t other = 0; other < 40; ++other) {
+    const std::vector<Vector> vectors = Unrelated(1 + other % 7);
+    neighbours.Offer(other, Text(vectors).meaning);
+    for (size_t i = 0; i < essay.size() && other % 10 != 0; ++i) {
+      double& best = nearest[i].emplace_back(-1);
+      for (const Vector& vector : vectors) best = std::max(best, PlainCosine(essay[i], vector));
+    }
+  }
+  const auto found =
+      neighbours.BackgroundWithout([](uint32_t other) { return other % 10 == 0; }, model_);
+  for (size_t i = 0; i < essay.size(); ++i) {
+    std::ranges::sort(nearest[i], std::greater());
+    EXPECT_NEAR(found[i].nearest, nearest[i][0], 0.005);
+    EXPECT_NEAR(found[i].usual, std::accumulate(&nearest[i][1], &nearest[i][5], 0.0) / 4, 0.005);
+  }
+}
+
+}  // namespace
+}  // namespace nearkin
