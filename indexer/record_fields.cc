@@ -89,6 +89,20 @@ std::string_view Trimmed(std::string_view text) {
   return text.substr(0, text.find_last_not_of(' ') + 1);
 }
 
+// Whether a bare value goes on to another condition, as "en AND year>2020" does.
+bool HoldsCondition(std::string_view value) {
+  if (value.starts_with('"') || value.starts_with('[')) return false;
+  constexpr std::string_view kJoiners[] = {" and ", " AND ", " or ", " OR ", "&&", "||", ","};
+  for (const std::string_view joiner : kJoiners) {
+    const size_t at = value.find(joiner);
+    if (at == value.npos) continue;
+    // A name and then a sign. What has another mark first, as a URL has, is a value.
+    const std::string_view rest = value.substr(at + joiner.size());
+    if (rest.find_first_of("=<>") < rest.find_first_of("/?&:;#")) return true;
+  }
+  return false;
+}
+
 // JSON gives exactly its values. Bare text gives itself and, in a list, what its commas separate.
 std::vector<std::string> ValuesIn(std::string_view text, bool is_list) {
   std::vector<std::string> values;
@@ -143,7 +157,7 @@ absl::StatusOr<FieldFilter::Condition> FieldFilter::Condition::Parse(std::string
   const size_t name_end = std::min(rest.find_first_of("!=<>"), rest.size());
   condition.path = Trimmed(rest.substr(0, name_end));
   rest.remove_prefix(name_end);
-  if (condition.path.empty()) return bad;
+  if (condition.path.empty() || condition.path.starts_with('{')) return bad;
   if (rest.empty()) return condition;
 
   const std::string_view sign = rest.substr(0, std::min<size_t>(rest.find_first_not_of("!=<>"), 2));
@@ -154,7 +168,14 @@ absl::StatusOr<FieldFilter::Condition> FieldFilter::Condition::Parse(std::string
   condition.equal = sign.ends_with('=');
   condition.above = sign.starts_with('>');
   const bool is_range = condition.below || condition.above;
-  for (std::string& text : ValuesIn(Trimmed(rest.substr(sign.size())), !is_range)) {
+  const std::string_view value = Trimmed(rest.substr(sign.size()));
+  if (HoldsCondition(value)) {
+    return BadRequest(
+        "`where` cannot use \"{}\". Give each condition apart, and all must hold. If this is one "
+        "value, put it in double quotes.",
+        spelled);
+  }
+  for (std::string& text : ValuesIn(value, !is_range)) {
     if (is_range && text.empty()) return bad;
     const std::optional<long double> number = NumberIn(text);
     condition.operands.push_back({std::move(text), number});
