@@ -26,7 +26,8 @@ absl::Status SetValue(const Field& field, const rapidjson::Value& value, Fields&
                                               : fmt::to_string(value.GetDouble()));
   }
   if (value.IsString() && !takes_number) return fields.Set(field, std::string(TextOf(value)));
-  return BadRequest("`{}` must be a {}.", field.name, takes_number ? "number" : "string");
+  return BadRequest("`{}` must be a {}{}.", field.name, takes_number ? "number" : "string",
+                    field.repeated ? ", or an array of them" : "");
 }
 
 absl::Status SetMember(std::string_view name, const rapidjson::Value& value, Fields& fields) {

@@ -61,7 +61,8 @@ absl::Status ShowAccount(Call& call, NoOptions&) { return call.Reply(call.user()
 struct PasswordChange {
   void Declare(Fields& fields) {
     fields.Add("password", &password, "The new password").Required();
-    fields.Add("old_password", &old_password, "The password until now").Required();
+    fields.Add("old_password", &old_password,
+               "The password until now, without which it is refused");
   }
 
   std::string password;
@@ -70,6 +71,12 @@ struct PasswordChange {
 
 absl::Status SetPassword(Call& call, PasswordChange& change) {
   // A token alone cannot set a first one, or whoever stole it would stay in after it is revoked.
+  if (!call.user().password_hash) {
+    return call.Reply(Call::Error(403,
+                                  "the account has no password yet. Whoever runs the server sets "
+                                  "the first, with `nearkin user password`."));
+  }
+  if (change.old_password.empty()) return BadRequest("`old_password` is required.");
   NK_ASSIGN_OR_RETURN(const auto user,
                       CheckPassword(call, call.user().name, change.old_password, 403));
   if (!user) return absl::OkStatus();

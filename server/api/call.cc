@@ -5,6 +5,7 @@
 
 #include "core/text/utf8.h"
 #include "indexer/input/streams/encoding.h"
+#include "indexer/input/streams/names.h"
 #include "service/request_json.h"
 
 namespace nearkin::server {
@@ -56,9 +57,12 @@ absl::Status Guarded(const Step& step) {
 absl::Status SetFromText(const std::string& name, const std::string& value, Fields& fields) {
   NK_ASSIGN_OR_RETURN(const Field* field, fields.Find(name));
   if (field->type != Field::Type::kSwitch) return fields.Set(*field, value);
-  if (value != "true" && value != "false") return BadRequest("`{}` must be true or false.", name);
-  const bool matters = value == "true" || field->shown_default == "true";
-  return matters ? fields.Set(*field, value) : absl::OkStatus();
+  // Python's and .NET's clients write True.
+  const bool on = EqualIgnoringCase(value, "true");
+  if (!on && !EqualIgnoringCase(value, "false"))
+    return BadRequest("`{}` must be true or false.", name);
+  const bool matters = on || field->shown_default == "true";
+  return matters ? fields.Set(*field, on ? "true" : "false") : absl::OkStatus();
 }
 
 }  // namespace
@@ -125,9 +129,10 @@ absl::Status Call::SplitBody() {
   for (const auto& [name, schema, required] : endpoint_->members) {
     const std::string_view value = member(name);
     const bool text = schema == "Text";
-    if (value.empty() && required) return BadRequest("`{}` is required.", name);
+    const std::string_view shape = text ? "a string" : "an array";
+    if (value.empty() && required) return BadRequest("`{}` is required, as {}.", name, shape);
     if (!value.empty() && value[0] != (text ? '"' : '['))
-      return BadRequest("`{}` must be {}.", name, text ? "a string" : "an array");
+      return BadRequest("`{}` must be {}.", name, shape);
     if (std::ranges::count(members_, name, &JsonPart::name) > 1)
       return BadRequest("`{}` is given twice.", name);
   }
@@ -246,11 +251,10 @@ Response Call::Describe(const absl::Status& failure) {
   if (absl::IsCancelled(failure)) return Error(status, "the server is stopping. Try again later.");
   if (status != 500 && status != 507) return Error(status, Message(failure));
   cause_ = Message(failure);
-  return Error(
-      status,
-      status == 507
-          ? "the server's disk is full, so this was not finished. Queries are still answered."
-          : "the server has failed. Its log says why.");
+  return Error(status,
+               status == 507
+                   ? "the server's disk is full, so this was not finished. JSON queries still work."
+                   : "the server has failed. Its log says why.");
 }
 
 Response Call::Refuse(int status, std::string_view message) {

@@ -154,8 +154,11 @@ template <const std::string_view& kFile>
 absl::Status Download(Call& call, NoOptions&) {
   NK_ASSIGN_OR_RETURN(const JobRecord job, call.app.jobs.Find(call.user(), call.subject()));
   if (job.state != "done") {
-    return call.Reply(Call::Error(
-        409, fmt::format("the check has no result: its state is {}. {}", job.state, job.error)));
+    const bool ended = job.state != "queued" && job.state != "running";
+    const std::string remedy = ended ? "Start another." : "Ask again when it is done.";
+    return call.Reply(
+        Call::Error(409, fmt::format("the check has no result: its state is {}. {}", job.state,
+                                     job.error.empty() ? remedy : job.error)));
   }
   NK_ASSIGN_OR_RETURN(File file,
                       File::OpenToRead(fmt::format("{}/{}", call.app.data.JobPath(job.id), kFile)));

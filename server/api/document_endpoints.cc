@@ -147,6 +147,22 @@ absl::Status Add(Call& call, AddOptions& options) {
   return Submit(call, *served->index, options, std::move(batch));
 }
 
+// Elsewhere these are options in the body. Kept as fields, they would silently do nothing, and the
+// wrong document might be replaced.
+absl::Status RefuseOptionsIn(std::string_view document) {
+  NK_ASSIGN_OR_RETURN(const std::vector<JsonPart> members, SplitJson(document));
+  for (const auto& [name, value] : members) {
+    const bool in_query = name == "label" || name == "erase_later";
+    if (!in_query && name != "unless_near" && name != "replace") continue;
+    return BadRequest(
+        "`{}` cannot be in this body. {} To keep a field of that name, put all fields in `fields`.",
+        name,
+        in_query ? "As an option, it goes in the query string."
+                 : "PUT always replaces; POST to the index's documents has that option.");
+  }
+  return absl::OkStatus();
+}
+
 absl::Status Put(Call& call, ChangeOptions& given) {
   NK_ASSIGN_OR_RETURN(const auto served, call.Index());
   const AddOptions options = {given, {.replace = true, .erase_later = given.erase_later}};
@@ -159,6 +175,7 @@ absl::Status Put(Call& call, ChangeOptions& given) {
   const std::string_view body = call.request.body;
   NK_RETURN_IF_ERROR(ReadDocument(
       body.substr(std::min(body.find_first_not_of(" \t\r\n"), body.size())), reading, id, batch));
+  NK_RETURN_IF_ERROR(RefuseOptionsIn(body));
   if (DocumentsOf(batch)[0].id != id) return BadRequest("`id` differs from the one in the path.");
   return Submit(call, *served->index, options, std::move(batch));
 }

@@ -31,7 +31,9 @@ class Splitter {
       }
       NK_ASSIGN_OR_RETURN(part.value, Value());
     }
-    if (Peek(); at_ < json_.size()) return Expected("the end");
+    if (Peek() == '{')
+      return BadRequest("this is not JSON. JSON Lines need Content-Type: application/x-ndjson.");
+    if (at_ < json_.size()) return Expected("the end");
     return parts;
   }
 
@@ -123,7 +125,11 @@ absl::Status ReadDocument(std::string_view object, const InputOptions& options,
   if (document.id.empty()) return BadRequest("`{}` is required.", options.id_field);
   FillDocument(record, absl::OkStatus(), document);
   if (!document.problem.ok()) return BadRequest("{}", Message(document.problem));
-  AppendToBatch(Import(document, ""), batch);
+  NewDocument imported = Import(document, "");
+  // As answers give them, so that a document can be read, changed and sent back.
+  if (const auto fields = OnlyMember(document.fields, "fields"))
+    imported.fields = fields->find('"') == fields->npos ? "" : *fields;
+  AppendToBatch(imported, batch);
   return absl::OkStatus();
 }
 

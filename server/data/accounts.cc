@@ -79,7 +79,7 @@ absl::StatusOr<Caller> Accounts::AddUser(std::string_view name, bool administrat
                       {name, administrator, Timestamp()}));
     NK_ASSIGN_OR_RETURN(made.user, FindUser(name));
     NK_ASSIGN_OR_RETURN(made.token, InsertToken(made.user, {}));
-    return absl::OkStatus();
+    return MakeFolder(data_.IndexesOf(name));  // So that an index can be moved into it.
   });
   if (absl::IsAlreadyExists(status)) {
     return absl::AlreadyExistsError(fmt::format(

@@ -1,5 +1,7 @@
 #include "server/http/multipart.h"
 
+#include <absl/strings/str_replace.h>
+
 #include <algorithm>
 #include <cstring>
 
@@ -14,7 +16,12 @@ constexpr size_t kMostHeaderBytes = 8 << 10;
 // RFC 7578 rules `filename*` out, but .NET sends a name that is not ASCII readably only there.
 std::optional<std::string> FileName(std::string_view disposition) {
   const std::optional<std::string> extended = HeaderParameter(disposition, "filename*");
-  if (!extended) return HeaderParameter(disposition, "filename");
+  if (!extended) {
+    std::optional<std::string> name = HeaderParameter(disposition, "filename");
+    // Browsers and curl write a quotation mark so, and leave a percent sign as it is.
+    if (name) absl::StrReplaceAll({{"%22", "\""}}, &*name);
+    return name;
+  }
   const size_t language = extended->find('\'') + 1;
   return PercentDecode(std::string_view(*extended).substr(extended->find('\'', language) + 1));
 }

@@ -17,6 +17,7 @@
 #include "server/tasks/document_batch.h"
 #include "server/tasks/frames.h"
 #include "server/tasks/task.h"
+#include "service/host.h"
 #include "service/jobs/check.h"
 #include "service/jobs/compare.h"
 #include "service/request_json.h"
@@ -181,7 +182,11 @@ absl::Status Perform(File& socket, Parent& parent) {
 
   NK_ASSIGN_OR_RETURN(std::vector<UploadedFile> files, Upload::List(task.uploads));
   Workers workers(std::min(AvailableProcessors(), kMostThreads));
-  const Work work = {task, std::move(files), parent, {workers, parent}};
+  // The usual advice, to install the Python package, would not help a client.
+  const Host host = {.open_parquet = [](int, const Input&, const InputOptions&) {
+    return BadInput("the server does not read Parquet. Send JSON Lines or CSV.");
+  }};
+  const Work work = {task, std::move(files), parent, {workers, parent, &host}};
   for (const auto& [kind, perform] : kKinds) {
     if (kind == task.kind) return perform(work);
   }

@@ -63,6 +63,52 @@ def test_a_document_is_put_read_replaced_and_erased(server, ada, prose, key):
     ada.error(404, "DELETE", path)
 
 
+def test_a_document_that_is_sent_back_as_it_was_read_keeps_its_fields(ada):
+    for fields in {"lang": "en", "label": "spam"}, {"fields": {"a": 1}}, {}:
+        body = json.dumps({"id": "a", "text": "b", "fields": fields}, indent=2).encode()
+        ada("PUT", f"{DOCUMENTS}/a", body)
+        read = ada("GET", f"{DOCUMENTS}/a")
+        assert read.get("fields") == (fields or None)
+        ada("PUT", f"{DOCUMENTS}/a", read)
+        ada("POST", DOCUMENTS, {"documents": [read], "replace": True})
+        assert ada("GET", f"{DOCUMENTS}/a") == read
+
+
+def test_an_option_in_the_body_of_a_put_replaces_nothing(ada):
+    ada("PUT", f"{DOCUMENTS}/a", {"text": "kept"})
+    for name, value in ("label", "2026"), ("unless_near", True), ("replace", False):
+        assert f"`{name}`" in ada.error(400, "PUT", f"{DOCUMENTS}/a", {"text": "new", name: value})
+    assert ada("PUT", f"{DOCUMENTS}/a?label=2026", {"text": "new"})["added"] == 1
+    assert ada("GET", f"{DOCUMENTS}/a") == {"id": "a", "text": "kept"}
+
+
+def test_conditions_in_one_string_are_refused_and_let_no_duplicate_in(ada):
+    url = "https://example.org/a,b?c=1&d=2"
+    fields = {"lang": "en", "year": 2021, "url": url, "title": "war and peace", "sum": "a or b=c"}
+    ada("PUT", f"{DOCUMENTS}/a", {"text": "same", **fields})
+    joined = [f"lang=en{joiner}year>2020" for joiner in (" AND ", " or ", " && ", ",")]
+    for where in *joined, '{"lang": "en"}':
+        body = documents({"b": "same"}, unless_near=True, where=where)
+        assert "`where` cannot use" in ada.error(400, "POST", DOCUMENTS, body)
+    apart = ["lang=de,en", "year>2020", f"url={url}", "title=war and peace", 'sum="a or b=c"']
+    assert ada.matches("same", where=apart) == ["a"]
+
+
+def test_switches_and_file_names_are_read_as_clients_write_them(ada):
+    ada("POST", DOCUMENTS, **form(("documents", "%22a%22 100%25.txt", "old")))
+    sent = form(("documents", "%22a%22 100%25.txt", "new"))
+    refused = ada("POST", f"{DOCUMENTS}?replace=False", **sent)
+    assert refused["skipped"] == [{"id": '"a" 100%25.txt', "reason": "refused"}]
+    assert ada("POST", f"{DOCUMENTS}?replace=True", **sent)["replaced"] == 1
+
+
+def test_an_index_can_be_moved_to_a_new_user(nearkin, server, ada):
+    ben = server.user("ben")
+    nearkin.run("index", "apart", nearkin.write("a.txt", "some words"))
+    (nearkin.folder / "apart").rename(nearkin.folder / "served/indexes/ben/moved")
+    assert ben.matches("some words", "moved") == ["a.txt"]
+
+
 def test_matches_have_their_fields_and_queries_filter_on_them(ada, prose):
     text = prose(40)
     records = [{"id": lang, "text": text, "lang": lang, "url": f"/{lang}"} for lang in ("en", "fr")]
@@ -130,6 +176,13 @@ def test_uploaded_files_are_read_and_one_that_cannot_be_is_named(server, ada, pr
     asked = ada("POST", "indexes/news/queries", **form(("documents", "q.docx", files["a.docx"])))
     assert asked["answers"] == [{"id": "q.docx", "matches": [{"id": "a.docx", "similarity": 1}]}]
     assert not list(server.nearkin.folder.rglob("b.pdf"))
+
+
+def test_parquet_is_named_with_a_remedy_for_a_client(ada):
+    added = ada("POST", DOCUMENTS, **form(("documents", "a.parquet", b"PAR1\x15" + bytes(20))))
+    assert added["problems"] == [
+        "a.parquet: the server does not read Parquet. Send JSON Lines or CSV."
+    ]
 
 
 def test_an_index_of_vectors_gives_exact_cosines(ada):
@@ -244,6 +297,9 @@ def test_a_bad_request_names_its_field_and_changes_nothing(ada):
         ("indexes/news/query", b'\xef\xbb\xbf{"text": "caf\xe9"}', "`text` must be valid UTF-8"),
         (DOCUMENTS, {"documents": [{"text": "b"}]}, "`id`"),
         (DOCUMENTS, documents({"a": "b"}, threshold=0.9), "`unless_near`"),
+        (DOCUMENTS, {"id": "a", "text": "b"}, "`documents` is required, as an array"),
+        (DOCUMENTS, b'{"id": "a", "text": "b"}\n{"id": "c", "text": "d"}', "application/x-ndjson"),
+        ("indexes/news/remove", {"ids": [1]}, "`ids` must be a string, or an array of them"),
         ("checks", {"documents": []}, "`documents`"),
         ("checks", documents({"a": "b"}, add=True), "`add`"),
     ]:

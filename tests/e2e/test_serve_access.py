@@ -127,7 +127,10 @@ def test_a_removed_user_leaves_nothing_to_the_next_of_that_name(nearkin, server,
 
 def test_a_new_password_ends_the_other_sessions(server, ada):
     assert sign_in(server).status == 401
+    first = {"password": PASSWORD}
+    assert "nearkin user password" in ada.error(403, "PUT", "account/password", first)
     set_password(server, "ada")
+    assert "`old_password`" in ada.error(400, "PUT", "account/password", first)
     here, there = (Client(server, sign_in(server).json["token"]) for _ in range(2))
     here.error(403, "PUT", "account/password", {"password": "x" * 12, "old_password": "wrong"})
     here("PUT", "account/password", {"password": "x" * 12, "old_password": PASSWORD})
