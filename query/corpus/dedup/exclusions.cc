@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "core/base/hash.h"
+#include "core/text/signs.h"
 #include "indexer/rebuild.h"
 #include "query/corpus/dedup/containment.h"
-#include "query/corpus/dedup/signs.h"
 #include "query/corpus/jobs/output_names.h"
 #include "query/corpus/jobs/sources.h"
 #include "query/search/searcher.h"

@@ -4,8 +4,8 @@
 #include <utility>
 
 #include "core/base/sort.h"
+#include "core/text/signs.h"
 #include "query/corpus/dedup/containment.h"
-#include "query/corpus/dedup/signs.h"
 
 namespace nearkin {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "core/base/sort.h"
+#include "core/text/signs.h"
 #include "query/corpus/dedup/given_texts.h"
-#include "query/corpus/dedup/signs.h"
 
 namespace nearkin {
 namespace {

@@ -5,6 +5,7 @@
 
 #include "core/base/hash.h"
 #include "core/text/code_points.h"
+#include "core/text/signs.h"
 #include "query/corpus/trim/messages.h"
 #include "query/corpus/trim/stages/stages.h"
 
@@ -92,9 +93,10 @@ class Scanner {
           std::exchange(carried_on, goes_on || (open && TrimSpaceAfter(next).ends_with('.'))) ||
           goes_on;
       if (line.empty()) continue;
-      const std::span<const uint64_t> words = ScanSlice(TakeSlice(line));
+      const std::string_view slice = TakeSlice(line);
+      const std::span<const uint64_t> words = ScanSlice(slice);
       if (!wrapped && line.empty() && !words.empty() && words.size() < TrimRules::kShortLineWords) {
-        const uint64_t hash = HashBytes(AsBytes(words));
+        const uint64_t hash = HashBytes(AsBytes(words)) ^ SignsOf(slice);
         keys.push_back({LineKey::Of(hash, words.size(), !lines_.insert(hash).second,
                                     first_position_ + words_ - words.size()),
                         partitions_ + ScaleHash(hash, partitions_)});

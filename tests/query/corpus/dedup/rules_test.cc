@@ -2,8 +2,8 @@
 #include <utility>
 #include <vector>
 
+#include "core/text/signs.h"
 #include "query/corpus/dedup/keep_rank.h"
-#include "query/corpus/dedup/signs.h"
 #include "tests/support/testing.h"
 
 namespace nearkin {

@@ -1,4 +1,4 @@
-#include "query/corpus/dedup/signs.h"
+#include "core/text/signs.h"
 
 #include <absl/strings/ascii.h>
 #include <unicode/normalizer2.h>
@@ -26,6 +26,11 @@ icu::UnicodeString MarkPowers(const icu::UnicodeString& text) {
 
 // Folded as words are, so that a full-width plus is a plus.
 std::u32string Fold(std::string_view text) {
+  if (std::ranges::all_of(text, absl::ascii_isascii)) {
+    std::u32string points(text.size(), 0);
+    std::ranges::transform(text, points.begin(), absl::ascii_tolower);
+    return points;
+  }
   UErrorCode error = U_ZERO_ERROR;
   const icu::UnicodeString folded = icu::Normalizer2::getNFKCCasefoldInstance(error)->normalize(
       MarkPowers(icu::UnicodeString::fromUTF8({text.data(), static_cast<int32_t>(text.size())})),
