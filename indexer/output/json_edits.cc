@@ -1,5 +1,3 @@
-#include <absl/container/flat_hash_set.h>
-
 #include "core/base/json_writer.h"
 #include "indexer/input/records/json_text.h"
 #include "indexer/input/records/value_reader.h"
@@ -11,7 +9,6 @@ namespace {
 void AddCuts(std::string_view object, const InputOptions& options, std::span<const TextCut> cuts,
              std::vector<Replacement>& edits) {
   ValueScratch scratch;
-  absl::flat_hash_set<uint32_t> seen;
   std::vector<uint32_t> offsets;
   uint32_t begin = 0;
   uint64_t present = 0;
@@ -22,7 +19,7 @@ void AddCuts(std::string_view object, const InputOptions& options, std::span<con
     std::vector<Replacement> within = CutsWithin(cuts, {begin, begin + size});
     begin += size + kPartSeparator.size();
     const uint32_t start = SpanIn(object, value.spelled()).begin;
-    if (value.kind() != ValueKind::kText || !seen.insert(start).second || within.empty()) return;
+    if (value.kind() != ValueKind::kText || within.empty()) return;
     offsets.clear();
     for (const auto& [span, with] : within) offsets.insert(offsets.end(), {span.begin, span.end});
     value.ToSpelled(offsets);

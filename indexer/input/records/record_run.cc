@@ -1,5 +1,8 @@
 #include "indexer/input/records/record_run.h"
 
+#include <algorithm>
+#include <span>
+
 #include "core/text/analyzer.h"
 #include "indexer/input/streams/names.h"
 #include "indexer/input/streams/source.h"
@@ -30,7 +33,9 @@ absl::Status RecordRun::ParseTableRow(std::string_view row, const InputOptions& 
   for (size_t field = 0; field < table.texts.size(); ++field) {
     if (!table.texts[field]) continue;
     record.present |= TextPresent(field);
-    builder_.AddText(cells_[*table.texts[field]], field);
+    // Two names that differ in letter case can mean one column.
+    if (std::ranges::count(std::span(table.texts).first(field), table.texts[field]) == 0)
+      builder_.AddText(cells_[*table.texts[field]], field);
   }
   NK_RETURN_IF_ERROR(builder_.EndText(record));
   if (table.vector) NK_RETURN_IF_ERROR(builder_.SetVector(cells_[*table.vector], options, record));

@@ -1,6 +1,7 @@
 // Reads the fields that InputOptions names from a nested record. field_path.h says what a Value is.
 #pragma once
 
+#include <absl/container/flat_hash_set.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
@@ -8,6 +9,7 @@
 #include <string>
 #include <utility>
 
+#include "core/base/hash.h"
 #include "indexer/input/records/field_list.h"
 #include "indexer/input/records/record_builder.h"
 
@@ -31,20 +33,44 @@ absl::Status WrongKind(const Value& value, std::string_view path) {
                     advice);
 }
 
+// A value with a hash of where it stands in its record, for FollowPath().
+template <typename Value>
+struct PlacedValue {
+  ValueKind kind() const { return value.kind(); }
+  void ForEachMember(auto take) const {
+    Random places(place);
+    value.ForEachMember([&](std::string_view name, const Value& member) {
+      take(name, PlacedValue{member, places.Next()});
+    });
+  }
+  void ForEachElement(auto take) const {
+    Random places(place);
+    value.ForEachElement([&](const Value& element) { take(PlacedValue{element, places.Next()}); });
+  }
+
+  Value value;
+  uint64_t place = 0;
+};
+
 // Calls take(value, field) for each string or number of the record's text, in order, and sets the
-// text fields' bits in `present`.
+// text fields' bits in `present`. One that several fields lead to is taken once.
 template <typename Value, typename Take>
 absl::Status ForEachText(const Value& record, const std::vector<std::string>& fields,
                          uint64_t& present, Take&& take) {
   absl::Status status;
+  absl::flat_hash_set<uint64_t> taken;
   for (size_t field = 0; field < fields.size(); ++field) {
     const std::string_view path = fields[field];
-    FollowPath(record, path, [&](const Value& value, PathEnd end, std::string_view rest) {
+    const auto reach = [&](const PlacedValue<Value>& found, PathEnd end, std::string_view rest) {
+      const Value& value = found.value;
       const ValueKind kind = value.kind();
       const bool text = kind == ValueKind::kText || kind == ValueKind::kNumber;
       if (end != PathEnd::kBlocked) present |= TextPresent(field);
       if (end == PathEnd::kNothing) return;
-      if (end == PathEnd::kValue && text) return take(value, field);
+      if (end == PathEnd::kValue && text) {
+        if (fields.size() == 1 || taken.insert(found.place).second) take(value, field);
+        return;
+      }
       // A chat's content is a string in one message and a list of blocks in the next, and each kind
       // has its own field.
       const std::string_view here = path.substr(0, path.size() - rest.size());
@@ -54,7 +80,8 @@ absl::Status ForEachText(const Value& record, const std::vector<std::string>& fi
         return kind == (other[here.size()] == '[' ? ValueKind::kList : ValueKind::kObject);
       });
       if (!left_to_another && status.ok()) status = WrongKind(value, here);
-    });
+    };
+    FollowPath(PlacedValue<Value>{record}, path, reach);
   }
   return status;
 }
