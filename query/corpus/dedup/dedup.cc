@@ -64,7 +64,7 @@ absl::StatusOr<std::unique_ptr<DedupJob>> GatherMembers(const DedupOptions& opti
                                                         const StageRunner& runner) {
   NK_ASSIGN_OR_RETURN(auto job, DedupJob::Make(options, std::move(inputs), pairs, space.paths(),
                                                /*attach=*/false, workers, observer));
-  if (options.print) NK_RETURN_IF_ERROR(CheckPrintable(job->corpus()));
+  if (options.print) NK_RETURN_IF_ERROR(CheckPrintable(job->corpus(), options.annotate));
   NK_RETURN_IF_ERROR(space.Adopt(job->fingerprint(), job->resumable(), observer));
   NK_RETURN_IF_ERROR(job->RunStage(kSketchStage, workers, observer, runner));
   for (const auto check : {CheckKeepField, CheckInputs}) {

@@ -34,6 +34,11 @@ absl::StatusOr<std::unique_ptr<DedupJob>> DedupJob::Make(DedupOptions options,
   NK_RETURN_IF_ERROR(Validate(options.trim_rules));
   if (!options.trim && options.trim_rules != TrimRules())
     return BadRequest("`words`, `unit` and `boilerplate` say what `trim` cuts. Give that too.");
+  if (options.trim && options.join.text.symbols) {
+    return BadRequest(
+        "`trim` compares words alone, so it would cut text that `symbols` tells apart. Leave one "
+        "out, or trim the result in a second run.");
+  }
   if (JoinOptions& join = options.join; join.meaning) {
     const std::string named =
         join.model.empty() ? "" : PathFrom(options.working_folder, join.model);

@@ -40,8 +40,9 @@ struct WriteTask {
 
 absl::Status WriteBack(const WriteTask& task);
 
-// Fails unless the records of all the inputs can follow one another in one stream.
-absl::Status CheckPrintable(const Corpus& corpus);
+// Fails unless the records of all the inputs can follow one another in one stream, and with
+// `annotate` can take fields.
+absl::Status CheckPrintable(const Corpus& corpus, bool annotate);
 
 // After the write stage: joins the pieces of each file, and makes unreadable/ and the file `log`.
 absl::Status CollectWritten(const Job& job, std::string_view log, const ParquetCopier& parquet);

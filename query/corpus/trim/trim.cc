@@ -33,7 +33,7 @@ class TrimJob : public Job {
                                                            const StageRunner& runner) {
     NK_ASSIGN_OR_RETURN(auto job, Make(options, std::move(inputs), space.paths(), /*attach=*/false,
                                        workers, observer));
-    if (options.print) NK_RETURN_IF_ERROR(CheckPrintable(job->corpus()));
+    if (options.print) NK_RETURN_IF_ERROR(CheckPrintable(job->corpus(), options.annotate));
     NK_RETURN_IF_ERROR(space.Adopt(job->fingerprint(), job->resumable(), observer));
     NK_RETURN_IF_ERROR(job->trimmer_.Run(workers, observer, runner, [&] {
       absl::Status status = job->CheckInputs();

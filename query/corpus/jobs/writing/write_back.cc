@@ -1,6 +1,10 @@
 #include "query/corpus/jobs/write_back.h"
 
+#include <absl/strings/ascii.h>
 #include <fcntl.h>
+
+#include <algorithm>
+#include <map>
 
 #include "core/base/bytes.h"
 #include "core/platform/files.h"
@@ -45,14 +49,16 @@ absl::Status WriteRecords(const Writing& writing) {
 
 absl::Status PrintRecords(const Writing& writing) {
   if (writing.source().shape.kind == InputKind::kDocument) return absl::OkStatus();  // All empty.
-  const bool more = writing.piece + 1 < writing.job.corpus().pieces.size();
   return RewriteBlocks(writing, [&](Block& block, const Rewritten& result) {
     if (block.records() == nullptr) return OtherRecords(writing.source().inputs[0].name);
     NK_RETURN_IF_ERROR(writing.print(View(result.lead)));
     NK_RETURN_IF_ERROR(writing.print(result.kept));
-    if (!more || !block.records()->last() || result.kept.empty()) return absl::OkStatus();
-    // The next file's first record must not run on from this one's last.
     const RecordFormat& format = block.records()->format();
+    if (!block.records()->last() || result.kept.empty() ||
+        format.kind == RecordFormat::Kind::kJsonArray) {
+      return absl::OkStatus();
+    }
+    // What follows, from the next file or the next command, must not run on from the last record.
     const std::string line_end = Encode({&format.line_end, 1}, format.encoding.name);
     return result.kept.ends_with(line_end) ? absl::OkStatus() : writing.print(line_end);
   });
@@ -66,10 +72,43 @@ bool CanJoin(const RecordFormat& a, const RecordFormat& b) {
          a.table.dialect == b.table.dialect;
 }
 
+// A table or lines with no byte-order mark may be in UTF-8 or in Windows-1252, and only their bytes
+// tell. One stream cannot hold both.
+absl::Status CheckOneEncoding(const Corpus& corpus) {
+  struct Seen {
+    bool utf8 = false;  // More than ASCII.
+    bool other = false;
+  };
+  std::map<std::string, Seen> files;
+  Block block;
+  for (const Piece& piece : corpus.pieces) {
+    if (piece.reference) continue;
+    Seen& seen = files[piece.inputs[0].name];
+    BlockReader reader(piece.inputs, corpus.input);
+    while (!seen.other && reader.Next(block).value_or(false) && block.records() != nullptr) {
+      const std::string_view bytes = block.records()->bytes();
+      if (std::ranges::all_of(bytes, absl::ascii_isascii)) continue;
+      const bool declared = !block.records()->format().encoding.name.empty();
+      (declared || IsUtf8(bytes) ? seen.utf8 : seen.other) = true;
+    }
+  }
+  std::string_view utf8, other;
+  for (const auto& [name, seen] : files) {
+    if (seen.other || seen.utf8) (seen.other ? other : utf8) = name;
+  }
+  if (utf8.empty() || other.empty()) return absl::OkStatus();
+  return BadRequest(
+      "{}: it is not in UTF-8, as {} is, and `output=-` cannot print both in one stream. Convert "
+      "it, or name a folder instead.",
+      other, utf8);
+}
+
 }  // namespace
 
-absl::Status CheckPrintable(const Corpus& corpus) {
+absl::Status CheckPrintable(const Corpus& corpus, bool annotate) {
+  using Kind = RecordFormat::Kind;
   std::optional<RecordFormat> first;
+  bool several = false;
   for (const Piece& piece : corpus.pieces) {
     const Input& input = piece.inputs[0];
     if (piece.reference || piece.continues()) continue;
@@ -94,7 +133,18 @@ absl::Status CheckPrintable(const Corpus& corpus) {
           "folder instead.",
           input.name, first->name);
     }
+    if (annotate && format.kind == Kind::kLines) {
+      return BadRequest(
+          "{}: plain lines have no fields for `annotate` to add to, and `output=-` writes no log. "
+          "Name a folder instead.",
+          input.name);
+    }
+    several = first.has_value();
     if (!first) first = format;
+  }
+  if (several && first->encoding.utf8() &&
+      (first->kind == Kind::kTable || first->kind == Kind::kLines)) {
+    return CheckOneEncoding(corpus);
   }
   return absl::OkStatus();
 }
