@@ -204,6 +204,42 @@ def test_printed_tables_share_one_header_and_unlike_inputs_are_refused(nearkin):
         assert done.stdout == b"" and b"Name a folder" in done.stderr
 
 
+def test_printed_tables_must_share_an_encoding_however_late_it_shows(nearkin):
+    filler = "".join(f"{i},{'x' * 9000}\n" for i in range(1400))
+    nearkin.write("old.csv", f"text,more\n{filler}café,\n".encode("cp1252"))
+    nearkin.write("new.csv", "text,more\nthé,\n".encode())
+    nearkin.write("plain.csv", "text,more\ntea,\n")
+    done = nearkin.run("dedup", "new.csv", "old.csv", "-o", "-", code=2)
+    assert done.stdout == b"" and b"old.csv: it is not in UTF-8, as new.csv is" in done.stderr
+    printed = nearkin.run("dedup", "old.csv", "plain.csv", "-o", "-").stdout
+    assert printed.endswith("café,\ntea,\n".encode("cp1252"))
+
+
+def test_the_last_printed_record_ends_its_line(nearkin):
+    assert nearkin.run("dedup", "-", "-o", "-", stdin=b'{"text":"a"}').stdout == b'{"text":"a"}\n'
+
+
+@pytest.mark.parametrize("command", ["dedup", "trim"])
+def test_marks_that_would_be_printed_nowhere_are_refused(nearkin, command):
+    done = nearkin.run(command, "-", "-o", "-", "--annotate", stdin=b"a\na\n", code=2)
+    assert done.stdout == b"" and b"plain lines have no fields" in done.stderr
+
+
+def test_the_advice_for_a_wrapped_data_set_says_that_it_makes_one_document(nearkin):
+    nearkin.write("a.json", lines({"data": [{"text": "one"}, {"text": "two"}]}))
+    done = nearkin.run("dedup", "a.json", "--dry-run", code=2)
+    assert b'reads all of "data" as one document' in done.stderr
+
+
+def test_braces_in_a_pattern_give_choices(nearkin):
+    for name in "a.py", "b.js", "c.txt", "{d}/e.txt", "src/f.txt", "lib/src/g.txt":
+        nearkin.write(f"tree/{name}", name)
+    left_out = ["--exclude", "*.{py,js}", "--exclude", "{d}", "--exclude", "/{src,test}/"]
+    nearkin.run("index", "index", "tree", *left_out)
+    texts = {document["text"] for document in nearkin.json("export", "index")}
+    assert texts == {"c.txt", "lib/src/g.txt"}
+
+
 @pytest.mark.parametrize("marks", [[], ["--annotate"]])
 def test_a_file_of_several_pieces_is_printed_as_it_is_written(nearkin, prose, marks):
     padding = "x" * 9000

@@ -118,6 +118,42 @@ def test_boilerplate_keeps_its_first_occurrence(nearkin, sentence):
     assert all(row["boilerplate"] for row in rows(nearkin, "out/cuts.jsonl"))
 
 
+def test_a_line_with_other_signs_is_not_the_boilerplate(nearkin):
+    texts = {i: "C++\nTotal: +5\nShare this" for i in range(10)}
+    texts[10] = "C#\nTotal: -5\nSHARE THIS!"
+    texts[11] = "c++\nTotal: \uff0b5\nMine"
+    printed = nearkin.run("trim", nearkin.write("in.jsonl", texts), "-o", "-", "--boilerplate")
+    left = [json.loads(line)["text"] for line in printed.stdout.splitlines()]
+    assert left == [texts[0], "C#\nTotal: -5", "Mine"]
+
+
+def test_dedup_does_not_trim_what_symbols_tell_apart(nearkin):
+    nearkin.write("in.jsonl", {1: "a = b + c * d", 2: "a = b - c / d"})
+    done = nearkin.run("dedup", "in.jsonl", "--trim", "--symbols", "-o", "-", code=2)
+    assert done.stdout == b"" and b"--symbols tells apart" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "fields"),
+    [
+        ("in.jsonl", '{"m": ["Rain fell all day."]}\n', ["m[0]", "m[-1]"]),
+        ("in.jsonl", '{"m": ["Rain fell \\u0061ll day.", 1.5]}\n', ["m[0]", "m[]"]),
+        ("in.csv", "m\nRain fell all day.\n", ["m", "M"]),
+    ],
+)
+def test_a_string_that_two_fields_reach_does_not_repeat_itself(nearkin, name, content, fields):
+    named = [f"--text-field={field}" for field in fields]
+    nearkin.run("trim", nearkin.write(name, content), *named, "--words", "4", "-o", "out")
+    assert rows(nearkin, "out/cuts.jsonl") == []
+
+
+def test_equal_strings_in_two_fields_are_a_repeat(nearkin):
+    nearkin.write("in.jsonl", json.dumps({"m": ["Rain fell all day."] * 2}) + "\n")
+    named = ["--text-field=m[0]", "--text-field=m[]"]
+    printed = nearkin.run("trim", "in.jsonl", *named, "--words", "4", "-o", "-").stdout
+    assert json.loads(printed) == {"m": ["Rain fell all day.", ""]}
+
+
 def test_dedup_then_trim_in_one_run_names_the_users_own_lines(nearkin, sentence, passage):
     body, lost = " ".join(sentence(40) for _ in range(30)), sentence(60)
     texts = {"a": body, "near": f"{body} {lost}", "b": f"{sentence(60)} {lost} {passage}"}

@@ -44,11 +44,22 @@ std::string FieldList::Advice() const {
 }
 
 absl::Status FieldList::NoTextField(const std::vector<std::string>& wanted) const {
-  const std::string advice = Advice();
+  std::string advice = Advice();
+  advice += advice.empty() ? "Name the text's field with `text_field`"
+                           : ", or whichever fields hold the text";
+  // A whole data set may be wrapped in one object, as in {"data": [{"text": ...}, ...]}.
+  for (const Field& field : fields_) {
+    const size_t list = field.path.find("[].");
+    if (list == std::string::npos || std::ranges::count(wanted, field.path.substr(list + 3)) == 0)
+      continue;
+    advice += fmt::format(
+        ". That reads all of \"{}\" as one document; if each element is one, save the list alone "
+        "as a JSON array",
+        field.path.substr(0, list));
+    break;
+  }
   return BadRequest("no field is named \"{}\"; found {}. {}.", fmt::join(wanted, "\" or \""),
-                    Found(),
-                    advice.empty() ? "Name the text's field with `text_field`"
-                                   : advice + ", or whichever fields hold the text");
+                    Found(), advice);
 }
 
 absl::Status FieldList::NoVectorField(std::string_view wanted) const {

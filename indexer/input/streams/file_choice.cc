@@ -15,6 +15,16 @@ std::vector<std::string> Names(std::string_view path) {
 }
 
 bool Matches(std::string_view pattern, const std::vector<std::string>& path, bool folder) {
+  // "*.{py,js}" is "*.py" or "*.js". As in a shell, braces without a comma stand for themselves.
+  for (size_t open = pattern.find('{'); open != pattern.npos; open = pattern.find('{', open + 1)) {
+    const size_t close = pattern.find_first_of("{}", open + 1);
+    if (close == pattern.npos || pattern[close] != '}' || pattern.find(',', open) > close) continue;
+    const std::vector<std::string> choices =
+        absl::StrSplit(std::string(pattern.substr(open + 1, close - open - 1)), ',');
+    return std::ranges::any_of(choices, [&](const std::string& choice) {
+      return Matches(std::string(pattern).replace(open, close + 1 - open, choice), path, folder);
+    });
+  }
   std::vector<std::string> steps = Names(pattern);
   if (steps.empty()) return false;
   if (pattern.find('/') >= pattern.size() - 1) steps.insert(steps.begin(), "**");
