@@ -80,7 +80,7 @@ TEST_F(Index, OtherRulesForWordsAreNoticedAndRepaired) {
     if (other_version) first.parameters.unicode_version = "9.0";
     first.parameters.canary += !other_version;
     {
-      Indexer older(Must(Store::Open(folder, workers_, &first)), false, workers_, log_);
+      Indexer older(Must(Store::Open(folder, workers_, &first)), {}, false, workers_, log_);
       ASSERT_OK(older.Add({{{"", "one", "", one_.begin()->second.text}}}));
       ASSERT_OK(older.Finish());
     }

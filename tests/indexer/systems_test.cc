@@ -49,7 +49,7 @@ class Systems : public testing::Test {
   void WriteWithOtherRules(const IndexFolder& folder) {
     Manifest first = {.parameters = Must(ChooseParameters({.r = 2, .t = 25}))};
     first.parameters.unicode_version = "16.0";
-    Indexer older(Must(Store::Open(folder, workers_, &first)), false, workers_, log_);
+    Indexer older(Must(Store::Open(folder, workers_, &first)), {}, false, workers_, log_);
     ASSERT_OK(older.Add({{{"", "one", "", one_.begin()->second.text}}}));
     ASSERT_OK(older.Finish());
   }
