@@ -19,6 +19,7 @@ ARCHIVE = (
     b"Content-Type: text/html; charset=utf-8\r\nContent-Transfer-Encoding: quoted-printable\r\n"
     b"\r\n<p class=3Da>caf=C3=A9 cr=\r\neam</p>\r\n--b--\r\n"
 )
+OUTLINE = '<x:textOutline><x:solidFill><x:srgbClr x:val="%s"/></x:solidFill></x:textOutline>'
 
 READ = {
     "word97.doc": (
@@ -95,6 +96,19 @@ READ = {
     "field.docx": (docx("<w:r><w:instrText>ADDIN</w:instrText></w:r>" + run("Lee")), "Lee\n"),
     "white.docx": (docx(run("one") + run("x", WHITE) + run("two")), "one two\n"),
     "shaded.docx": (docx(run("seen", WHITE + '<w:shd w:fill="000080"/>')), "seen\n"),
+    "theme.docx": (
+        docx(run("seen", WHITE + '<w:shd w:fill="auto" w:themeFill="accent1"/>')),
+        "seen\n",
+    ),
+    "wordart.docx": (
+        docx(run("seen", WHITE + OUTLINE % "000080") + run("x", WHITE + OUTLINE % "FFFFFF")),
+        "seen\n",
+    ),
+    "dark-mode.rtf": (
+        rb"{\rtf1{\colortbl;\red255\green255\blue255;\red255\green255\blue255;}"
+        rb"{\*\expandedcolortbl;;\csgray\c100000\cname textColor;}\cf2 seen\cf1 x}",
+        "seen\n",
+    ),
     "style.docx": (
         docx(
             run("seen") + run("unseen", '<w:rStyle w:val="b"/>'),

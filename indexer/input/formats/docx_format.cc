@@ -42,6 +42,12 @@ void SetRun(Node properties, Format& format) {
       format.transparent = Child(property, "noFill") && (!outline || Child(outline, "noFill"));
     }
   }
+  // WordArt is often white, and shows by its outline.
+  if (const Node line = Child(Child(properties, "textOutline"), "solidFill")) {
+    const Colour colour = ParseColour(ChildValue(line, "srgbClr"));
+    const bool white = LookAlike(colour, kWhite) || ChildValue(line, "schemeClr") == "bg1";
+    if (!white) format.ink = Colour();
+  }
 }
 
 }  // namespace
@@ -60,7 +66,11 @@ std::optional<Colour> DocxShading(Node properties) {
   const std::string_view fill = Attribute(shading, "fill");
   if (pattern == "nil") return std::nullopt;
   if (!pattern.empty() && pattern != "clear") return Colour();
-  if (fill.empty() || fill == "auto") return std::nullopt;
+  if (fill.empty() || fill == "auto") {
+    const std::string_view theme = Attribute(shading, "themeFill");
+    if (theme.empty() || theme == "background1" || theme == "light1") return std::nullopt;
+    return Colour();
+  }
   return ParseColour(fill);
 }
 

@@ -123,6 +123,9 @@ class RtfReader {
       const bool read =
           std::ranges::any_of(kRead, [&](auto one) { return rest_.starts_with(one); });
       const bool style = rest_.starts_with("\\cs") && group_.place == Place::kBody;
+      if (rest_.starts_with("\\expandedcolortbl")) {
+        format_.ReadSystemColours(rest_.substr(0, rest_.find('}')));
+      }
       if (!read && !style) group_.place = Place::kSkipped;
     } else if (word == "pict") {
       const bool wanted = group_.place == Place::kBody && out_.pictures().wanted();

@@ -75,6 +75,15 @@ void RtfFormat::ReadTable(char byte, const RtfGroup& group) {
   style_name_.clear();
 }
 
+// The system's colour for text is saved as white in dark mode, and is shown as automatic.
+void RtfFormat::ReadSystemColours(std::string_view table) {
+  for (size_t i = 0, end; i < colours_.size() && (end = table.find(';')) != table.npos; ++i) {
+    const std::string_view entry = table.substr(0, end);
+    if (entry.ends_with("extColor") || entry.ends_with("abelColor")) colours_[i] = Colour();
+    table.remove_prefix(end + 1);
+  }
+}
+
 Look RtfFormat::LookOf(const RtfGroup& group) const {
   Look look = group.look;
   if (shaded_page_ || (group.in_table && shaded_cells_)) look.background = Colour();

@@ -29,6 +29,8 @@ class RtfFormat {
   void Set(std::string_view word, int number, RtfGroup& group);
   // Takes a byte of text, if the group is the table of colours or of styles.
   void ReadTable(char byte, const RtfGroup& group);
+  // Takes the text of macOS's \expandedcolortbl, which follows the table of colours.
+  void ReadSystemColours(std::string_view table);
 
   Look LookOf(const RtfGroup& group) const;
   int CodePageOf(const RtfGroup& group) const;
