@@ -79,7 +79,7 @@ class Patches {
     Surroundings found;
     for (const PdfPatch* patch : band) {
       if (!patch->box.Holds(ink.middle.x, ink.middle.y)) continue;
-      found.on_shapes |= patch->is_picture || patch->curved;
+      found.on_shapes |= patch->is_picture || patch->curved || patch->stencilled;
       if (patch->glyphs_before > glyph) {
         if (patch->solid) found.cover = patch;
       } else if (patch->solid || !LookAlike(patch->colour, ink.colour)) {
@@ -117,25 +117,47 @@ class Patches {
   size_t steps_ = 0;
 };
 
+bool IsClear(const GlyphInk& ink) { return ink.opacity < kLeastOpacity; }
+
+// Letters that are drawn as shapes come with clear text, so that they can be searched. Not each of
+// its glyphs meets a shape, so a stretch of one line is judged as a whole. Gives a flag a glyph.
+std::vector<bool> FindClearOnShapes(const PdfCanvas& canvas, Patches& patches) {
+  const std::vector<PdfGlyph>& glyphs = canvas.glyphs;
+  std::vector<bool> found(glyphs.size());
+  for (size_t begin = 0, end = 0; begin < glyphs.size(); begin = std::max(end, begin + 1)) {
+    size_t letters = 0, on_shapes = 0;
+    for (end = begin; end < glyphs.size() && IsClear(canvas.inks[end]) &&
+                      std::abs(glyphs[end].y - glyphs[begin].y) < glyphs[begin].size / 2;
+         ++end) {
+      if (glyphs[end].is_space()) continue;
+      found[end] = patches.Around(end, canvas.inks[end]).on_shapes;
+      ++letters;
+      on_shapes += found[end];
+    }
+    if (2 * on_shapes > letters) std::fill(found.begin() + begin, found.begin() + end, true);
+  }
+  return found;
+}
+
 }  // namespace
 
 size_t JudgeVisibility(PdfCanvas& canvas) {
   constexpr float kFaintContrast = 110;  // Of 255. The usual watermark is C0C0C0 or paler.
   Patches patches(canvas);
+  const std::vector<bool> clear_on_shapes = FindClearOnShapes(canvas, patches);
   size_t kept = 0, unpainted = 0;
   for (size_t i = 0; i < canvas.glyphs.size(); ++i) {
     PdfGlyph glyph = canvas.glyphs[i];
     const GlyphInk& ink = canvas.inks[i];
     const Surroundings around = patches.Around(i, ink);
     if (around.cover != nullptr && !around.cover->is_picture) continue;
-    const bool clear = ink.opacity < kLeastOpacity;
     if (glyph.is_space() || glyph.text == U"ـ") {
       // Neither is a letter, and the stroke that draws out an Arabic word is squeezed to any width.
-    } else if (around.cover != nullptr || (clear && around.on_shapes)) {
+    } else if (around.cover != nullptr || clear_on_shapes[i]) {
       ++unpainted;
     } else if (ink.tiny) {
       glyph.visibility = Visibility::kAbsent;
-    } else if (clear || LookAlike(ink.colour, around.behind) ||
+    } else if (IsClear(ink) || LookAlike(ink.colour, around.behind) ||
                (around.picture_behind != nullptr && LookAlike(ink.colour, kWhite) &&
                 patches.IsWhiteAround(*around.picture_behind, ink.middle, glyph.size / 3))) {
       glyph.visibility = Visibility::kBlank;

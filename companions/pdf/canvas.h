@@ -28,6 +28,7 @@ struct PdfPatch {
   Colour colour;
   bool solid = false;  // It fills its whole box, and nothing shows through.
   bool curved = false;
+  bool stencilled = false;  // A gradient or a pattern through a mask, which may spell a heading.
   size_t subpaths = 0;
   bool is_picture = false;
   PdfObject picture;  // Unless it stands in the content itself.

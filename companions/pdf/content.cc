@@ -168,7 +168,9 @@ class Interpreter {
       case Op("c"): case Op("v"): case Op("y"): pen_.CurveThrough(numbers_); break;
       case Op("re"): pen_.Rectangle(Number(0, 4), Number(1, 4), Number(2, 4), Number(3, 4)); break;
       case Op("W"): case Op("W*"): pen_.ClipToPath(); break;
-      case Op("n"): case Op("S"): case Op("s"): pen_.EndPath(/*filled=*/false); break;
+      case Op("n"): pen_.EndPath(/*filled=*/false); break;
+      case Op("S"): case Op("s"): pen_.Stroke(); break;
+      case Op("w"): state_.line_width = Number(); break;
       case Op("f"): case Op("F"): case Op("f*"): case Op("B"): case Op("B*"): case Op("b"):
       case Op("b*"): pen_.EndPath(/*filled=*/true); break;
       case Op("sh"): pen_.Shading(); break;

@@ -69,6 +69,8 @@ PdfFont::PdfFont(const PdfObject& font, NamedCMaps& named)
   to_unicode_.Read(source);
   if (descendants.empty()) {
     ReadSimple(font);
+    // Ghostscript takes a bitmap font's glyphs "a1" and "a2" for the dingbats of those names.
+    if (type3_ && to_unicode_.Text(1) == U"✁" && to_unicode_.Text(2) == U"✂") to_unicode_ = {};
   } else {
     to_unicode_.ReadNamed(to_unicode.name());
     const PdfObject encoding = font["/Encoding"];
@@ -196,7 +198,9 @@ PdfFont::Honesty PdfFont::Judge() {
   size_t at_odds = 0;
   for (const uint32_t code : codes) {
     const std::u32string claimed = mapped ? to_unicode_.Text(code).value_or(U"") : Encoded(code);
-    const std::u32string drawn = ask_font ? Drawn(code) : U"";
+    // The encoding of a Type 3 font that only numbers its glyphs is a guess, and no witness.
+    const bool guessed = type3_ && NameOf(code).empty();
+    const std::u32string drawn = ask_font && !guessed ? Drawn(code) : U"";
     const float width = WidthOf(code, claimed);
     // A map may list letters that the file never uses, and gives no width.
     if (claimed.size() != 1 || width == default_width_) continue;

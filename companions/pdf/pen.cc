@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 #include "indexer/input/formats/pdf/letters.h"
 
@@ -12,8 +13,11 @@ namespace {
 constexpr float kFarthest = 1e6;  // Points. This also keeps out what is not a number.
 // Points. The labels of a reduced chart get this small, and need not be in a form of their own.
 constexpr float kSmallestLabel = 2.1;
+constexpr float kThickestRule = 2.5;  // Points. A line through a word does not hide it.
 
 bool IsSane(float value) { return std::abs(value) < kFarthest; }
+
+float Thickness(const PdfBox& box) { return std::min(box.width(), box.height()); }
 
 }  // namespace
 
@@ -158,6 +162,7 @@ bool PdfPen::PathIsBox(const PdfBox& box) const {
 }
 
 void PdfPen::EndPath(bool filled) {
+  constexpr size_t kMostCorners = 12;  // More make a curve, as printers' drivers draw one.
   if (!path_.empty() && (filled || clips_)) {
     PdfBox box = {path_[0].x, path_[0].y, path_[0].x, path_[0].y};
     for (const PdfPoint& point : path_) box = box.Around({point.x, point.y, point.x, point.y});
@@ -166,7 +171,7 @@ void PdfPen::EndPath(bool filled) {
       Add({.box = box,
            .colour = state.fill.colour,
            .solid = is_box && state.fill.colour.has_value(),
-           .curved = curved_,
+           .curved = curved_ || (!is_box && path_.size() > kMostCorners * subpaths_),
            .subpaths = subpaths_});
     }
     if (clips_) {
@@ -177,6 +182,18 @@ void PdfPen::EndPath(bool filled) {
   path_.clear();
   subpaths_ = 0;
   curved_ = clips_ = false;
+}
+
+// A thick straight line is a band, on which text may stand.
+void PdfPen::Stroke() {
+  const float width = state.line_width * std::sqrt(std::abs(state.to_page.determinant()));
+  if (path_.size() == 2 && width > kThickestRule && IsSane(width) && state.stroke.opacity > 0) {
+    const auto around = [half = width / 2](const PdfPoint& p) {
+      return PdfBox{p.x - half, p.y - half, p.x + half, p.y + half};
+    };
+    Add({.box = around(path_[0]).Around(around(path_[1])), .colour = state.stroke.colour});
+  }
+  EndPath(/*filled=*/false);
 }
 
 void PdfPen::Picture(const PdfObject& picture) {
@@ -192,15 +209,29 @@ void PdfPen::Picture(const PdfObject& picture) {
        .placing = m});
 }
 
+// Office programs draw a gradient as thin strips side by side. Once a few are together thicker than
+// a rule, this gives true and widens `strip` to hold them.
+bool PdfPen::JoinStrips(PdfBox& strip) {
+  constexpr float kWidestGap = 0.5;  // Points.
+  const bool beside = strips_ && Thickness(strips_->Within(strip)) > -kWidestGap &&
+                      Thickness(strips_->Around(strip)) <= 2 * kThickestRule + kWidestGap;
+  strips_ = beside ? strips_->Around(strip) : strip;
+  if (Thickness(*strips_) <= kThickestRule) return false;
+  strip = *std::exchange(strips_, std::nullopt);
+  return true;
+}
+
 void PdfPen::Add(PdfPatch patch) {
-  constexpr float kThickestRule = 2.5;  // Points. A line through a word does not hide it.
   patch.box = patch.box.Within(state.clip);
-  const float least = patch.is_picture ? 0 : kThickestRule;
-  if (lifted || !(patch.box.width() > least && patch.box.height() > least) ||
-      state.fill.opacity * state.group_opacity == 0) {
+  if (lifted || !(Thickness(patch.box) > 0) || state.fill.opacity * state.group_opacity == 0) {
     return;
   }
+  if (!patch.is_picture && Thickness(patch.box) <= kThickestRule) {
+    if (patch.curved || !JoinStrips(patch.box)) return;
+    patch.solid = false;
+  }
   patch.solid &= state.clip_is_box && state.opaque();
+  patch.stencilled = !patch.colour && (state.masked || state.group_blends);
   patch.glyphs_before = canvas_.glyphs.size();
   canvas_.patches.push_back(std::move(patch));
 }

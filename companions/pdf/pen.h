@@ -1,6 +1,7 @@
 // Puts glyphs and shapes on a canvas, as the operators of a page's content direct.
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -23,6 +24,7 @@ struct GraphicsState {
   PdfBox clip;              // Around what can be painted.
   bool clip_is_box = true;  // And all within it can.
   Paint fill, stroke;
+  float line_width = 1;
   float group_opacity = 1;
   bool blends = false, masked = false, group_blends = false;
   bool in_figure = false;
@@ -57,6 +59,7 @@ class PdfPen {
   void Rectangle(float x, float y, float width, float height);
   void ClipToPath() { clips_ = true; }
   void EndPath(bool filled);
+  void Stroke();
 
   // `picture` is null for one that stands in the content itself.
   void Picture(const PdfObject& picture);
@@ -66,11 +69,13 @@ class PdfPen {
   GlyphInk Ink() const;
   bool PathIsBox(const PdfBox& box) const;
   void Add(PdfPatch patch);
+  bool JoinStrips(PdfBox& strip);
 
   PdfCanvas& canvas_;
   std::vector<PdfPoint> path_;
   size_t subpaths_ = 0;
   bool curved_ = false, clips_ = false;
+  std::optional<PdfBox> strips_;  // Around the last few, which are still too thin to count.
 };
 
 }  // namespace nearkin

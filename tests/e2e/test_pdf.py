@@ -45,7 +45,24 @@ def japanese(encoding, text):
     )
 
 
+def type3(names, letters, codes):
+    """A page with these codes in a Type 3 font, whose map gives `letters` for its `names`."""
+    pairs = (f"<{code:02x}><{ord(letter):04x}>" for code, letter in letters.items())
+    differences = " ".join(f"{code}/{name}" for code, name in names.items())
+    return pdf(
+        shown(f"<{bytes(codes).hex()}> Tj"),
+        font=f"/Subtype/Type3/FontMatrix[1 0 0 1 0 0]/FirstChar 0/Widths[{'.5 ' * 128}]"
+        f"/CharProcs<<>>/Encoding<</Differences[{differences}]>>/ToUnicode 5 0 R",
+        more=[stream(f"{len(letters)} beginbfchar {' '.join(pairs)} endbfchar")],
+    )
+
+
+# Chromium's codes are the numbers of the glyphs, in most fonts 29 below those of ASCII.
+GLYPHS = {ord(letter) - 29: letter for letter in "ferry"}
 BODY = lines(PROSE)
+TITLE = line("Fog at sea", 730, grey=1)
+TITLED = f"Fog at sea {TEXT}"
+CLEAR = "/ExtGState<</Clear<</ca 0>>/Mask<</SMask<<>>>>>>"
 READ = {
     "letter spacing": (pdf("3 Tc " + BODY), TEXT),
     "tight letters": (pdf("-0.6 Tc " + BODY), TEXT),
@@ -145,6 +162,28 @@ READ = {
         ),
         TEXT,
     ),
+    "numbered glyphs with a map": (
+        type3({code: f"g{code:X}" for code in GLYPHS}, GLYPHS, [ord(c) - 29 for c in "ferry"]),
+        "ferry",
+    ),
+    "white on strips": (
+        pdf(
+            "".join(f"0 0 .{n + 50} rg 60 {720 + n} 200 1 re f " for n in range(30)) + TITLE + BODY
+        ),
+        TITLED,
+    ),
+    "white on a thick line": (pdf("30 w 60 735 m 260 735 l S " + TITLE + BODY), TITLED),
+    "clear over a masked gradient": (
+        pdf(
+            f"q /Mask gs 60 720 200 30 re W n /S sh Q q /Clear gs {TITLE} Q {BODY}", resources=CLEAR
+        ),
+        TITLED,
+    ),
+    "clear over letters as shapes, but for one": (
+        pdf(f"72 730 m 72 745 119 745 119 730 c f q /Clear gs {TITLE} Q {BODY}", resources=CLEAR),
+        TITLED,
+    ),
+    "a library's credit": (pdf(BODY + line("Powered by TCPDF (www.tcpdf.org)", 5, size=1)), TEXT),
     "wrong offsets": (pdf(BODY).replace(b"1 0 obj", b"% moved\n1 0 obj"), TEXT),
 }
 
@@ -193,6 +232,21 @@ def test_text_that_cannot_be_seen_is_left_out_and_flagged(nearkin, hiding):
     assert [flag["hidden"] for flag in row["flags"]] == [["padding"]]
 
 
+@pytest.mark.parametrize(
+    "drawing",
+    [
+        "9 w 20 20 572 752 re S",
+        "60 503 200 1 re f",
+        "60 400 200 1 re f 60 400 1 200 re f 60 600 200 1 re f",
+    ],
+    ids=["border", "rule", "cell"],
+)
+def test_lines_around_white_text_do_not_excuse_it(nearkin, drawing):
+    name = nearkin.write("a.pdf", pdf(f"{drawing} {BODY}{line('padding', 500, grey=1)}"))
+    [row] = nearkin.json("check", name)
+    assert [flag["hidden"] for flag in row["flags"]] == [["padding"]]
+
+
 def test_a_page_that_is_lost_makes_the_file_partial(nearkin):
     whole = pdf(BODY, line("The second page."))
     name = nearkin.write("a.pdf", whole.replace(b"/Contents 8 0 R", b"/Contents 2 0 R"))
@@ -207,6 +261,9 @@ UNKNOWN_LETTERS = {
         shown("<0001020301> Tj"),
         font="/Subtype/Type3/FontMatrix[1 0 0 1 0 0]/FirstChar 0/Widths[.5 .6 .4 .5]/CharProcs<<>>"
         "/Encoding<</Differences[0/g0/g1/g2/g3]>>",
+    ),
+    "taken-for-dingbats": type3(
+        {1: "a1", 2: "a2", 3: "a3"}, {1: "✁", 2: "✂", 3: "✄"}, [1, 2, 3, 1]
     ),
     "broken-syllables": mapped(*"तक ाती या&ी ाकर"),
 }

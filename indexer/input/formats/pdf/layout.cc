@@ -91,6 +91,11 @@ bool IsBookmark(const PdfLine::Hidden& hidden) {
          IsDecimal(text[0]) && text.find_first_not_of("0123456789FTBHP ") == text.npos;
 }
 
+// The library behind many web sites' PDFs signs their last page unseen.
+bool IsCredit(const PdfLine::Hidden& hidden) {
+  return hidden.text == "Powered by TCPDF (www.tcpdf.org)";
+}
+
 // The hyphen that a program adds to divide a word is often not drawn as those of the text are.
 bool IsSetApart(const PdfGlyph& glyph, const PdfGlyph* before) {
   return glyph.text == U"\u2010" ||
@@ -127,6 +132,7 @@ PdfLine LineOf(const GlyphRow& row) {
     before = &glyph;
   }
   std::erase_if(line.hidden, IsBookmark);
+  std::erase_if(line.hidden, IsCredit);
   if (line.text.ends_with(' ') &&
       (line.hidden.empty() || line.hidden.back().at < line.text.size())) {
     line.text.pop_back();
