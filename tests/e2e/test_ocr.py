@@ -211,6 +211,58 @@ def test_words_are_parted_as_their_script_needs(nearkin, words, printed, right):
     assert nearkin.json("export", "index")[0]["text"] == right + "\n"
 
 
+def table(*lines):
+    """What Tesseract prints for lines that are given as (left, top, a word to repeat)."""
+    rows = ["level"]
+    lines = [(left, top, 9 * word) for left, top, word in lines]
+    for left, top, text in lines:
+        box = f"{left}\t{top}\t400\t30"
+        rows += [f"4\t1\t1\t1\t1\t0\t{box}\t-1\t", f"5\t1\t1\t1\t1\t1\t{box}\t95\t{text}"]
+    return "\n".join([*rows, *(text for _, _, text in lines), ""])
+
+
+@pytest.mark.parametrize(
+    ("language", "option", "usual", "with_option", "right"),
+    [
+        ("kor", "--psm 6", [(0, 0, "학교.")], [(0, 0, "학교."), (0, 50, "마을.")], "학교. 마을."),
+        (
+            "kor",
+            "--psm 6",
+            [(0, 0, "학교."), (500, 0, "마을.")],
+            [(0, 50 * n, "섞임.") for n in range(3)],
+            "학교. 마을.",
+        ),
+        ("tha", "linesize=2.5", [(0, 0, "นำ")], [(0, 0, "น\u0e49\u0e49า")], "น้ำ"),
+    ],
+    ids=["lost-line", "columns", "tone-marks"],
+)
+def test_tesseract_is_run_as_the_script_needs(nearkin, language, option, usual, with_option, right):
+    nearkin.write("usual", table(*usual))
+    nearkin.write("other", table(*with_option))
+    script = (
+        f'#!/bin/sh\ncase "$*" in --list-langs) printf "List\\n{language}\\n";;\n'
+        f'*"{option}"*) cat other;; *) cat usual;; esac\n'
+    )
+    (nearkin.folder / nearkin.write("bin/tesseract", script)).chmod(0o755)
+    path = f"{nearkin.folder / 'bin'}:{os.environ['PATH']}"
+    name = nearkin.write("a.png", png([b"\xff" * 1000] * 200))
+    nearkin.run("index", "index", name, "--ocr", env=os.environ | {"PATH": path})
+    assert nearkin.json("export", "index")[0]["text"].split() == [
+        9 * word for word in right.split()
+    ]
+
+
+def test_a_letter_drawn_with_straight_lines_counts_as_a_shape(nearkin, calls):
+    corners = "".join(f"{n % 2 * 6} {n} l " for n in range(1, 16))
+    shapes = "".join(
+        f"q 1 0 0 .5 {72 + n % 50 * 8} {500 - n // 50 * 16} cm 0 0 m {corners} f Q "
+        for n in range(150)
+    )
+    options, count = calls
+    nearkin.run("check", nearkin.write("a.pdf", pdf(paragraph(OWN) + shapes)), code=1, **options)
+    assert count() > 0
+
+
 def test_a_sign_that_ocr_cannot_name_leaves_the_page_partial(nearkin):
     page = paragraph(COPIED.replace("ti", r"\001"))
     [row] = check(nearkin, {"a.pdf": pdf(page, glyphs="/uniE001")}, code=1).values()

@@ -96,8 +96,9 @@ class Attempts {
     if (IsPoor()) NK_RETURN_IF_ERROR(TryOrientationAndScript());
     if (IsPoor() && unread_language_ == nullptr) NK_RETURN_IF_ERROR(TryOtherScripts());
     NK_RETURN_IF_ERROR(TryLanguageOfWords());
-    // Tesseract takes some lines for a drawing, in Korean above all.
-    if (unread_language_ == nullptr && IsPoor()) NK_RETURN_IF_ERROR(Try(codes_, 0, true).status());
+    if (unread_language_ == nullptr && (IsPoor() || SuitsOneBlock())) {
+      NK_RETURN_IF_ERROR(Try(codes_, 0, true).status());
+    }
     Sight& sight = decoded_.sight;
     sight.width = decoded_.cleaned.width;
     sight.height = decoded_.cleaned.height;
@@ -122,13 +123,18 @@ class Attempts {
     constexpr double kLeastShareToTurn = 0.3;
     GreyPicture picture = decoded_.cleaned.Turned(turns);
     NK_ASSIGN_OR_RETURN(Reading reading, Read(picture, codes, one_block));
-    if (reading.sure() <= best_.sure() * (one_block ? kGainOfOneBlock : 1)) return false;
+    const double gain = one_block && !SuitsOneBlock() ? kGainOfOneBlock : 1;
+    if (reading.sure() <= best_.sure() * gain) return false;
     if (turns != 0 && reading.share_sure() < kLeastShareToTurn) return false;
     best_ = std::move(reading);
     codes_ = std::move(codes);
     decoded_.cleaned = std::move(picture);
     return true;
   }
+
+  // Tesseract takes some lines for a drawing. In Korean it does so with single lines and syllables,
+  // and leaves no sign of it.
+  bool SuitsOneBlock() const { return Has(codes_, "kor") && !best_.has_columns(); }
 
   // A chart or a photograph has no text to be read poorly.
   bool IsPoor() const {

@@ -88,6 +88,18 @@ Reading::Reading(std::vector<OcrLine> lines, GreyPicture picture, uint32_t marks
 
 bool Reading::many_errors() const { return unsure_ > 0 && share_sure() < kLeastShareSure; }
 
+bool Reading::has_columns() const {
+  std::vector<PdfBox> boxes;
+  for (const OcrLine& line : lines_) {
+    if (IsLong(line)) boxes.push_back(line.box);
+  }
+  std::ranges::sort(boxes, {}, &PdfBox::top);
+  const auto beside = [](const PdfBox& a, const PdfBox& b) {
+    return a.Within(b).width() < 0 && b.top < a.bottom + a.height();
+  };
+  return std::ranges::adjacent_find(boxes, beside) != boxes.end();
+}
+
 size_t Reading::running_lines() const { return std::ranges::count_if(lines_, IsRunning); }
 
 std::string Reading::Text() const {

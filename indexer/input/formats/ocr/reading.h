@@ -24,6 +24,8 @@ class Reading {
   // Whether much ink is left besides the lines that were read.
   bool unread_ink() const { return unread_ink_; }
   bool many_errors() const;
+  // Whether two long lines stand side by side.
+  bool has_columns() const;
   // The lines that are as long as those of prose.
   size_t running_lines() const;
 

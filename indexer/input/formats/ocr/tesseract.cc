@@ -102,13 +102,16 @@ std::vector<std::string> InstalledLanguages() {
 absl::StatusOr<std::vector<OcrLine>> RecognizeLines(const GreyPicture& picture,
                                                     std::span<const std::string> languages,
                                                     bool one_block, const Cancelled& cancelled) {
+  // In heights of a small letter. At Tesseract's own 1.25, Thai's tone marks make lines of their
+  // own.
+  const char* const least_line = std::ranges::count(languages, "tha") > 0 ? "2.5" : "1.25";
   NK_ASSIGN_OR_RETURN(
       const Converter::Output output,
       Run(EncodePgm(picture),
           {Converter::InputPath(), "stdout", "-l", fmt::format("{}", fmt::join(languages, "+")),
            "--dpi", "300", "--psm", one_block ? "6" : "3", "-c", "tessedit_create_tsv=1", "-c",
            "tessedit_create_txt=1", "-c", "preserve_interword_spaces=1", "-c",
-           "tessedit_do_invert=0"},
+           "tessedit_do_invert=0", "-c", fmt::format("textord_min_linesize={}", least_line)},
           cancelled));
   if (!output.succeeded) {
     return BadInput("Tesseract failed. Install the package {} again.",

@@ -66,9 +66,11 @@ void MendLetters(const Lines& lines) {
   using Pair = std::pair<std::string_view, std::string_view>;
   // Calibri's ligatures come out as the letters that have the numbers of their glyphs.
   constexpr Pair kGlyphs[] = {{"Ɵ", "ti"}, {"Ʃ", "tt"}, {"ƫ", "tti"}, {"ƞ", "tf"}};
-  // Thai's "ำ" is drawn as a ring, which goes under any tone mark, and then an "า".
+  // Thai's "ำ" is drawn as a ring, which goes under any tone mark, and then an "า". OCR takes
+  // the ring for a second tone mark.
   constexpr Pair kThai[] = {
-      {"ำา", "ำ"}, {"\u0E4Dา", "ำ"}, {"\u0E4D\u0E48า", "\u0E48ำ"}, {"\u0E4D\u0E49า", "\u0E49ำ"}};
+      {"\u0E49\u0E49า", "\u0E49ำ"}, {"\u0E48\u0E48า", "\u0E48ำ"}, {"ำา", "ำ"}, {"\u0E4Dา", "ำ"},
+      {"\u0E4D\u0E48า", "\u0E48ำ"}, {"\u0E4D\u0E49า", "\u0E49ำ"}};
   const char ti = StandInForTi(lines);
   for (PdfLine* line : lines) {
     for (const auto& [from, to] : kGlyphs) Replace(*line, from, to, BesideLower);
