@@ -101,6 +101,23 @@ READ = {
         pdf("q .7 .7 -.7 .7 150 500 cm " + line("DRAFT", 0, 0.8, 0, 72) + "Q " + BODY),
         TEXT,
     ),
+    "watermark all over": (
+        pdf(
+            "q .7 .7 -.7 .7 300 0 cm "
+            + lines(["Property of the school"] * 20, 400, grey=0.8)
+            + "Q "
+            + BODY
+        ),
+        TEXT,
+    ),
+    "grey slanted paragraph": (
+        pdf(
+            BODY
+            + ".99 .14 -.14 .99 80 0 cm "
+            + lines([*PROSE, "Just six gulls kept watch by moonlight."], 400, grey=0.6)
+        ),
+        f"{TEXT} {TEXT} Just six gulls kept watch by moonlight.",
+    ),
     "turned page": (pdf("0 1 -1 0 750 0 cm " + BODY, page="/Rotate 90"), TEXT),
     "sideways text": (pdf("0 1 -1 0 750 0 cm " + BODY), TEXT),
     "accent over its letter": (

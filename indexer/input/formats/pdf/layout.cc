@@ -2,6 +2,8 @@
 #include <cmath>
 #include <map>
 #include <numbers>
+#include <set>
+#include <tuple>
 
 #include "indexer/input/formats/pdf/letters.h"
 #include "indexer/input/formats/pdf/notes.h"
@@ -58,6 +60,16 @@ float UsualSize(const Glyphs& glyphs) {
     sizes.push_back(glyphs[i].size);
   std::ranges::sort(sizes);
   return sizes[sizes.size() / 2];
+}
+
+// Whether they say more than a watermark does, however often that is repeated across the page.
+bool SaysMuch(const Glyphs& glyphs) {
+  constexpr size_t kLeastTriples = 150;  // Different ones, as in some 40 words.
+  std::set<std::tuple<char32_t, char32_t, char32_t>> triples;
+  for (size_t i = 2; i < glyphs.size() && triples.size() < kLeastTriples; ++i) {
+    triples.emplace(glyphs[i - 2].first(), glyphs[i - 1].first(), glyphs[i].first());
+  }
+  return triples.size() == kLeastTriples;
 }
 
 // A watermark is a few words, large or faint, that slant or that lie across the text.
@@ -188,8 +200,9 @@ void LayOutGlyphs(std::vector<PdfGlyph> glyphs, NoteFinder& notes, PdfPage& page
     GlyphRows rows = FindRows(group);
     // This much slanted text, and more than of any other, is the page's own.
     constexpr size_t kLeastSlantedText = 200;
-    const bool slanted =
-        direction % 90 != 0 && (direction != main || group.size() < kLeastSlantedText);
+    const bool slanted = direction % 90 != 0 &&
+                         (direction != main || group.size() < kLeastSlantedText) &&
+                         !SaysMuch(group);
     RemoveWatermarks(rows, slanted, usual_size, page.height);
     AddLines(std::move(rows), direction != main, notes, page.lines);
   };
