@@ -96,6 +96,14 @@ READ = {
     "field.docx": (docx("<w:r><w:instrText>ADDIN</w:instrText></w:r>" + run("Lee")), "Lee\n"),
     "white.docx": (docx(run("one") + run("x", WHITE) + run("two")), "one two\n"),
     "shaded.docx": (docx(run("seen", WHITE + '<w:shd w:fill="000080"/>')), "seen\n"),
+    "smartart.docx": (
+        docx_with(
+            run("before") + 2 * '<w:r><d:relIds r:dm="a"/></w:r>',
+            "<d:x><d:ptLst><d:pt><d:t><a:p><a:r><a:t>shape</a:t></a:r></a:p></d:t></d:pt>"
+            "</d:ptLst></d:x>",
+        ),
+        "before\n\nshape\n",
+    ),
     "theme.docx": (
         docx(run("seen", WHITE + '<w:shd w:fill="auto" w:themeFill="accent1"/>')),
         "seen\n",

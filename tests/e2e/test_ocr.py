@@ -6,6 +6,7 @@ import os
 import random
 import shutil
 import string
+import struct
 import subprocess
 import textwrap
 import zlib
@@ -105,6 +106,26 @@ def test_a_picture_of_text_is_read_in_its_place(nearkin):
     assert row["jaccard"] > 0.9 and row["b_ocr"] == []
     [(begin, end)] = row["a_ocr"]
     assert begin == len(OWN) + 2 and abs(end - begin - len(COPIED)) <= 3
+
+
+def test_what_is_cropped_off_a_picture_is_not_read(nearkin):
+    picture = image(pixels(paragraph(COPIED, 780) + paragraph(OWN, 680)))
+    body = run("My notes.") + '<w:r><a:blip r:embed="a"/><a:srcRect t="52000" l="-9"/></w:r>'
+    name = nearkin.write("a.docx", docx_with(body, picture))
+    nearkin.run("index", "index", name, "--ocr")
+    text = nearkin.json("export", "index")[0]["text"]
+    assert "My grandfather rowed" in text and "at length" in text
+    assert "Automation" not in text and "lenses" not in text
+
+
+def test_prose_in_a_metafile_is_never_clean_and_labels_are(nearkin):
+    def drawing(letters):
+        texts = (struct.pack("<II32xII200x", 84, 248, 20 * y, letters) for y in range(1, 6))
+        emf = struct.pack("<II32x4s", 1, 44, b" EMF") + b"".join(texts)
+        return docx_with(run(OWN) + '<w:r><a:blip r:embed="a"/></w:r>', emf)
+
+    rows = check(nearkin, {"prose.docx": drawing(80), "chart.docx": drawing(12)}, code=1)
+    assert (rows["prose.docx"]["status"], rows["chart.docx"]["status"]) == ("partial", "checked")
 
 
 def test_photographs_are_read_whichever_way_up(nearkin):

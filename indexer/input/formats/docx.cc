@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include "indexer/input/formats/docx_format.h"
@@ -117,7 +118,9 @@ class DocxReader {
     } else if (name == "footnoteReference" || name == "endnoteReference") {
       out_.MarkNote();
     } else if (name == "blip" || name == "imagedata") {
-      out_.pictures().AddLink(out_.here(), relations_.Target(node));
+      out_.pictures().AddLink(out_.here(), relations_.Target(node), CropOf(node));
+    } else if (name == "relIds") {
+      out_.Lose(Diagram(relations_.Target(node)));
     } else if (name == "binData") {
       out_.pictures().AddBase64(out_.here(), node.child_value());
     } else if (name == "altChunk") {
@@ -143,6 +146,16 @@ class DocxReader {
     WalkBoxes();
   }
 
+  // SmartArt has its text in a part of its own. Each of its shapes is read as a text box, once.
+  absl::Status Diagram(const std::string& name) {
+    if (!package_.Has(name) || !diagrams_.insert(name).second) return absl::OkStatus();
+    NK_ASSIGN_OR_RETURN(const Node root, package_.Xml(name));
+    for (const Node point : Child(root, "ptLst")) {
+      if (const Node text = Child(point, "t")) boxes_.push_back(text);
+    }
+    return absl::OkStatus();
+  }
+
   void Note(Node note) {
     const uint32_t begin = out_.here();
     Look look = page_;
@@ -166,6 +179,7 @@ class DocxReader {
   std::string_view default_style_;
   Look page_;
   std::vector<Node> boxes_, notes_;
+  std::set<std::string> diagrams_;
   int rows_open_ = 0;
   bool row_has_page_end_ = false;
 };
@@ -178,6 +192,8 @@ absl::Status ReadDocx(Package& package, TextBuilder& out) {
     return LoadPart(package, main.relations.OfKind(kind, fmt::format("{}.xml", kind)));
   };
   NK_ASSIGN_OR_RETURN(const OfficePart styles, part("styles"));
+  // A part that is loaded alone takes a pass over the package.
+  NK_RETURN_IF_ERROR(package.Load(package.NamesUnder("word/diagrams/data")));
   DocxReader reader(main.root, styles.root, package, out);
   reader.Read(Child(main.root, "body"), main.relations);
   for (const std::string_view kind : {"footnotes", "endnotes"}) {

@@ -1,5 +1,6 @@
 #include "indexer/input/formats/office.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace nearkin {
@@ -26,6 +27,15 @@ std::string Relations::OfKind(std::string_view kind, std::string_view usual) con
     return type.substr(type.rfind('/') + 1) == kind;
   });
   return ResolveLink(part_, link ? Attribute(link, "Target") : usual);
+}
+
+Crop CropOf(pugi::xml_node blip) {
+  // In thousandths of a percent, unless it says percent. A negative one adds a margin.
+  const auto share = [sides = Child(blip.parent(), "srcRect")](const char* name) {
+    const float whole = Attribute(sides, name).ends_with('%') ? 100 : 100'000;
+    return std::clamp(sides.attribute(name).as_int() / whole, 0.0F, 1.0F);
+  };
+  return {share("l"), share("t"), share("r"), share("b")};
 }
 
 std::string RelationsName(std::string_view part) {

@@ -7,6 +7,7 @@
 
 #include "core/base/status.h"
 #include "indexer/input/formats/package.h"
+#include "indexer/input/formats/picture.h"
 
 namespace nearkin {
 
@@ -32,6 +33,9 @@ struct OfficePart {
   pugi::xml_node root;  // Null if the package lacks the part.
   Relations relations;
 };
+
+// Of the element "blip", which names a picture.
+Crop CropOf(pugi::xml_node blip);
 
 // The name of the part that holds the relations of `part`.
 std::string RelationsName(std::string_view part);

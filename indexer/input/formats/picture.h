@@ -19,6 +19,13 @@ struct GreyPicture {
   std::string pixels;  // A byte each, row by row. 255 is white.
 };
 
+// The shares of a picture that a document cuts off each of its sides.
+struct Crop {
+  float left = 0, top = 0, right = 0, bottom = 0;
+
+  bool operator==(const Crop&) const = default;
+};
+
 // The form in which pdftoppm, nearkin-picture and Tesseract exchange pictures.
 std::string EncodePgm(const GreyPicture& picture);
 std::optional<GreyPicture> DecodePgm(std::string_view bytes);
@@ -32,5 +39,7 @@ struct TextLines {
   float height = 0;  // Of their small letters, in pixels.
 };
 TextLines FindTextLines(const GreyPicture& picture);
+// The lines of prose that an EMF drawing writes, as one pasted from Word does. 0 for other files.
+uint32_t CountMetafileLines(std::string_view bytes);
 
 }  // namespace nearkin

@@ -29,6 +29,17 @@ bool IsPngIcon(std::string_view file) {
   return file.size() > 24 && file.starts_with("\x89PNG") && is_short(16) && is_short(20);
 }
 
+// A screenshot that is cut down to a chart still holds the text around it, which nobody sees.
+PictureRequest RequestOf(std::string_view bytes, Crop crop) {
+  PictureRequest request = PictureRequest::OfFile(bytes, PictureKind::kIllustration);
+  if (crop == Crop()) return request;
+  request.identity += fmt::format(" {} {} {} {}", crop.left, crop.top, crop.right, crop.bottom);
+  request.draw = [=](bool, const Cancelled& cancelled) {
+    return CropPicture(bytes, crop, cancelled);
+  };
+  return request;
+}
+
 std::string TextOf(const Sight& sight) {
   TextBuilder builder;
   WriteSights({&sight, 1}, builder);
@@ -81,15 +92,15 @@ void Pictures::Add(Layout::Picture picture) {
   if (wanted() && pictures_.size() < kMaxOcrPages) pictures_.push_back(picture);
 }
 
-void Pictures::Add(uint32_t at, std::string_view bytes) {
+void Pictures::Add(uint32_t at, std::string_view bytes, Crop crop) {
   constexpr size_t kLargestBullet = 400;  // No file of so few bytes shows a sentence.
   if (!wanted()) return;
-  if (!BeginsAsImage(bytes)) return Add({at, 0});
+  if (!BeginsAsImage(bytes) && CountMetafileLines(bytes) == 0) return Add({at, 0});
   if (bytes.size() <= kLargestBullet || IsPngIcon(bytes)) return;
   file_bytes_ += bytes.size();
   past_limit_ = files_.size() == kMaxOcrPages || file_bytes_ > kMaxBytesOfPictures;
   if (past_limit_) return;
-  files_.push_back({at});
+  files_.push_back({at, crop});
   files_.back().bytes = bytes;
 }
 
@@ -99,26 +110,35 @@ void Pictures::AddBase64(uint32_t at, std::string_view encoded) {
   Add(at, bytes);
 }
 
-void Pictures::AddLink(uint32_t at, std::string name) {
-  if (wanted() && links_.size() <= kMaxOcrPages) links_.emplace(std::move(name), at);
+void Pictures::AddLink(uint32_t at, std::string name, Crop crop) {
+  if (!wanted() || links_.size() > kMaxOcrPages) return;
+  Crop& cut = links_.emplace(std::move(name), Link{at, crop}).first->second.crop;
+  cut = {std::min(cut.left, crop.left), std::min(cut.top, crop.top),
+         std::min(cut.right, crop.right), std::min(cut.bottom, crop.bottom)};
 }
 
 void Pictures::Supply(std::string_view name, std::string_view bytes) {
   if (const auto link = links_.find(name); link != links_.end()) {
-    Add(links_.extract(link).mapped(), bytes);
+    const auto [at, crop] = links_.extract(link).mapped();
+    Add(at, bytes, crop);
   }
 }
 
 absl::Status Pictures::Finish(std::string& text, Layout& layout) && {
   SetTextBytes(text.size());
   if (!wanted()) return absl::OkStatus();
-  for (const auto& [name, at] : links_) Add({at, 0});
+  for (const auto& [name, link] : links_) Add({link.at, 0});
   layout.pictures = std::move(pictures_);
+  uint32_t drawn_lines = 0;
+  std::erase_if(files_, [&](const File& file) {
+    const uint32_t count = CountMetafileLines(file.bytes);
+    if (count > 0) layout.pictures.push_back({file.at, count});
+    drawn_lines += count;
+    return count > 0;
+  });
   std::ranges::stable_sort(files_, {}, &File::at);
   std::vector<PictureRequest> requests;
-  for (const File& file : files_) {
-    requests.push_back(PictureRequest::OfFile(file.bytes, PictureKind::kIllustration));
-  }
+  for (const File& file : files_) requests.push_back(RequestOf(file.bytes, file.crop));
   NK_ASSIGN_OR_RETURN(const std::vector<Sight> sights, recognizer().See(requests));
 
   Doubts doubts("picture", sights.size());
@@ -143,6 +163,7 @@ absl::Status Pictures::Finish(std::string& text, Layout& layout) && {
 
   if (lines > 0 && !recognizer().Reads()) return UnreadPictures(lines, recognizer().Remedy());
   NK_RETURN_IF_ERROR(doubts.Loss());
+  if (drawn_lines > 0) return UnreadPictures(drawn_lines, "Ask for the file as a PDF.");
   if (past_limit_ && lines > 0) return OverLimit("some of its pictures are {}", PastOcrLimit());
   // Two files of handwriting under one heading are no duplicates. `check` counts words for this.
   if (!options_.look_at_pictures && !text.empty() && text.size() <= kCaptionBytes &&

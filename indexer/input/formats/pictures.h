@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "indexer/input/formats/extract.h"
+#include "indexer/input/formats/picture.h"
 
 namespace nearkin {
 
@@ -29,10 +30,10 @@ class Pictures {
   // One that has been looked at.
   void Add(Layout::Picture picture);
   // A picture whose file is at hand.
-  void Add(uint32_t at, std::string_view bytes);
+  void Add(uint32_t at, std::string_view bytes, Crop crop = {});
   void AddBase64(uint32_t at, std::string_view encoded);
   // One whose file may come later, through Supply().
-  void AddLink(uint32_t at, std::string name);
+  void AddLink(uint32_t at, std::string name, Crop crop = {});
   bool Awaits(std::string_view name) const { return links_.contains(name); }
   bool AwaitsAny() const { return wanted() && !links_.empty(); }
   void Supply(std::string_view name, std::string_view bytes);
@@ -43,7 +44,13 @@ class Pictures {
  private:
   struct File {
     uint32_t at;
+    Crop crop;
     std::string bytes;
+  };
+
+  struct Link {
+    uint32_t at;  // Where it first stands.
+    Crop crop;    // What is cut off wherever it stands.
   };
 
   ExtractOptions options_;
@@ -53,7 +60,7 @@ class Pictures {
   std::vector<File> files_;
   size_t file_bytes_ = 0;
   bool past_limit_ = false;
-  std::map<std::string, uint32_t, std::less<>> links_;  // Where each first stands.
+  std::map<std::string, Link, std::less<>> links_;
 };
 
 // The loss of so many lines in pictures.

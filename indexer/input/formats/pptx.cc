@@ -38,7 +38,7 @@ class PptxReader {
       return;
     }
     if (name == "br") return out_.EndLine();
-    if (name == "blip") return out_.pictures().AddLink(begin, relations.Target(node));
+    if (name == "blip") return out_.pictures().AddLink(begin, relations.Target(node), CropOf(node));
     if (name == "Fallback" || name == "bg") return;
     if (name == "relIds") {  // SmartArt, whose text is in a part of its own.
       const std::string diagram = relations.Target(node);

@@ -234,6 +234,14 @@ absl::StatusOr<Sight> LookAtPicture(std::string_view file, uint32_t frame,
   return std::move(decoded.sight);
 }
 
+absl::StatusOr<std::string> CropPicture(std::string_view file, Crop crop,
+                                        const Cancelled& cancelled) {
+  const std::string task =
+      fmt::format("crop {} {} {} {}", crop.left, crop.top, crop.right, crop.bottom);
+  NK_ASSIGN_OR_RETURN(const Decoded decoded, DecodePicture(task, file, 0, cancelled));
+  return decoded.cleaned.pixels.empty() ? std::string(file) : EncodePgm(decoded.cleaned);
+}
+
 absl::StatusOr<Sight> ReadPicture(std::string_view file, uint32_t frame, PictureKind kind,
                                   const OcrLanguages& languages, const Cancelled& cancelled) {
   for (const std::string& code : languages.chosen) {

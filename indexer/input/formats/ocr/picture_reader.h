@@ -10,6 +10,7 @@
 #include "core/base/status.h"
 #include "indexer/input/formats/converter.h"
 #include "indexer/input/formats/ocr/sight.h"
+#include "indexer/input/formats/picture.h"
 
 namespace nearkin {
 
@@ -26,6 +27,10 @@ struct OcrLanguages {
 // `file` is an image. Gives no words.
 absl::StatusOr<Sight> LookAtPicture(std::string_view file, uint32_t frame,
                                     const Cancelled& cancelled);
+
+// Gives the part that is left as an image file, or `file` itself if that cannot be decoded.
+absl::StatusOr<std::string> CropPicture(std::string_view file, Crop crop,
+                                        const Cancelled& cancelled);
 
 absl::StatusOr<Sight> ReadPicture(std::string_view file, uint32_t frame, PictureKind kind,
                                   const OcrLanguages& languages, const Cancelled& cancelled);
