@@ -70,6 +70,9 @@ absl::StatusOr<std::unique_ptr<Store>> Store::Open(const IndexFolder& folder, Wo
     store->next_.generation = first->generation;
     store->next_.journal = first->journal;
   }
+  // Files without a change get no commit of their own, and the next one must still leave them
+  // behind.
+  if (!created && !store->snapshot_->has_recent_changes()) store->next_.journal = journal.number();
   NK_RETURN_IF_ERROR(store->CommitRecentChanges(journal.next_file()));
   return store;
 }
