@@ -12,6 +12,10 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 add_link_options(LINKER:--as-needed)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # GCC otherwise spends a tenth of its time collecting garbage, to save about 200 MB.
+  add_compile_options(--param=ggc-min-heapsize=600000)
+endif()
 
 if(NEARKIN_SANITIZE)
   # Abseil's tables change under a sanitizer's macro, and must match code built without one.

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
-#include <ranges>
 
+#include "core/base/bisect.h"
 #include "core/lsh/rules.h"
 
 namespace nearkin {
@@ -20,8 +20,7 @@ SketchFilter SketchFilter::For(double cosine, double miss) {
   SketchFilter filter{};
   for (size_t i = 0; i < kCheckpoints.size(); ++i) {
     const uint32_t bits = 64 * kCheckpoints[i];
-    const auto counts = std::views::iota(0U, bits + 1);
-    filter.most[i] = *std::ranges::partition_point(counts, [&](uint32_t most) {
+    filter.most[i] = FirstFalse(0U, bits, [&](uint32_t most) {
       return BinomialTail(bits, most + 1, p) > miss / kCheckpoints.size();
     });
   }

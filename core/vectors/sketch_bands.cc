@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <ranges>
 
+#include "core/base/bisect.h"
 #include "core/base/hash.h"
 
 namespace nearkin {
@@ -59,9 +59,7 @@ double SketchBandRecall(Bands bands, double cosine) {
 Bands FewestSketchBands(int r, double cosine, double miss, int most) {
   const MissCurve curve(r, cosine);
   if (curve.MissWith(most) > miss) return {};
-  const auto counts = std::views::iota(1, most + 1);
-  return {r,
-          *std::ranges::partition_point(counts, [&](int t) { return curve.MissWith(t) > miss; })};
+  return {r, FirstFalse(1, most, [&](int t) { return curve.MissWith(t) > miss; })};
 }
 
 }  // namespace nearkin
