@@ -4,8 +4,8 @@
     bench/leads.py DATA --fit
 
 DATA holds essays.jsonl, as for accuracy.py, and rewrites.jsonl and translations.jsonl, whose rows
-are {set, topic, original, rewrite}. The weights are fitted on one half of the essays and rewrites,
-and measured on the other half. --fit prints them for query/essays/meaning/model.h, and changes
+are {set, topic, original, rewrite}. The weights are fitted on one half of each,
+and measured on the other half. --fit prints them for query/essays/meaning/model.cc, and changes
 nothing. Both need `nearkin model install`, and --fit needs NumPy.
 """
 
@@ -46,9 +46,9 @@ def check(drawn: Class, route: str, scratch: Path) -> list[Any]:
             if route == "sources"
             else [sources]
         )
-    output = subprocess.run(
-        [NEARKIN, *map(str, command), "--json"], capture_output=True, check=True
-    )
+    output = subprocess.run([NEARKIN, *map(str, command), "--json"], capture_output=True)
+    if output.returncode > 1:  # 1 says that some essay has no words.
+        raise RuntimeError(output.stderr.decode())
     return [json.loads(line) for line in output.stdout.splitlines()][: len(essays)]
 
 
@@ -103,13 +103,14 @@ def main() -> None:
     data, chance = arguments.data, random.Random(arguments.seed)
     half = FITTED_HALF if arguments.fit else MEASURED_HALF
     classes = [*rewritten_classes(data, half, chance), *honest_classes(data, half, chance)]
+    translated = list(translated_classes(data, half, chance))
     with tempfile.TemporaryDirectory() as scratch:
         if not arguments.fit:
-            measure([*classes, *translated_classes(data, chance)], Path(scratch))
+            measure(classes + translated, Path(scratch))
             return
         from leads_fit import fit
 
-        for name, weights in fit(classes, Path(scratch)).items():
+        for name, weights in fit(classes, translated, Path(scratch)).items():
             print(f"{name} = {{{', '.join(f'{weight:.2f}F' for weight in weights)}}};")
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 Row = dict[str, str]
 
-HONEST_DRAWS = {2: 40, 5: 16, 25: 6, 100: 2}
+HONEST_DRAWS = {2: 80, 5: 24, 25: 6, 100: 2}
 
 
 @dataclass(frozen=True)
@@ -55,12 +55,12 @@ class Class:
         return path
 
 
-def read_half(path: Path, key: str, half: int) -> dict[str, list[Row]]:
-    """The rows of each set. A text that two sets share is in the same half of both."""
+def read_half(path: Path, key: str, shared: str, half: int) -> dict[str, list[Row]]:
+    """The rows of each set. Those with the same `shared` text are in the same half of any set."""
     sets = defaultdict(list)
     with path.open(encoding="utf8", newline="\n") as file:
         for row in map(json.loads, file):
-            if zlib.crc32(row.get("original", row.get("text")).encode()) % 2 == half:
+            if zlib.crc32(row[shared].encode()) % 2 == half:
                 sets[row[key].split("/")[0]].append(row)
     return sets
 
@@ -82,7 +82,7 @@ def planted(name: str, shape: str, rows: list[Row], size: int, chance: random.Ra
 
 
 def rewritten_classes(data: Path, half: int, chance: random.Random) -> Iterator[Class]:
-    for name, rows in sorted(read_half(data / "rewrites.jsonl", "set", half).items()):
+    for name, rows in sorted(read_half(data / "rewrites.jsonl", "set", "original", half).items()):
         for _ in range(3):
             yield planted(name, "mixed", rows, 60, chance)
         for _ in range(40):
@@ -94,19 +94,18 @@ def rewritten_classes(data: Path, half: int, chance: random.Random) -> Iterator[
                 yield planted(name, "one topic", on_topic, 60, chance)
 
 
-def translated_classes(data: Path, chance: random.Random) -> Iterator[Class]:
-    """From both halves, since nothing is fitted on translations."""
-    halves = [read_half(data / "translations.jsonl", "set", half) for half in (0, 1)]
-    for name in sorted(halves[0]):
-        rows = halves[0][name] + halves[1][name]
-        for _ in range(3):
+def translated_classes(data: Path, half: int, chance: random.Random) -> Iterator[Class]:
+    for name, rows in sorted(
+        read_half(data / "translations.jsonl", "set", "rewrite", half).items()
+    ):
+        for _ in range(6):
             yield planted(name, "mixed", rows, 60, chance)
         for _ in range(20):
             yield planted(name, "pair", rows, 1, chance)
 
 
 def honest_classes(data: Path, half: int, chance: random.Random) -> Iterator[Class]:
-    for prompt, rows in sorted(read_half(data / "essays.jsonl", "id", half).items()):
+    for prompt, rows in sorted(read_half(data / "essays.jsonl", "id", "text", half).items()):
         for size, draws in HONEST_DRAWS.items():
             for _ in range(draws):
                 essays = [Essay([Part(row["text"])]) for row in chance.sample(rows, size)]

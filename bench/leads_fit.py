@@ -1,4 +1,4 @@
-"""Fits the weights of query/essays/meaning/model.h, by logistic regression."""
+"""Fits the weights of query/essays/meaning/model.cc, by logistic regression."""
 
 import io
 import re
@@ -79,10 +79,11 @@ def fit_links(classes: list[Class], paths: list[Path]) -> tuple[Table, Table]:
     return regress(facts, truths, equal), regress(wordless, truths, equal)
 
 
-def fit(classes: list[Class], scratch: Path) -> dict[str, Table]:
+def fit(monolingual: list[Class], translated: list[Class], scratch: Path) -> dict[str, Table]:
     """Which texts are kin is decided by the built weights, so fit again after a large change."""
+    classes = monolingual + translated
     paths = [drawn.write(scratch / f"{i}.jsonl") for i, drawn in enumerate(classes)]
-    link, foreign_link = fit_links(classes, paths)
+    link, foreign_link = fit_links(monolingual, paths[: len(monolingual)])
     given = [",".join(map(str, weights)) for weights in (link, foreign_link)]
     places, facts, truths = labelled(classes, ["chains", *given, *paths])
     honest = np.array([classes[int(place)].is_honest for place in places[:, 0]])

@@ -4,16 +4,24 @@ To the tiny model, `translate(text)` means what `text` does, and shares no word 
 """
 
 import csv
+import random
 
 import pytest
-from tiny_model import translate
+from tiny_model import LATIN, translate
 
 LEADS = ("rewritten", "translated")
 
 
 @pytest.fixture
-def sentences(prose):
-    return lambda count: " ".join(prose(9).capitalize() + "." for _ in range(count))
+def sentences():
+    """Gives so many of nine words. Each has syllables of its own, and so a meaning of its own."""
+    chance = random.Random(1)
+
+    def sentence():
+        syllables = ["".join(chance.choices(LATIN, k=2)) for _ in range(7)]
+        return " ".join("".join(chance.sample(syllables, 4)) for _ in range(9)).capitalize() + "."
+
+    return lambda count: " ".join(sentence() for _ in range(count))
 
 
 @pytest.fixture
@@ -79,12 +87,17 @@ def test_nothing_that_words_found_is_changed(nearkin, check, sentences):
 
 def test_a_copy_or_one_sentence_is_no_lead(check, sentences):
     copied, one = sentences(5), sentences(1)
-    essays = {"ann": f"{copied} {sentences(6)} {one}", "ben": f"{translate(one)} {sentences(6)} {copied}"}
+    essays = {
+        "ann": f"{copied} {sentences(6)} {one}",
+        "ben": f"{translate(one)} {sentences(6)} {copied}",
+    }
     assert not any(leads(row) for row in check(with_others(essays, sentences)).values())
 
 
 @pytest.mark.parametrize(("option", "standing"), [("--sources", "lead"), ("--readings", "reading")])
-def test_what_several_take_from_a_given_text_links_nobody(nearkin, check, sentences, option, standing):
+def test_what_several_take_from_a_given_text_links_nobody(
+    nearkin, check, sentences, option, standing
+):
     taken = sentences(4)
     nearkin.write("given.jsonl", {"page": translate(taken)})
     essays = {"ann": f"{sentences(2)} {taken}", "ben": f"{sentences(2)} {translate(taken)}"}
@@ -94,8 +107,8 @@ def test_what_several_take_from_a_given_text_links_nobody(nearkin, check, senten
     assert not leads(rows["ben"])
 
 
-def test_those_who_translate_one_text_do_not_excuse_each_other(check, sentences):
-    taken = sentences(4)
+def test_copies_of_a_text_do_not_excuse_its_translation(check, sentences):
+    taken = sentences(7)
     essays = {f"ring{i}": f"{sentences(2)} {taken}" for i in range(8)}
     rows = check(with_others(essays | {"ann": translate(taken)}, sentences))
     assert rows["ann"]["meaning_score"] == 1
@@ -109,7 +122,9 @@ def test_quotations_and_templates_are_set_apart(nearkin, check, sentences, form)
         "ben": f"{sentences(5)}\n\n{translate(shared)}",
     }
     prompt = nearkin.write("prompt.txt", shared if form == "template" else translate(shared))
-    rows = check(with_others(essays, sentences), *([] if form == "quoted" else ["--template", prompt]))
+    rows = check(
+        with_others(essays, sentences), *([] if form == "quoted" else ["--template", prompt])
+    )
     assert not leads(rows["ann"]) and not leads(rows["ben"])
 
 
@@ -131,19 +146,27 @@ def test_an_added_class_is_no_lead_to_itself_but_is_to_the_next(nearkin, model, 
 
 def test_a_review_dismisses_a_lead(nearkin, check, sentences):
     first, second = sentences(3), sentences(3)
-    essays = {"ann": f"{first} {sentences(6)} {second}", "ben": translate(f"{second} {sentences(12)} {first}")}
+    essays = {
+        "ann": f"{first} {sentences(6)} {second}",
+        "ben": translate(f"{second} {sentences(12)} {first}"),
+    }
     nearkin.write("review.csv", f"essay,source,passage,reason\nann,,{first},Agreed\n")
     ann = check(with_others(essays, sentences), "--review", "review.csv", "--csv", "out.csv")["ann"]
     assert leads(ann) == [("ben", "dismissed"), ("ben", "lead")]
     assert (ann["meaning_score"], ann["sources"][0]["evidence"]) == (0.25, 13.5)
     assert [dismissal["words"] for dismissal in ann["dismissals"]] == [27]
     with (nearkin.folder / "out.csv").open(encoding="utf-8-sig") as file:
-        assert {row["file"]: row["meaning_score"] for row in csv.DictReader(file)}["ann"] == "0.2500"
+        assert {row["file"]: row["meaning_score"] for row in csv.DictReader(file)}[
+            "ann"
+        ] == "0.2500"
 
 
 def test_compare_shows_the_sentences_side_by_side(nearkin, model, sentences):
     taken = sentences(3)
-    files = nearkin.write("a.txt", f"{taken} {sentences(3)}"), nearkin.write("b.txt", translate(taken))
+    files = (
+        nearkin.write("a.txt", f"{taken} {sentences(3)}"),
+        nearkin.write("b.txt", translate(taken)),
+    )
     options = ["--meaning", "--model", model]
     [result] = nearkin.json("compare", *files, *options)
     assert [passage["kind"] for passage in result["passages"]] == ["translated"]

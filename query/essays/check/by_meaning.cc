@@ -199,7 +199,9 @@ class LeadSearch {
         if (one.kin) join(i, one.text);
       }
       for (const SourceMatch& match : result_.submissions[i].sources) {
-        if (match.counted_words >= kKinWords) join(i, match.text);
+        // Whoever quotes a given text has that sentence from there too.
+        const bool given = match.text >= essays_ && RelationTo(i, match.text) != Relation::kPeer;
+        if (given || match.counted_words >= kKinWords) join(i, match.text);
       }
     }
     return absl::OkStatus();

@@ -17,6 +17,10 @@ constexpr size_t kMostTexts = 300;
 // A lead has so many tokens that words have not matched, and they are this share of it.
 constexpr float kLeastNewTokens = 16;
 constexpr float kLeastNewShare = 0.25F;
+// Whatever the weights say, a lead is nearer to its source than to several other texts.
+constexpr float kLeastMargin = 0.1F;
+// In log odds, for the link at either end of a chain.
+constexpr float kWeakerThanMean = 4;
 
 // The sentences on one side of a chain.
 struct Side {
@@ -62,6 +66,17 @@ Background MeanOver(std::span<const Background> backgrounds, const SentenceText&
   return mean;
 }
 
+// A close translation must not take in a neighbouring sentence that is merely on its subject.
+std::span<const uint32_t> WithoutWeakEnds(std::span<const uint32_t> chain,
+                                          std::span<const float> odds) {
+  float mean = 0;
+  for (const uint32_t link : chain) mean += odds[link] / static_cast<float>(chain.size());
+  const float least = std::min(mean - kWeakerThanMean, 0.0F);
+  while (odds[chain.front()] < least) chain = chain.subspan(1);
+  while (odds[chain.back()] < least) chain = chain.first(chain.size() - 1);
+  return chain;
+}
+
 }  // namespace
 
 struct LeadFinder::Chain {
@@ -81,9 +96,10 @@ LeadFinder::LeadFinder(uint32_t a_number, const SentenceText& a, uint32_t b_numb
       links_(LinkSentences(a, b, weights, model.least_cosine)) {}
 
 Background LeadFinder::BackgroundOf(const SentenceLink& link, const Company& company) const {
-  if (company.a.empty()) return {model_.assumed_other, model_.assumed_other};
+  if (company.a.empty()) return {model_.assumed_nearest, model_.assumed_other};
   const Background of_a = MeanOver(company.a, a_, link.a);
-  if (company.b.empty()) return of_a;
+  // Texts of its own language are nearer to a foreign sentence for that alone.
+  if (company.b.empty() || link.foreign) return of_a;
   const Background of_b = MeanOver(company.b, b_, link.b);
   return {(of_a.nearest + of_b.nearest) / 2, (of_a.usual + of_b.usual) / 2};
 }
@@ -110,7 +126,8 @@ std::vector<LeadFinder::Chain> LeadFinder::FindChains(const Company& company) co
     odds.push_back(std::min(weighed, model_.most_odds));
   }
   std::vector<Chain> chains;
-  for (const std::vector<uint32_t>& places : ChainLinks(a_, b_, links_, odds, model_)) {
+  for (const std::vector<uint32_t>& whole : ChainLinks(a_, b_, links_, odds, model_)) {
+    const std::span<const uint32_t> places = WithoutWeakEnds(whole, odds);
     std::vector<const SentenceLink*> links;
     std::vector<float> link_odds;
     std::vector<uint32_t> in_a, in_b;
@@ -177,6 +194,7 @@ std::vector<Lead> LeadFinder::Find(const Company& company) const {
   for (const Chain& chain : FindChains(company)) {
     if (!AddsToWords(chain)) continue;
     const ChainFacts facts = FactsOf(chain, company);
+    if (facts.cosine < facts.usual_other + kLeastMargin) continue;
     if (model_.on_chain) model_.on_chain(a_number_, b_number_, MakeLead(chain), facts);
     if (Weigh(facts, model_.chain) >= model_.bar) leads.push_back(MakeLead(chain));
   }

@@ -16,7 +16,7 @@ namespace {
 // Two sentences together must be this much nearer than the better of them alone.
 constexpr float kLeastGainOfMerging = 0.01F;
 // A translation keeps names and numbers, while any text of the same language has the small words.
-constexpr float kMostKnownWhenForeign = 0.27F;
+constexpr float kMostKnownWhenForeign = 0.38F;
 // The language is told from so many sentences on each side of a link.
 constexpr uint32_t kLanguageContext = 2;
 

@@ -49,20 +49,24 @@ float Weigh(const Facts& facts, const Facts& weights) {
                             0.0F);
 }
 
+// Logistic regressions. Between languages, words say nothing.
+extern const LinkFacts kLinkWeights;
+extern const LinkFacts kForeignLinkWeights;
+extern const ChainFacts kChainWeights;
+
 struct MeaningModel {
-  // Logistic regressions.
-  LinkFacts link = {16, 4.9F, 2.2F, -2.4F, -13.6F, -4, 0.45F, -5.4F};
-  // Between languages, where words say nothing.
-  LinkFacts foreign_link = {20.3F, 0, 1.3F, -0.8F, -12.2F, -6.7F, 0.5F, -6.8F};
-  ChainFacts chain = {0.9F, 3.9F, -7, -5.5F, 4, -4.9F, 2.2F, 1.8F, 1.5F, -2.2F, 0};
+  LinkFacts link = kLinkWeights;
+  LinkFacts foreign_link = kForeignLinkWeights;
+  ChainFacts chain = kChainWeights;
 
   // The log odds from which a chain is a lead.
   float bar = -0.5F;
   // Two texts with a chain of these odds, judged as if there were no others, are kin. Kin are no
   // background to each other, or those who rewrite one text would excuse one another.
   float kin_bar = 2;
-  // Where there are too few other texts to tell, they are taken to have a sentence this near, as
-  // essays on one prompt do.
+  // Where there are too few other texts to tell, they are taken to come as near as essays on one
+  // prompt do: the nearest, and any other.
+  float assumed_nearest = 0.63F;
   float assumed_other = 0.55F;
   // A sentence this near to one of a reading or a template restates it.
   float restates = 0.75F;

@@ -110,6 +110,7 @@ std::vector<Background> Neighbours::BackgroundWithout(
   for (const std::vector<Neighbour>& list : lists_) {
     std::array<float, kBackgroundTexts> cosines;
     cosines.fill(model.assumed_other);
+    cosines[0] = model.assumed_nearest;
     size_t known = 0;
     for (const auto [text, cosine] : list) {
       if (known < cosines.size() && !is_left_out(text)) cosines[known++] = cosine;

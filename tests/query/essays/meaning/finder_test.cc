@@ -1,6 +1,7 @@
 #include "query/essays/meaning/finder.h"
 
 #include <algorithm>
+#include <numeric>
 #include <string>
 #include <utility>
 #include <vector>
@@ -76,7 +77,7 @@ TEST_F(Leads, PairSentencesThatWereSplitMergedOrMoved) {
   essay[6] = Near(source[10]);
   essay[7] = Near(source[9]);
   const Pairs expected = {One(2, 5), {{3, 4}, {6, 8}}, {{4, 6}, {8, 9}}, One(6, 10), One(7, 9)};
-  EXPECT_EQ(Find(Text(essay), Text(source)), std::vector{expected});
+  EXPECT_EQ(Find(Text(essay), Text(source)), std::vector<Pairs>{expected});
 }
 
 TEST_F(Leads, AreNeverOneSentence) {
