@@ -60,8 +60,8 @@ TEST(CheckCsv, KeepsFormulasAsTextAndGivesAnUnreadFileNoFigures) {
       .submissions = {{.score = 0}, {.status = ReadStatus::kUnread, .reason = "empty"}}};
   const std::string csv = RenderCheckCsv(result);
   EXPECT_EQ(csv.substr(csv.find('\n') + 1),
-            ",\"'-b\",unread,,,,,,,,,,,,,,\"empty\",,,,,,\r\n"
-            "\" '@x\",\"a;'=1+1 \"\".txt\",checked,0.0000,0.0,0,0,0,0,0,0,,,,,,,,0,0,0,,\r\n");
+            ",\"'-b\",unread,,,,,,,,,,,,,,\"empty\",,,,,,,,,\r\n"
+            "\" '@x\",\"a;'=1+1 \"\".txt\",checked,0.0000,0.0,0,0,0,0,0,0,,,,,,,,0,0,0,,,0,0,\r\n");
 }
 
 }  // namespace

@@ -16,7 +16,8 @@ absl::StatusOr<DedupRequest> Dedup(std::string_view members) {
 // A value that the field takes and does not hold.
 std::string OtherValue(const Field& field) {
   if (field.name == "keep") return "max:at";
-  if (field.type == Field::Type::kSwitch) return "true";
+  if (field.type == Field::Type::kSwitch)
+    return field.get() == std::vector<std::string>{"true"} ? "false" : "true";
   if (field.type == Field::Type::kNumber) return "0.123456789012345";
   if (field.type != Field::Type::kChoice) return "17";
   return std::string(field.choices[field.shown_default == field.choices[0] ? 1 : 0]);

@@ -29,7 +29,7 @@ std::string TextAt(std::vector<std::string> paths, std::string json) {
   // simdjson refuses NaN, so the other reader takes the record.
   json.insert(json.size() - 1, R"(, "z": NaN)");
   const std::string slow = Read("a.jsonl", json, options, text);
-  if (!fast.starts_with("a.jsonl")) EXPECT_EQ(fast, slow);
+  EXPECT_TRUE(fast.starts_with("a.jsonl") || fast == slow) << fast << " and " << slow;
   return fast;
 }
 

@@ -146,7 +146,8 @@ TEST(RecordEditor, AnyCutsReadBackAsTheTextLessThem) {
         {"a.jsonl", fmt::format("{{\"text\": {}}}\n", quoted)},
         {"a.json", fmt::format("[\n {{\"text\": {}}}\n]", quoted)},
         {"a.csv", fmt::format("id,text\n1,{}\n", QuotedCell(text, {}))}};
-    const auto& [name, content] = files[round % 3];
+    const auto& name = files[round % 3].first;
+    const auto& content = files[round % 3].second;
     const InputOptions options = {
         .encoding = std::array{"UTF-8", "UTF-16BE", "Shift_JIS", "ISO-2022-JP"}[round % 4]};
     if (options.encoding == "ISO-2022-JP" && name != "a.jsonl") continue;

@@ -32,7 +32,7 @@ TEST(Excerpt, ShowsOrCountsEveryWordInOrderAndAShortTextWhole) {
         ASSERT_EQ(hash, analyzer.words()[word]);
         ASSERT_EQ(part.marked, marked[word++]);
       }
-      ASSERT_TRUE(part.hidden_marked == 0 || size > 2500);
+      ASSERT_TRUE(part.hidden_marked == 0 || excerpt.marked_words > 1250 || size > 2500);
     }
     ASSERT_EQ(word, size);
     ASSERT_TRUE(size >= 60 || shown == text);

@@ -25,7 +25,7 @@ struct Marked {
     const Wording wording = reader.Read(text);
     Submission submission;
     std::vector<Disguise>& found = submission.flags;
-    FlagDisguisedWords(text, reader.analyzer(), found);
+    FlagDisguisedWords(text, reader.analyzer(), {}, found);
     const std::vector<Standing> marks =
         SetApart(text, wording, LayoutOfPlainText(text), template_text, submission);
     quotations = submission.structure.quotations;
