@@ -2,7 +2,7 @@
 
     scripts/tidy.py BUILD_FOLDER FILE...
 
-Nearly all of clang-tidy's time goes on headers, which the files of a batch share. A file that has an
+Nearly all of clang-tidy's time goes on headers, which the files of a batch share. A file with an
 error there, which may be a clash of names, is taken out and checked alone.
 """
 
