@@ -69,6 +69,10 @@ class PageWriter {
                 party.members);
       json_.EndObject();
     });
+    WriteList(json_, "shared_metadata", result_.shared_metadata, [&](const SharedMetadata& shared) {
+      WriteList(json_.BeginObject().Field("author", shared.author), "members", shared.members);
+      json_.EndObject();
+    });
     WriteList(json_, "messages", overview_.in_messages, [&](const auto& entry) {
       const auto& [message, mentions] = entry;
       const Span whole = {0, static_cast<uint32_t>(message.size())};

@@ -99,18 +99,27 @@ std::string Describe(const CheckResult& result, const Display&) {
   for (const size_t i : order) rows.push_back(Row(result.submissions[i], names[i], names));
   std::string out = FormatTable(rows, "lrrrrl") + DescribeLeads(result, names, order);
 
+  const auto list = [&](const std::vector<uint32_t>& members) {
+    std::vector<std::string_view> listed;
+    for (const uint32_t member : members) listed.push_back(names[member]);
+    return fmt::format("{}", fmt::join(listed, ", "));
+  };
   std::string notes;
-  for (size_t group = 0; group < result.groups.size(); ++group) {
-    std::vector<std::string_view> members;
-    for (const uint32_t member : result.groups[group].members) members.push_back(names[member]);
-    notes += Printable(fmt::format("Group {}: {}", group + 1, fmt::join(members, ", "))) + "\n";
+  for (size_t i = 0; i < result.groups.size(); ++i) {
+    notes += Printable(fmt::format("Group {}: {}", i + 1, list(result.groups[i].members))) + "\n";
   }
   for (const SameAuthor& party : result.same_authors) {
-    std::vector<std::string_view> members;
-    for (const uint32_t member : party.members) members.push_back(names[member]);
     notes += Printable(fmt::format("Not compared with each other, because {}: {}",
-                                   Explain(party.basis), fmt::join(members, ", "))) +
+                                   Explain(party.basis), list(party.members))) +
              "\n";
+  }
+  for (const SharedMetadata& shared : result.shared_metadata) {
+    notes += Printable(fmt::format("These files name \"{}\" as an author in their metadata: {}",
+                                   shared.author, list(shared.members))) +
+             "\n";
+  }
+  if (!result.shared_metadata.empty()) {
+    notes += "That is a lead and no proof: a shared computer or a borrowed blank does the same.\n";
   }
   for (const size_t i : order) {
     if (const Submission& one = result.submissions[i]; one.recognized_words > 0) {

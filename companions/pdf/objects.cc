@@ -92,6 +92,13 @@ PdfFile::PdfFile(std::string_view bytes) : file_(std::make_shared<QPDF>()) {
   }
 }
 
+std::string PdfFile::Author() const try {
+  if (!catalog_) return "";
+  return DecodeTextString(PdfObject(file_->getTrailer())["/Info"]["/Author"].string().value_or(""));
+} catch (const std::runtime_error&) {
+  return "";
+}
+
 // libqpdf's own list gives up on the whole tree at one bad node.
 std::vector<PdfObject> PdfFile::Pages() const {
   std::vector<PdfObject> pages, waiting = catalog_["/Pages"].items();

@@ -57,6 +57,8 @@ class PdfFile {
 
   State state() const { return state_; }
   const PdfObject& catalog() const { return catalog_; }
+  // From its document information, in UTF-8.
+  std::string Author() const;
   // A page that is lost is null.
   std::vector<PdfObject> Pages() const;
 

@@ -104,8 +104,8 @@ PdfPage ReadPage(const PdfObject& object, PdfResources& shared, NoteFinder& note
 
 std::string ConvertPdf(const PdfFile& file) {
   using enum PdfFile::State;
-  if (file.state() == kLocked) return {static_cast<char>(PdfOutcome::kLocked)};
-  std::string out = {static_cast<char>(PdfOutcome::kRead)};
+  std::string out;
+  EncodePdfHead({.locked = file.state() == kLocked, .author = file.Author()}, out);
   PdfResources shared(file.catalog());
   NoteFinder notes;
   for (const PdfObject& object : file.Pages()) {

@@ -44,17 +44,17 @@ def epub(chapters, more=None):
     )
 
 
-def ole(stream, content=b"", table_stream=None):
+def ole(stream, content=b"", table_stream=None, summary=b""):
     """A compound file: its header, allocation table, directory and stream.
 
-    `table_stream` is a second name for the same bytes.
+    `table_stream` is a second name for the same bytes. With it, `summary` is the metadata.
     """
     end, free = 0xFFFFFFFE, 0xFFFFFFFF
     content = content.ljust(4608, b"\0")
     header = bytes.fromhex("D0CF11E0A1B11AE1") + struct.pack(
         "<16x5H10x2I4x6I", 0x3E, 3, 0xFFFE, 9, 6, 1, 1, 4096, end, 0, end, 0, 0
     )
-    table = struct.pack("<11I", end - 1, end, *range(3, 11), end)
+    table = struct.pack("<19I", end - 1, end, *range(3, 11), end, *range(12, 19), end)
 
     def entry(name, kind, child, start, size, right=free):
         stored = name.encode("utf-16-le")
@@ -63,9 +63,11 @@ def ole(stream, content=b"", table_stream=None):
 
     directory = entry("Root Entry", 5, 1, end, 0)
     directory += entry(stream, 2, free, 2, len(content), 2 if table_stream else free)
-    directory += entry(table_stream, 2, free, 2, len(content)) if table_stream else b""
+    if table_stream:
+        directory += entry(table_stream, 2, free, 2, len(content), 3 if summary else free)
+        directory += entry("\5SummaryInformation", 2, free, 11, 4096)
     sectors = header.ljust(512, b"\xff"), table.ljust(512, b"\xff"), directory.ljust(512, b"\0")
-    return b"".join(sectors) + content
+    return b"".join(sectors) + content + summary.ljust(4096, b"\0")
 
 
 def doc(text, flags=0):
@@ -79,7 +81,7 @@ def doc(text, flags=0):
     return ole("WordDocument", head.ljust(1024, b"\0") + stored)
 
 
-def doc97(body: str, notes: str = "", white: range = range(0)) -> bytes:
+def doc97(body: str, notes: str = "", white: range = range(0), summary: bytes = b"") -> bytes:
     """A Word 97 document of one piece, whose characters in `white` are white."""
     text, start, pieces, pages, page = (body + notes).encode("cp1252"), 1536, 600, 700, 1024
     stream = bytearray(start) + text
@@ -92,7 +94,7 @@ def doc97(body: str, notes: str = "", white: range = range(0)) -> bytes:
     struct.pack_into("<3I2B", stream, page, start, start + white.start, start + white.stop, 0, 50)
     struct.pack_into("<BHB", stream, page + 100, 3, 0x2A42, 8)
     stream[page + 511] = 2
-    return ole("WordDocument", bytes(stream), "0Table")
+    return ole("WordDocument", bytes(stream), "0Table", summary)
 
 
 def pptx(*slides: str) -> bytes:

@@ -58,7 +58,10 @@ std::string FileAround(std::string_view parts) {
 }
 
 std::vector<PdfPage> PagesOfFile(std::string_view file) {
-  auto pages = DecodePdfPages(ConvertPdf(PdfFile(file)).substr(1));
+  const std::string output = ConvertPdf(PdfFile(file));
+  std::string_view bytes = output;
+  TakePdfHead(bytes);
+  auto pages = DecodePdfPages(bytes);
   Require(pages.has_value(), "nearkin accepts what its companion gives");
   return *std::move(pages);
 }

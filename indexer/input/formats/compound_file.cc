@@ -34,6 +34,11 @@ uint32_t NumberAt(std::string_view bytes, size_t at, size_t size) {
   return number;
 }
 
+std::string EncodingOfCodePage(int number) {
+  const std::string name = fmt::format("windows-{}", number);
+  return DeclaredEncoding("", name).ok() ? name : "";
+}
+
 // A chain that loops ends when it is as long as all the sectors.
 std::string CompoundFile::Sectors::Chain(uint32_t first, size_t most) const {
   std::string chain;

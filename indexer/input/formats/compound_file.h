@@ -14,6 +14,9 @@ uint32_t NumberAt(std::string_view bytes, size_t at, size_t size);
 // As substr(), but empty past the end.
 std::string_view BytesAt(std::string_view bytes, size_t at, size_t size = std::string_view::npos);
 
+// ICU's name for one of Windows's code pages, or "" if it has none.
+std::string EncodingOfCodePage(int number);
+
 class CompoundFile {
  public:
   // `bytes` must outlive it. A damaged file has fewer streams, or shorter ones.

@@ -3,6 +3,7 @@
 
 #include "indexer/input/formats/compound_file.h"
 #include "indexer/input/formats/converter.h"
+#include "indexer/input/formats/metadata.h"
 #include "indexer/input/formats/readers.h"
 #include "indexer/input/formats/xml.h"
 
@@ -62,6 +63,7 @@ absl::Status ReadOle(std::string_view bytes, TextBuilder& out) {
     if (file.Has("Workbook") || file.Has("Book")) return NotADocument("a spreadsheet");
     if (file.Has("PerfectOffice_MAIN")) return NotADocument("a WordPerfect file");
   }
+  ReadAuthors(file, out);
   // Only Word 97 and later keep their tables in a stream of their own.
   if (!file.Has("0Table") && !file.Has("1Table")) return ReadThroughAntiword(bytes, out);
   return ReadWord97(file.Read("WordDocument"), file, out);

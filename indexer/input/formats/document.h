@@ -56,6 +56,9 @@ struct Layout {
   // What pages of a PDF give as their text while they show another. It is not in the document's
   // text.
   std::vector<Hidden> false_layers;
+
+  // Who made the file and who last saved it, as its metadata names them. None is empty.
+  std::vector<std::string> authors;
 };
 
 // A view into the Block that it came from. Every name and text is valid UTF-8.

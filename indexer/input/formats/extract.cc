@@ -5,6 +5,7 @@
 
 #include "indexer/input/archives/archive_reader.h"
 #include "indexer/input/formats/html.h"
+#include "indexer/input/formats/metadata.h"
 #include "indexer/input/formats/package.h"
 #include "indexer/input/formats/picture.h"
 #include "indexer/input/formats/readers.h"
@@ -74,9 +75,11 @@ absl::Status ReadOfficeXml(std::string_view text, TextBuilder& out) {
   pugi::xml_document tree;
   NK_RETURN_IF_ERROR(ParseXml(bytes, tree));
   const pugi::xml_node root = tree.document_element();
+  ReadAuthors(root, out);
   if (Name(root) == "document") return ReadFlatOpenDocument(root, out);
   if (Name(root) == "package") {
     Package package = Package::OfFlatXml(root);
+    ReadAuthors(package, out);
     return ReadPackage(package, out);
   }
   ReadWord2003(root, out);
@@ -95,7 +98,9 @@ absl::Status ReadMarkup(Markup markup, std::string_view text, TextBuilder& out) 
 
 absl::Status ReadZip(std::string_view bytes, TextBuilder& out) {
   NK_ASSIGN_OR_RETURN(Package package, Package::Open(bytes));
-  return ReadPackage(package, out);
+  NK_RETURN_IF_ERROR(ReadPackage(package, out));
+  ReadAuthors(package, out);
+  return absl::OkStatus();
 }
 
 absl::Status ExtractText(const std::string& extension, std::string_view bytes,

@@ -19,11 +19,13 @@ struct GreyPicture {
   std::string pixels;  // A byte each, row by row. 255 is white.
 };
 
-// The shares of a picture that a document cuts off each of its sides.
+// What a document cuts off each side of a picture.
 struct Crop {
-  float left = 0, top = 0, right = 0, bottom = 0;
+  bool cuts() const { return left > 0 || top > 0 || right > 0 || bottom > 0; }
 
-  bool operator==(const Crop&) const = default;
+  float left = 0, top = 0, right = 0, bottom = 0;
+  // They are shares of the picture, or else points at the resolution that its file gives.
+  bool in_points = false;
 };
 
 // The form in which pdftoppm, nearkin-picture and Tesseract exchange pictures.

@@ -32,7 +32,7 @@ bool IsPngIcon(std::string_view file) {
 // A screenshot that is cut down to a chart still holds the text around it, which nobody sees.
 PictureRequest RequestOf(std::string_view bytes, Crop crop) {
   PictureRequest request = PictureRequest::OfFile(bytes, PictureKind::kIllustration);
-  if (crop == Crop()) return request;
+  if (!crop.cuts()) return request;
   request.identity += fmt::format(" {} {} {} {}", crop.left, crop.top, crop.right, crop.bottom);
   request.draw = [=](bool, const Cancelled& cancelled) {
     return CropPicture(bytes, crop, cancelled);
@@ -104,10 +104,10 @@ void Pictures::Add(uint32_t at, std::string_view bytes, Crop crop) {
   files_.back().bytes = bytes;
 }
 
-void Pictures::AddBase64(uint32_t at, std::string_view encoded) {
+void Pictures::AddBase64(uint32_t at, std::string_view encoded, Crop crop) {
   std::string bytes;
   if (wanted()) absl::Base64Unescape({encoded.data(), encoded.size()}, &bytes);
-  Add(at, bytes);
+  Add(at, bytes, crop);
 }
 
 void Pictures::AddLink(uint32_t at, std::string name, Crop crop) {

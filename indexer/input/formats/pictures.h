@@ -31,7 +31,7 @@ class Pictures {
   void Add(Layout::Picture picture);
   // A picture whose file is at hand.
   void Add(uint32_t at, std::string_view bytes, Crop crop = {});
-  void AddBase64(uint32_t at, std::string_view encoded);
+  void AddBase64(uint32_t at, std::string_view encoded, Crop crop = {});
   // One whose file may come later, through Supply().
   void AddLink(uint32_t at, std::string name, Crop crop = {});
   bool Awaits(std::string_view name) const { return links_.contains(name); }

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "indexer/input/formats/compound_file.h"
 #include "indexer/input/formats/readers.h"
 #include "indexer/input/formats/rtf_format.h"
 #include "indexer/input/streams/encoding.h"
@@ -17,9 +18,9 @@ namespace {
 
 // Groups that hold no text of the body.
 constexpr std::string_view kSkipped[] = {
-    "annotation", "fldinst", "footer",  "footerf", "footerl",   "footerr",  "header",
-    "headerf",    "headerl", "headerr", "info",    "listtable", "listtext", "nonshppict",
-    "objdata",    "pntext",  "revtbl",  "shprslt", "sn",        "tc",       "xe"};
+    "annotation", "fldinst", "footer",  "footerf",   "footerl",  "footerr",    "header",
+    "headerf",    "headerl", "headerr", "listtable", "listtext", "nonshppict", "objdata",
+    "pntext",     "revtbl",  "shprslt", "sn",        "tc",       "xe"};
 constexpr std::pair<std::string_view, std::string_view> kCharacters[] = {
     {"tab", " "},    {"emspace", " "},   {"enspace", " "},  {"qmspace", " "}, {"~", " "},
     {"_", "-"},      {"emdash", "—"},    {"endash", "–"},   {"bullet", "•"},  {"lquote", "‘"},
@@ -67,7 +68,7 @@ class RtfReader {
         groups_.push_back(group_);
       } else if (c == '}' && !groups_.empty()) {
         Flush(/*whole=*/false);
-        if (group_.place == Place::kPicture && groups_.back().place != Place::kPicture) Picture();
+        if (group_.place != groups_.back().place) LeavePlace();
         group_ = groups_.back();
         groups_.pop_back();
         to_skip_ = 0;
@@ -80,6 +81,11 @@ class RtfReader {
     }
     Flush();
     return absl::OkStatus();
+  }
+
+  void LeavePlace() {
+    if (group_.place == Place::kPicture) Picture();
+    if (group_.place == Place::kAuthor) out_.AddAuthor(std::exchange(author_, {}));
   }
 
   char Take() {
@@ -110,13 +116,17 @@ class RtfReader {
       return rest_.remove_prefix(binary.size());
     }
     if (group_.place == Place::kSkipped) return;
-    if (word == "u") return group_.place == Place::kBody ? Unit(number) : void();
+    if (word == "u") return group_.has_text() ? Unit(number) : void();
     Flush(/*whole=*/false);
     if (!Destination(word) && !Character(word)) format_.Set(word, number, group_);
   }
 
   bool Destination(std::string_view word) {
-    if (word == "*") {
+    if (group_.place == Place::kInfo) {
+      group_.place = word == "author" || word == "operator" ? Place::kAuthor : Place::kSkipped;
+    } else if (word == "info") {
+      group_.place = Place::kInfo;
+    } else if (word == "*") {
       // It marks a group that a reader may pass over. These have text or a picture, and old
       // versions of Word put it before a character style in running text.
       constexpr std::string_view kRead[] = {"\\shpinst", "\\footnote", "\\shppict"};
@@ -184,7 +194,7 @@ class RtfReader {
   void Byte(char byte) {
     if (group_.place == Place::kPicture && absl::ascii_isxdigit(byte)) picture_ += byte;
     format_.ReadTable(byte, group_);
-    if (group_.place != Place::kBody) return;
+    if (!group_.has_text()) return;
     if (to_skip_ > 0) {
       --to_skip_;
       return;
@@ -206,16 +216,14 @@ class RtfReader {
     std::string decoded;
     if (!units_.empty()) Emit(Decode(std::exchange(units_, {}), "UTF-16BE", decoded));
     if (bytes_.empty()) return;
-    std::string encoding = "UTF-8";
-    if (!std::ranges::all_of(bytes_, absl::ascii_isascii)) {
-      encoding = fmt::format("windows-{}", format_.CodePageOf(group_));
-      if (!DeclaredEncoding("", encoding).ok()) encoding.clear();
-    }
-    Emit(Decode(bytes_, encoding, decoded));
+    const bool ascii = std::ranges::all_of(bytes_, absl::ascii_isascii);
+    Emit(ascii ? std::string_view(bytes_)
+               : Decode(bytes_, EncodingOfCodePage(format_.CodePageOf(group_)), decoded));
     bytes_.clear();
   }
 
   void Emit(std::string_view text) {
+    if (group_.place == Place::kAuthor) author_ += text;
     if (group_.deleted || group_.place != Place::kBody) return;
     out_.Add(text, format_.LookOf(group_).visibility());
     last_form_ = group_.look.form;
@@ -233,7 +241,7 @@ class RtfReader {
   std::string bytes_, units_;
   int to_skip_ = 0;
   RtfFormat format_;
-  std::string picture_;
+  std::string picture_, author_;
   ParagraphForm last_form_;  // A paragraph may end outside the group that gave it its form.
   uint32_t paragraph_begin_ = 0;
 };

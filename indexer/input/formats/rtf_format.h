@@ -13,7 +13,9 @@ namespace nearkin {
 
 // What holds between a pair of braces.
 struct RtfGroup {
-  enum class Place { kBody, kSkipped, kFonts, kColours, kStyles, kPicture };
+  enum class Place { kBody, kSkipped, kFonts, kColours, kStyles, kPicture, kInfo, kAuthor };
+
+  bool has_text() const { return place == Place::kBody || place == Place::kAuthor; }
 
   Place place = Place::kBody;
   Look look;

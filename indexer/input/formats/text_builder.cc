@@ -7,6 +7,7 @@
 
 #include "indexer/input/streams/encoding.h"
 #include "indexer/input/streams/limits.h"
+#include "indexer/input/streams/names.h"
 
 namespace nearkin {
 namespace {
@@ -72,6 +73,14 @@ void TextBuilder::AddFalseLayer(std::string_view text) {
   std::string repaired;
   const uint32_t page = layout_.page_starts.empty() ? 0 : layout_.page_starts.back();
   layout_.false_layers.push_back({page, std::string(Decode(text, "UTF-8", repaired))});
+}
+
+void TextBuilder::AddAuthor(std::string_view name) {
+  constexpr size_t kMostAuthors = 4, kLongestName = 200;
+  name = Trim(name.substr(0, name.find('\0')));
+  if (name.empty() || name.size() > kLongestName || layout_.authors.size() == kMostAuthors) return;
+  std::string repaired;
+  layout_.authors.emplace_back(Decode(name, "UTF-8", repaired));
 }
 
 void TextBuilder::AddWord(std::string_view word) {

@@ -40,6 +40,9 @@ class TextBuilder {
   // The text that the page just added gives in place of what it shows. Empty text is ignored.
   void AddFalseLayer(std::string_view text);
 
+  // A name from the file's metadata. One that is blank, or too long for a name, is ignored.
+  void AddAuthor(std::string_view name);
+
   // Where the text ends so far.
   uint32_t here() const { return static_cast<uint32_t>(text_.size()); }
   // Gives a role to what was added since here() was `begin`.

@@ -19,6 +19,7 @@
 #include "query/essays/check/misleading_scores.h"
 #include "query/essays/check/own_work.h"
 #include "query/essays/check/scoring.h"
+#include "query/essays/check/shared_metadata.h"
 #include "query/essays/check/submissions.h"
 
 namespace nearkin {
@@ -53,6 +54,8 @@ class Checker {
         PrepareSubmissions(text_, template_, submissions_, workers_, observer_, result_));
     NK_RETURN_IF_ERROR(MatchAndScore());
     ExplainAuthors(submissions_, outside_, options_, result_);
+    if (!options_.no_peers)
+      result_.shared_metadata = FindSharedMetadata(submissions_, template_authors_);
     for (size_t i = 0; i < submissions_.size(); ++i) {
       QualifyScore(result_.texts[i], submissions_[i], result_.submissions[i], observer_);
     }
@@ -101,6 +104,8 @@ class Checker {
         if (!document.problem.ok()) return At("`template`", document.problem);
         template_.Add(document.text, analyzer);
         template_texts_.emplace_back(document.text);
+        if (document.layout != nullptr)
+          std::ranges::copy(document.layout->authors, std::back_inserter(template_authors_));
       }
     }
   }
@@ -229,6 +234,7 @@ class Checker {
   std::unique_ptr<Snapshot> index_;
   TemplateText template_;
   std::vector<std::string> template_texts_;
+  std::vector<std::string> template_authors_;
   std::vector<PreparedSubmission> submissions_;
   std::vector<OutsideText> outside_;
   uint64_t sources_read_ = 0;

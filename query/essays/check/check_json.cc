@@ -49,6 +49,19 @@ void WriteDismissal(const Dismissal& dismissal, const CheckResult& result,
   json.EndObject();
 }
 
+void WriteSharedMetadata(const CheckResult& result, size_t submission, JsonWriter& json) {
+  json.BeginArray();
+  for (const SharedMetadata& shared : result.shared_metadata) {
+    if (!std::ranges::binary_search(shared.members, submission)) continue;
+    json.BeginObject().Field("author", shared.author).Key("files").BeginArray();
+    for (const uint32_t member : shared.members) {
+      if (member != submission) json.Value(result.texts[member].id);
+    }
+    json.EndArray().EndObject();
+  }
+  json.EndArray();
+}
+
 void WriteStretches(const std::vector<Stretch>& stretches, std::string_view side,
                     const CodePointOffsets& offsets, JsonWriter& json) {
   json.BeginArray();
@@ -121,6 +134,7 @@ void CheckJson::Write(size_t index, std::span<const SourceMatch* const> sources,
   WriteWords(submission.words, json.Key("words"));
   groups_[index] > 0 ? json.Field("group", groups_[index]) : json.Key("group").Null();
   WriteSameAuthor(result_, index, json.Key("same_author"));
+  WriteSharedMetadata(result_, index, json.Key("shared_metadata"));
   WriteOrNull("sha256", text.sha256, json);
   WritePlaces(text.recognized, offsets_[index], json.Key("ocr"));
   json.Field("ocr_words", submission.recognized_words);

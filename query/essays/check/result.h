@@ -204,6 +204,13 @@ struct LinkedGroup {
   std::vector<Link> links;        // Highest evidence first.
 };
 
+// Submissions of several authors whose files have one uncommon name in their metadata. It is a
+// lead, and no part of any score or rank.
+struct SharedMetadata {
+  std::string author;             // As the first member spells it.
+  std::vector<uint32_t> members;  // Ascending; at least two.
+};
+
 // One setting that the check ran with, in words for the reader: {"Index", "archive (812
 // documents)"}.
 struct Setting {
@@ -220,6 +227,7 @@ struct CheckResult {
   std::vector<Submission> submissions;  // submissions[i] is about texts[i].
   std::vector<LinkedGroup> groups;      // Strongest first.
   std::vector<SameAuthor> same_authors;
+  std::vector<SharedMetadata> shared_metadata;  // In the order of their first members.
   std::vector<std::string> notes;  // For the teacher, such as files that a roster does not name.
 };
 

@@ -15,8 +15,11 @@ absl::StatusOr<std::vector<PdfPage>> ReadPdfPages(const Converter& pdf, TextBuil
   if (!output.succeeded || output.text.empty()) {
     return BadInput("the reader of PDF failed: {}", Trim(output.errors));
   }
-  if (PdfOutcome{output.text[0]} == PdfOutcome::kLocked) return PasswordProtected();
-  auto pages = DecodePdfPages(std::string_view(output.text).substr(1));
+  std::string_view bytes = output.text;
+  const PdfHead head = TakePdfHead(bytes);
+  if (head.locked) return PasswordProtected();
+  out.AddAuthor(head.author);
+  auto pages = DecodePdfPages(bytes);
   const auto lost = [](const PdfPage& page) { return page.damaged && page.lines.empty(); };
   if (!pages || std::ranges::all_of(*pages, lost)) {
     return BadInput("the PDF is damaged or cut off. Ask for it again.");

@@ -75,6 +75,18 @@ bool IsSound(const PdfLine& line) {
 
 }  // namespace
 
+void EncodePdfHead(const PdfHead& head, std::string& out) {
+  Encoder{out}(head.locked, head.author);
+}
+
+PdfHead TakePdfHead(std::string_view& bytes) {
+  PdfHead head;
+  Decoder decoder = {ByteReader(bytes)};
+  decoder(head.locked, head.author);
+  bytes = decoder.in.rest();
+  return head;
+}
+
 void EncodePdfPage(const PdfPage& page, std::string& out) {
   Encoder encoder = {out};
   PageFields(encoder, page);

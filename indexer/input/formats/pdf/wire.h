@@ -10,9 +10,15 @@
 
 namespace nearkin {
 
-// The first byte of the companion's output. Unless the file is locked, its pages follow: none if it
-// is damaged.
-enum class PdfOutcome : char { kRead = 'r', kLocked = 'l' };
+// The companion's output is this and then each page. A locked or damaged file has no pages.
+struct PdfHead {
+  bool locked = false;
+  std::string author;  // As its metadata has it.
+};
+
+void EncodePdfHead(const PdfHead& head, std::string& out);
+// Takes it off `bytes`.
+PdfHead TakePdfHead(std::string_view& bytes);
 
 void EncodePdfPage(const PdfPage& page, std::string& out);
 // The companion has read a stranger's file, so its output is not trusted either.
