@@ -141,7 +141,8 @@ std::vector<Command> Commands() {
            "chain.pem --tls-key key.pem"}),
       Offer<UserRequest, ServerInvocation>(
           {"nearkin user add served/ ada", "nearkin user list served/",
-           "nearkin user password served/ ada", "nearkin user remove served/ ada --erase"}),
+           "nearkin user password served/ ada", "nearkin user link served/ ada --administrator",
+           "nearkin user remove served/ ada --erase --heir ben"}),
       Offer<TokenRequest, ServerInvocation>(
           {"nearkin token add served/ ada --read-only --note dashboard",
            "nearkin token list served/ ada", "nearkin token revoke served/ ada 2"}),

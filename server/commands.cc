@@ -12,7 +12,7 @@
 
 #include "cli/formatting.h"
 #include "cli/views/views.h"
-#include "server/data/accounts.h"
+#include "server/data/account_links.h"
 #include "server/data/backup.h"
 
 namespace nearkin::server {
@@ -34,6 +34,19 @@ absl::Status PrintJson(const Figures& figures, Console& console) {
 absl::Status PrintSecret(const std::string& secret, Console& console) {
   if (console.terminal()) console.Note("keep this token. It is not shown again.");
   return console.Print(secret + "\n");
+}
+
+absl::Status PrintLink(const AccountLink& link, const DataFolder& data, Console& console,
+                       bool json) {
+  NK_ASSIGN_OR_RETURN(const std::vector<Row> school,
+                      data.database().Query("SELECT site FROM school"));
+  const ServeRequest usual;
+  const std::string url =
+      link.Url(school[0].Maybe(0).value_or(fmt::format("http://{}:{}", usual.host, usual.port)));
+  if (json) return PrintJson({{"link", url}, {"expires", link.expires}}, console);
+  if (console.terminal())
+    console.Note(fmt::format("this link works once, until {}.", link.expires));
+  return console.Print(url + "\n");
 }
 
 const char* YesOrNo(bool yes) { return yes ? "yes" : "no"; }
@@ -96,10 +109,12 @@ absl::Status BecomeOwnerOf(const std::string& path) {
 
 absl::Status RunCommand(const UserRequest& request, Console& console, bool json) {
   using enum UserRequest::Action;
-  if (request.user.empty() != (request.action == kList))
-    return BadRequest("list takes no `user`, and the other actions need one.");
-  if (request.administrator && request.action != kAdd)
-    return BadRequest("`administrator` goes with add.");
+  if (request.action != kLink && request.user.empty() != (request.action == kList))
+    return BadRequest("list takes no `user`, and add, password and remove need one.");
+  if (request.administrator && (request.action == kList || request.action == kRemove))
+    return BadRequest("`administrator` goes with add, password or link.");
+  if (!request.heir.empty() && request.action != kRemove)
+    return BadRequest("`heir` goes with remove.");
   if (request.erase != (request.action == kRemove))
     return BadRequest("remove, which erases the user's indexes and checks, goes with `erase`.");
   if (request.action == kAdd) NK_RETURN_IF_ERROR(ValidateName(request.user));
@@ -114,10 +129,24 @@ absl::Status RunCommand(const UserRequest& request, Console& console, bool json)
     if (!json) return PrintSecret(made.token.secret, console);
     return PrintJson({{"name", made.user.name}, {"token", made.token.secret}}, console);
   }
+  AccountLinks links(*data, accounts);
+  if (request.user.empty()) {
+    NK_ASSIGN_OR_RETURN(const std::optional<AccountLink> link, links.OfferSetup());
+    if (!link)
+      return BadRequest("there is an administrator already. Name the `user` who needs a link.");
+    return PrintLink(*link, *data, console, json);
+  }
   NK_ASSIGN_OR_RETURN(const User user, accounts.FindUser(request.user));
-  if (request.action == kRemove) return accounts.RemoveUser(user);
-  NK_ASSIGN_OR_RETURN(const std::string password, ReadPassword());
-  return accounts.SetPassword(user, password);
+  if (request.action == kRemove) return accounts.RemoveUser(user, request.heir);
+  if (request.action == kLink) {
+    NK_ASSIGN_OR_RETURN(const AccountLink link, links.Reset(user));
+    NK_RETURN_IF_ERROR(PrintLink(link, *data, console, json));
+  } else {
+    NK_ASSIGN_OR_RETURN(const std::string password, ReadPassword());
+    NK_RETURN_IF_ERROR(accounts.SetPassword(user, password));
+  }
+  if (!request.administrator) return absl::OkStatus();
+  return accounts.ChangeUser(user.name, {.administrator = true}).status();
 }
 
 absl::Status RunCommand(const TokenRequest& request, Console& console, bool json) {

@@ -91,6 +91,47 @@ absl::Status StartLoops(Listener& listener, Application& app) {
   return absl::OkStatus();
 }
 
+// What a browser on another computer calls the server.
+std::string SiteOf(const ServeRequest& request, const SocketAddress& address) {
+  constexpr int kHttpsPort = 443;
+  std::string host = address.is_any() ? "localhost" : address.host();
+  if (!request.domains.empty()) host = request.domains[0];
+  // A proxy's own port is not known here.
+  const bool usual_port =
+      request.behind_proxy || (request.is_encrypted() && address.port() == kHttpsPort);
+  return fmt::format("http{}://{}{}", request.is_encrypted() ? "s" : "", host,
+                     usual_port ? "" : fmt::format(":{}", address.port()));
+}
+
+// A full disk, or a standard output that nobody reads, is no reason not to serve.
+void Announce(const SocketAddress& address, Application& app, Console& console, bool json) {
+  const ServeRequest& request = app.settings;
+  const std::string url = fmt::format("http{}://{}:{}", request.tls_key.empty() ? "" : "s",
+                                      address.host(), address.port());
+  const std::string site = SiteOf(request, address);
+  app.data.database().Run("UPDATE school SET site = ?1 WHERE site IS NOT ?1", {site}).IgnoreError();
+  const auto setup = app.account_links.OfferSetup();
+
+  Figures figures = {{"url", url}};
+  std::string text = fmt::format("Serving on {}\n", url);
+  if (!request.domains.empty()) text += fmt::format("Browsers open {}\n", site);
+  if (setup.ok() && *setup) {
+    figures.push_back({"setup", (*setup)->Url(site)});
+    text += fmt::format("To become its administrator, open this link. It works once:\n  {}\n",
+                        (*setup)->Url(site));
+  }
+  JsonWriter object;
+  WriteFigures(figures, object);
+  console.Print(json ? object.text() : text).IgnoreError();
+  console.Flush().IgnoreError();
+  if (!setup.ok())
+    console.Note(fmt::format("no link for a first administrator could be made: {}",
+                             Message(setup.status())));
+  if (request.domains.empty() && (address.is_any() || request.behind_proxy))
+    console.Note(
+        "other computers will be refused. Give the name or address that they use with --domain.");
+}
+
 void ServeUntil(const File& stop, Listener& listener, Application& app) {
   std::promise<void> stopping;
   std::thread tidier([&app, stopped = stopping.get_future()] {
@@ -132,15 +173,7 @@ absl::Status RunCommand(const ServeRequest& request, Console& console, bool json
   NK_RETURN_IF_ERROR(StartLoops(listener, app));
   NK_RETURN_IF_ERROR(app.jobs.Start());
 
-  const std::string url = fmt::format("http{}://{}:{}", request.tls_key.empty() ? "" : "s",
-                                      address.host(), address.port());
-  console
-      .Print(json ? fmt::format("{{\"url\":\"{}\"}}\n", url) : fmt::format("Serving on {}\n", url))
-      .IgnoreError();
-  console.Flush().IgnoreError();  // A service need not have anyone to read it.
-  if (const auto users = app.accounts.ListUsers(); users.ok() && users->empty())
-    console.Note(
-        fmt::format("there is no user yet. Make one: nearkin user add {} NAME", request.folder));
+  Announce(address, app, console, json);
   ServeUntil(stop, listener, app);
   return absl::OkStatus();
 }

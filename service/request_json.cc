@@ -19,7 +19,8 @@ absl::Status SetValue(const Field& field, const rapidjson::Value& value, Fields&
   if (field.type == Type::kSwitch) {
     if (!value.IsBool()) return BadRequest("`{}` must be true or false.", field.name);
     if (value.GetBool()) return fields.Set(field, "true");
-    return field.shown_default == "true" ? fields.Set(field, "false") : absl::OkStatus();
+    // Unless it names another default, false is as absent.
+    return field.shown_default.empty() ? absl::OkStatus() : fields.Set(field, "false");
   }
   if (value.IsNumber() && (takes_number || field.type == Type::kSize)) {
     return fields.Set(field, value.IsUint64() ? fmt::to_string(value.GetUint64())

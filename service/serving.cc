@@ -52,14 +52,19 @@ void UserRequest::Declare(Fields& fields) {
                       {{"add", Action::kAdd},
                        {"list", Action::kList},
                        {"password", Action::kPassword},
+                       {"link", Action::kLink},
                        {"remove", Action::kRemove}},
-                      "add prints a token; password reads one from standard input")
+                      "add prints a token; password reads one from standard input; link prints a "
+                      "one-time link to choose one")
       .Argument("ACTION")
       .Required();
   DeclareServerFolder(fields, &folder);
   fields.Add("user", &user, "The user's name").Argument("NAME");
-  fields.Add("administrator", &administrator, "With add: may add and remove other users");
+  fields.Add("administrator", &administrator,
+             "With add, password or link: may add and remove other users");
   fields.Add("erase", &erase, "With remove: confirm that the user's indexes and checks go too");
+  fields.Add("heir", &heir, "With remove: the user who gets the courses that only they teach")
+      .ValueName("NAME");
 }
 
 void TokenOptions::Declare(Fields& fields) {

@@ -45,7 +45,7 @@ struct ServeRequest {
 };
 
 struct UserRequest {
-  enum class Action { kAdd, kList, kPassword, kRemove };
+  enum class Action { kAdd, kList, kPassword, kLink, kRemove };
   static constexpr std::string_view kName = "user";
   static constexpr std::string_view kPurpose = "Manage the accounts of a server";
   void Declare(Fields& fields);
@@ -55,6 +55,7 @@ struct UserRequest {
   std::string user;
   bool administrator = false;
   bool erase = false;
+  std::string heir;
 };
 
 struct TokenOptions {

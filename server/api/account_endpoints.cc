@@ -1,4 +1,4 @@
-// Signing in, passwords, tokens and users.
+// Signing in, passwords and tokens.
 #include "server/api/call.h"
 #include "server/data/secrets.h"
 
@@ -10,11 +10,7 @@ absl::StatusOr<std::optional<User>> CheckPassword(Call& call, std::string_view n
                                                   std::string_view password, int status_if_wrong) {
   const auto wait = call.app.sign_ins.Attempt(name, call.address(), Clock::now());
   if (wait.count() > 0) {
-    Response refusal = Call::Error(
-        429, fmt::format("there have been too many wrong passwords. Try again in {} minutes.",
-                         std::chrono::ceil<std::chrono::minutes>(wait).count()));
-    refusal.headers.emplace_back("Retry-After", std::to_string(wait.count()));
-    NK_RETURN_IF_ERROR(call.Reply(std::move(refusal)));
+    NK_RETURN_IF_ERROR(call.Reply(Call::TooManyAttempts(wait)));
     return std::nullopt;
   }
   const absl::StatusOr<User> user = call.app.accounts.FindUser(name);
@@ -85,17 +81,11 @@ absl::Status SetPassword(Call& call, PasswordChange& change) {
   return call.Reply("{}");
 }
 
-template <typename Item>
-absl::Status ReplyWithAll(Call& call, std::string_view name,
-                          const absl::StatusOr<std::vector<Item>>& items) {
-  NK_RETURN_IF_ERROR(items.status());
-  std::vector<Figures> rows;
-  for (const Item& item : *items) rows.push_back(item.figures());
-  return call.Reply(name, rows);
-}
-
 absl::Status ListTokens(Call& call, NoOptions&) {
-  return ReplyWithAll(call, "tokens", call.app.accounts.ListTokens(call.user()));
+  NK_ASSIGN_OR_RETURN(const std::vector<Token> tokens, call.app.accounts.ListTokens(call.user()));
+  std::vector<Figures> rows;
+  for (const Token& token : tokens) rows.push_back(token.figures());
+  return call.Reply("tokens", rows);
 }
 
 absl::Status AddToken(Call& call, TokenOptions& options) {
@@ -105,35 +95,6 @@ absl::Status AddToken(Call& call, TokenOptions& options) {
 
 absl::Status RevokeToken(Call& call, NoOptions&) {
   NK_RETURN_IF_ERROR(call.app.accounts.RevokeToken(call.user(), call.subject()));
-  return call.Reply("{}");
-}
-
-absl::Status ListUsers(Call& call, NoOptions&) {
-  return ReplyWithAll(call, "users", call.app.accounts.ListUsers());
-}
-
-struct NewUser {
-  void Declare(Fields& fields) {
-    fields.Add("name", &name, "The user's name").Required();
-    fields.Add("administrator", &administrator, "May add and remove other users");
-  }
-
-  std::string name;
-  bool administrator = false;
-};
-
-absl::Status AddUser(Call& call, NewUser& given) {
-  NK_RETURN_IF_ERROR(At("`name`", ValidateName(given.name)));
-  NK_ASSIGN_OR_RETURN(const Caller made,
-                      call.app.accounts.AddUser(given.name, given.administrator));
-  return call.Reply(Figures{{"name", made.user.name}, {"token", made.token.secret}});
-}
-
-absl::Status RemoveUser(Call& call, NoOptions&) {
-  NK_ASSIGN_OR_RETURN(const User user, call.app.accounts.FindUser(call.subject()));
-  if (user.id == call.user().id)
-    return BadRequest("you cannot remove yourself. Ask another administrator.");
-  NK_RETURN_IF_ERROR(call.app.accounts.RemoveUser(user));
   return call.Reply("{}");
 }
 
@@ -199,31 +160,6 @@ std::vector<Endpoint> AccountEndpoints() {
            .summary = "Revoke a token of yours, by its id",
            .access = Access::kWriter,
            .action = Handler(RevokeToken),
-           .logged = true,
-           .result = "Object"},
-          {.method = "GET",
-           .path = "/v1/users",
-           .name = "list_users",
-           .summary = "All users",
-           .access = Access::kAdministrator,
-           .action = Handler(ListUsers),
-           .result = "Users"},
-          {.method = "POST",
-           .path = "/v1/users",
-           .name = "add_user",
-           .summary = "Make a user, with a first token",
-           .access = Access::kAdministrator,
-           .action = Handler(AddUser),
-           .logged = true,
-           .body = Endpoint::Body::kJson,
-           .status = 201,
-           .result = "NewUser"},
-          {.method = "DELETE",
-           .path = "/v1/users/{user}",
-           .name = "remove_user",
-           .summary = "Erase a user, with their indexes and checks",
-           .access = Access::kAdministrator,
-           .action = Handler(RemoveUser),
            .logged = true,
            .result = "Object"}};
 }

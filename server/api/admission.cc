@@ -107,6 +107,11 @@ std::optional<Response> Call::CheckAccess() {
     return Error(401, secret.empty() ? "send a token, as Authorization: Bearer TOKEN."
                                      : "the token is wrong, has expired or has been revoked.");
   }
+  if (given.empty() && Accounts::IsDueForRenewal(caller_->token)) {
+    app.lane(Lane::kDisk).Post([&accounts = app.accounts, caller = caller_] {
+      accounts.RenewSession(caller->token).IgnoreError();  // The next request tries again.
+    });
+  }
   if (endpoint_ == nullptr) {
     std::string methods;
     for (const Endpoint& other : Endpoints()) {

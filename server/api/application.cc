@@ -72,7 +72,7 @@ const std::vector<Endpoint>& Endpoints() {
     auto* all = new std::vector<Endpoint>;
     // A request is matched in this order, so the most frequent come first.
     for (const auto part : {QueryEndpoints, DocumentEndpoints, IndexEndpoints, CheckEndpoints,
-                            AccountEndpoints, StatusEndpoints, PageEndpoints}) {
+                            AccountEndpoints, UserEndpoints, StatusEndpoints, PageEndpoints}) {
       std::ranges::move(part(), std::back_inserter(*all));
     }
     return all;

@@ -10,6 +10,7 @@
 #include "server/api/log.h"
 #include "server/api/metrics.h"
 #include "server/api/sign_in_limits.h"
+#include "server/data/account_links.h"
 #include "server/data/indexes.h"
 #include "server/http/connection.h"
 #include "server/http/thread_pool.h"
@@ -32,6 +33,7 @@ struct Application {
   std::vector<std::string> hosts;  // What a Host header may name, in lower case.
 
   Accounts accounts{data};
+  AccountLinks account_links{data, accounts};
   SignInLimits sign_ins;
   Indexes indexes{data};
   TaskRunner tasks;

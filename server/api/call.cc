@@ -61,7 +61,7 @@ absl::Status SetFromText(const std::string& name, const std::string& value, Fiel
   const bool on = EqualIgnoringCase(value, "true");
   if (!on && !EqualIgnoringCase(value, "false"))
     return BadRequest("`{}` must be true or false.", name);
-  const bool matters = on || field->shown_default == "true";
+  const bool matters = on || !field->shown_default.empty();
   return matters ? fields.Set(*field, on ? "true" : "false") : absl::OkStatus();
 }
 
@@ -244,6 +244,15 @@ Response Call::Error(int status, std::string_view message) {
   if (status == 401) response.headers.emplace_back("WWW-Authenticate", "Bearer");
   if (status == 503) response.headers.emplace_back("Retry-After", "1");
   return response;
+}
+
+Response Call::TooManyAttempts(std::chrono::seconds wait) {
+  Response refusal = Error(
+      429,
+      fmt::format("there have been too many wrong passwords or links. Try again in {} minutes.",
+                  std::chrono::ceil<std::chrono::minutes>(wait).count()));
+  refusal.headers.emplace_back("Retry-After", std::to_string(wait.count()));
+  return refusal;
 }
 
 Response Call::Describe(const absl::Status& failure) {

@@ -64,6 +64,7 @@ class Call : public Exchange, public std::enable_shared_from_this<Call> {
   // Has a browser keep a session's token where no script can read it, or forget it if empty.
   Response::Header SessionCookie(std::string_view secret) const;
   static Response Error(int status, std::string_view message);
+  static Response TooManyAttempts(std::chrono::seconds wait);
 
   Application& app;
 

@@ -88,6 +88,7 @@ std::vector<Endpoint> DocumentEndpoints();
 std::vector<Endpoint> QueryEndpoints();
 std::vector<Endpoint> CheckEndpoints();
 std::vector<Endpoint> AccountEndpoints();
+std::vector<Endpoint> UserEndpoints();
 std::vector<Endpoint> PageEndpoints();
 
 std::string DescribeAsOpenApi(const std::vector<Endpoint>& endpoints);

@@ -6,17 +6,19 @@
 
 namespace nearkin::server {
 
-std::array<std::string, 3> SignInLimits::KeysOf(std::string_view name, std::string_view address) {
+std::vector<std::string> SignInLimits::KeysOf(std::optional<std::string_view> name,
+                                              std::string_view address) {
   constexpr size_t kLongerThanAnyName = 65;
-  const std::string who = absl::AsciiStrToLower(std::string(name.substr(0, kLongerThanAnyName)));
   const std::string where(address);
-  return {"both " + where + " " + who, "name " + who, "address " + where};
+  if (!name) return {"address " + where};
+  const std::string who = absl::AsciiStrToLower(std::string(name->substr(0, kLongerThanAnyName)));
+  return {"address " + where, "name " + who, "both " + who + " " + where};
 }
 
-std::chrono::seconds SignInLimits::Attempt(std::string_view name, std::string_view address,
-                                           TimePoint now) {
-  constexpr int kMost[] = {kMostForNameAtAddress, kMostForName, kMostForAddress};
-  const std::array keys = KeysOf(name, address);
+std::chrono::seconds SignInLimits::Attempt(std::optional<std::string_view> name,
+                                           std::string_view address, TimePoint now) {
+  constexpr int kMost[] = {kMostForAddress, kMostForName, kMostForNameAtAddress};
+  const std::vector<std::string> keys = KeysOf(name, address);
   const std::lock_guard lock(mutex_);
   if (now >= next_sweep_) {
     std::erase_if(failures_, [&](const auto& entry) { return entry.second.until <= now; });
@@ -37,12 +39,19 @@ std::chrono::seconds SignInLimits::Attempt(std::string_view name, std::string_vi
   return {};
 }
 
-void SignInLimits::Succeeded(std::string_view name, std::string_view address) {
-  const auto [both, who, where] = KeysOf(name, address);
+void SignInLimits::Succeeded(std::optional<std::string_view> name, std::string_view address) {
+  const std::vector<std::string> keys = KeysOf(name, address);
   const std::lock_guard lock(mutex_);
-  failures_.erase(both);
-  --failures_[who].count;
-  --failures_[where].count;
+  for (const std::string& key : keys) --failures_[key].count;
+  if (name) failures_.erase(keys.back());
+}
+
+void SignInLimits::Forgive(std::string_view name) {
+  const std::vector<std::string> keys = KeysOf(name, "");
+  const std::lock_guard lock(mutex_);
+  std::erase_if(failures_, [&](const auto& entry) {
+    return entry.first == keys[1] || entry.first.starts_with(keys[2]);
+  });
 }
 
 }  // namespace nearkin::server

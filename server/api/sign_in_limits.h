@@ -1,12 +1,13 @@
-// Slows the guessing of passwords.
+// Slows the guessing of passwords and of one-time links.
 #pragma once
 
-#include <array>
 #include <chrono>
 #include <map>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace nearkin::server {
 
@@ -22,9 +23,12 @@ class SignInLimits {
   static constexpr int kMostForAddress = 100;
 
   // Counts an attempt as failed before it is made, so that many at once gain nothing. If there have
-  // been too many, it gives how long to wait instead of 0.
-  std::chrono::seconds Attempt(std::string_view name, std::string_view address, TimePoint now);
-  void Succeeded(std::string_view name, std::string_view address);
+  // been too many, it gives how long to wait instead of 0. A link has no name.
+  std::chrono::seconds Attempt(std::optional<std::string_view> name, std::string_view address,
+                               TimePoint now);
+  void Succeeded(std::optional<std::string_view> name, std::string_view address);
+  // The user has a new password, so guesses at the old one no longer count against the name.
+  void Forgive(std::string_view name);
 
  private:
   struct Failures {
@@ -32,10 +36,12 @@ class SignInLimits {
     TimePoint until;
   };
 
-  static std::array<std::string, 3> KeysOf(std::string_view name, std::string_view address);
+  // Of the address, and then of the name and of both, if there is a name.
+  static std::vector<std::string> KeysOf(std::optional<std::string_view> name,
+                                         std::string_view address);
 
   std::mutex mutex_;
-  // Each entry cost a password's hash, which bounds how many a window can hold.
+  // An entry with a name cost a password's hash, which bounds how many a window can hold.
   std::map<std::string, Failures> failures_;
   TimePoint next_sweep_;
 };

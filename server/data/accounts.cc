@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "core/text/code_points.h"
 #include "core/text/utf8.h"
 #include "indexer/input/streams/encoding.h"
 #include "server/data/secrets.h"
@@ -17,17 +18,21 @@ constexpr size_t kTokenBytes = 24;
 constexpr size_t kMostNoteBytes = 200;
 constexpr size_t kShortestPassword = 10;
 constexpr size_t kLongestPassword = 256;
+constexpr size_t kLongestDisplayName = 100;
+constexpr std::chrono::minutes kRenewEvery(10);
 // Tokens expire by the clock, and a command can be killed before it advances the revision.
 constexpr std::chrono::seconds kCacheLife(1);
 
 constexpr std::string_view kUserColumns =
-    "users.id, name, administrator, password_hash, users.created";
-constexpr size_t kUserColumnCount = 5;
+    "users.id, name, administrator, password_hash, users.created, display_name, "
+    "users.id IN (SELECT user FROM account_links WHERE kind = 'reset')";
+constexpr size_t kUserColumnCount = 7;
 constexpr std::string_view kTokenColumns =
     "tokens.id, note, read_only, session, tokens.created, expires";
 
 User UserOf(const Row& row) {
-  return {row.Integer(0), row.Text(1), row.Flag(2), row.Maybe(3), row.Text(4)};
+  return {row.Integer(0), row.Text(1), row.Flag(2), row.Maybe(3),
+          row.Text(4),    row.Text(5), row.Flag(6)};
 }
 
 Token TokenOf(const Row& row, size_t first = 0) {
@@ -52,10 +57,21 @@ absl::Status ValidateName(std::string_view name) {
       "digit.");
 }
 
+absl::StatusOr<std::string> HashNewPassword(std::string_view password) {
+  const size_t length = CountCodePoints(password);
+  if (length < kShortestPassword || length > kLongestPassword || !IsUtf8(password)) {
+    return BadRequest("the password must have {} to {} characters.", kShortestPassword,
+                      kLongestPassword);
+  }
+  return HashPassword(password);
+}
+
 Figures User::figures() const {
   return {{"name", name},
+          {"display_name", shown_name()},
           {"administrator", administrator},
           {"has_password", password_hash.has_value()},
+          {"invited", invited()},
           {"created", created}};
 }
 
@@ -70,22 +86,27 @@ Figures Token::figures() const {
   return figures;
 }
 
-absl::StatusOr<Caller> Accounts::AddUser(std::string_view name, bool administrator) {
-  NK_RETURN_IF_ERROR(ValidateName(name));
-  Caller made;
-  const absl::Status status = database_.Transact([&]() -> absl::Status {
-    NK_RETURN_IF_ERROR(
-        database_.Run("INSERT INTO users (name, administrator, created) VALUES (?, ?, ?)",
-                      {name, administrator, Timestamp()}));
-    NK_ASSIGN_OR_RETURN(made.user, FindUser(name));
-    NK_ASSIGN_OR_RETURN(made.token, InsertToken(made.user, {}));
-    return MakeFolder(data_.IndexesOf(name));  // So that an index can be moved into it.
-  });
+absl::StatusOr<User> Accounts::InsertUser(std::string_view name, bool administrator) {
+  NK_RETURN_IF_ERROR(At("`name`", ValidateName(name)));
+  const absl::Status status =
+      database_.Run("INSERT INTO users (name, administrator, created) VALUES (?, ?, ?)",
+                    {name, administrator, Timestamp()});
   if (absl::IsAlreadyExists(status)) {
-    return absl::AlreadyExistsError(fmt::format(
-        "there is a user {} already. Choose another name, or give that user a token.", name));
+    return absl::AlreadyExistsError(
+        fmt::format("there is a user {} already. Choose another name.", name));
   }
   NK_RETURN_IF_ERROR(status);
+  NK_RETURN_IF_ERROR(MakeFolder(data_.IndexesOf(name)));  // So that an index can be moved into it.
+  return FindUser(name);
+}
+
+absl::StatusOr<Caller> Accounts::AddUser(std::string_view name, bool administrator) {
+  Caller made;
+  NK_RETURN_IF_ERROR(database_.Transact([&]() -> absl::Status {
+    NK_ASSIGN_OR_RETURN(made.user, InsertUser(name, administrator));
+    NK_ASSIGN_OR_RETURN(made.token, InsertToken(made.user, {}));
+    return absl::OkStatus();
+  }));
   return made;
 }
 
@@ -106,11 +127,91 @@ absl::StatusOr<std::vector<User>> Accounts::ListUsers() {
   return users;
 }
 
-absl::Status Accounts::RemoveUser(const User& user) {
+absl::StatusOr<uint64_t> Accounts::CountCourses(const User& user) {
+  NK_ASSIGN_OR_RETURN(const std::vector<Row> rows,
+                      database_.Query("SELECT count(*) FROM teachers JOIN courses ON id = course "
+                                      "WHERE user = ? AND NOT sample",
+                                      {user.id}));
+  return rows[0].Integer(0);
+}
+
+absl::Status Accounts::StoreDisplayName(User& user, std::string_view display_name) {
+  const std::string_view trimmed = TrimSpace(display_name);
+  if (CountCodePoints(trimmed) > kLongestDisplayName ||
+      std::ranges::any_of(trimmed, absl::ascii_iscntrl)) {
+    return BadRequest("`display_name` must be one line of at most {} characters.",
+                      kLongestDisplayName);
+  }
+  user.display_name = trimmed;
+  return database_.Run("UPDATE users SET display_name = nullif(?, '') WHERE id = ?",
+                       {trimmed, user.id});
+}
+
+// One who has only been invited may never come, so they cannot stand in for one who can sign in.
+absl::Status Accounts::RequireAnotherAdministrator(const User& user) {
+  NK_ASSIGN_OR_RETURN(
+      const std::vector<Row> last,
+      database_.Query("SELECT 1 FROM users AS one WHERE id = ? AND administrator AND NOT EXISTS ("
+                      "SELECT 1 FROM users WHERE administrator AND id != one.id AND "
+                      "(password_hash IS NOT NULL OR one.password_hash IS NULL))",
+                      {user.id}));
+  if (last.empty()) return absl::OkStatus();
+  return BadRequest("{} is the last administrator{}. Make someone else one first.", user.name,
+                    user.password_hash ? " who can sign in" : "");
+}
+
+absl::StatusOr<User> Accounts::ChangeUser(std::string_view name, const UserChange& change) {
+  User user;
+  NK_RETURN_IF_ERROR(database_.Transact([&]() -> absl::Status {
+    NK_ASSIGN_OR_RETURN(user, FindUser(name));
+    if (change.display_name) NK_RETURN_IF_ERROR(StoreDisplayName(user, *change.display_name));
+    user.administrator = change.administrator.value_or(user.administrator);
+    if (!user.administrator) NK_RETURN_IF_ERROR(RequireAnotherAdministrator(user));
+    return database_.Run("UPDATE users SET administrator = ? WHERE id = ?",
+                         {user.administrator, user.id});
+  }));
+  NK_RETURN_IF_ERROR(data_.AdvanceRevision());
+  return user;
+}
+
+absl::Status Accounts::HandOverCourses(const User& user, std::string_view heir) {
+  constexpr std::string_view kOnlyTheirs =
+      "SELECT course FROM teachers GROUP BY course HAVING count(*) = 1 AND min(user) = ?1";
+  NK_ASSIGN_OR_RETURN(
+      const std::vector<Row> samples,
+      database_.Query(
+          fmt::format("DELETE FROM courses WHERE sample AND id IN ({}) RETURNING id", kOnlyTheirs),
+          {user.id}));
+  // A teacher may have tried real essays there.
+  if (!samples.empty())
+    NK_RETURN_IF_ERROR(database_.Run("UPDATE school SET unswept = unswept + 1"));
+  NK_ASSIGN_OR_RETURN(const std::vector<Row> courses,
+                      database_.Query(std::string(kOnlyTheirs), {user.id}));
+  if (heir.empty() && !courses.empty()) {
+    return absl::AlreadyExistsError(
+        fmt::format("{} is the only teacher of {} course{}. Name an `heir`, who takes over.",
+                    user.name, courses.size(), courses.size() == 1 ? "" : "s"));
+  }
+  if (!heir.empty()) {
+    const absl::StatusOr<User> next = FindUser(heir);
+    if (absl::IsNotFound(next.status()) || (next.ok() && next->id == user.id))
+      return BadRequest("`heir` must be the name of another user.");
+    NK_RETURN_IF_ERROR(next.status());
+    for (const Row& course : courses) {
+      NK_RETURN_IF_ERROR(database_.Run("INSERT INTO teachers (course, user) VALUES (?, ?)",
+                                       {course.Integer(0), next->id}));
+    }
+  }
+  return database_.Run("DELETE FROM teachers WHERE user = ?", {user.id});
+}
+
+absl::Status Accounts::RemoveUser(const User& user, std::string_view heir) {
   // The name is given up last, so that a new user of that name never inherits anything.
   NK_RETURN_IF_ERROR(database_.Transact([&] {
-    NK_RETURN_IF_ERROR(
-        database_.Run("UPDATE users SET password_hash = NULL WHERE id = ?", {user.id}));
+    NK_RETURN_IF_ERROR(RequireAnotherAdministrator(user));
+    NK_RETURN_IF_ERROR(HandOverCourses(user, heir));
+    NK_RETURN_IF_ERROR(StorePassword(user, std::nullopt));
+    NK_RETURN_IF_ERROR(database_.Run("UPDATE users SET administrator = 0 WHERE id = ?", {user.id}));
     return database_.Run("DELETE FROM tokens WHERE user = ?", {user.id});
   }));
   NK_RETURN_IF_ERROR(data_.AdvanceRevision());
@@ -118,22 +219,26 @@ absl::Status Accounts::RemoveUser(const User& user) {
                       database_.Query("SELECT id FROM jobs WHERE user = ?", {user.id}));
   for (const Row& job : jobs) NK_RETURN_IF_ERROR(data_.Erase(data_.JobPath(job.Text(0))));
   NK_RETURN_IF_ERROR(data_.Erase(data_.IndexesOf(user.name)));
-  return database_.Run("DELETE FROM users WHERE id = ?", {user.id});
+  return database_.Transact([&] {
+    NK_RETURN_IF_ERROR(HandOverCourses(user, heir));  // They may have been given one meanwhile.
+    return database_.Run("DELETE FROM users WHERE id = ?", {user.id});
+  });
+}
+
+absl::Status Accounts::StorePassword(const User& user, const std::optional<std::string>& hash,
+                                     int64_t spared) {
+  NK_RETURN_IF_ERROR(database_.Run("UPDATE users SET password_hash = nullif(?, '') WHERE id = ?",
+                                   {hash.value_or(""), user.id}));
+  NK_RETURN_IF_ERROR(
+      database_.Run("DELETE FROM account_links WHERE user = ? OR (user IS NULL AND ?)",
+                    {user.id, user.administrator}));
+  return database_.Run("DELETE FROM tokens WHERE user = ? AND session AND id != ?",
+                       {user.id, spared});
 }
 
 absl::Status Accounts::SetPassword(const User& user, std::string_view password, int64_t spared) {
-  const size_t length = CountCodePoints(password);
-  if (length < kShortestPassword || length > kLongestPassword || !IsUtf8(password)) {
-    return BadRequest("the password must have {} to {} characters.", kShortestPassword,
-                      kLongestPassword);
-  }
-  NK_ASSIGN_OR_RETURN(const std::string hash, HashPassword(password));
-  NK_RETURN_IF_ERROR(database_.Transact([&] {
-    NK_RETURN_IF_ERROR(
-        database_.Run("UPDATE users SET password_hash = ? WHERE id = ?", {hash, user.id}));
-    return database_.Run("DELETE FROM tokens WHERE user = ? AND session AND id != ?",
-                         {user.id, spared});
-  }));
+  NK_ASSIGN_OR_RETURN(const std::string hash, HashNewPassword(password));
+  NK_RETURN_IF_ERROR(database_.Transact([&] { return StorePassword(user, hash, spared); }));
   return data_.AdvanceRevision();
 }
 
@@ -164,6 +269,15 @@ absl::StatusOr<Token> Accounts::AddSession(const User& user) {
   }));
   NK_RETURN_IF_ERROR(data_.AdvanceRevision());
   return token;
+}
+
+bool Accounts::IsDueForRenewal(const Token& token) {
+  return token.session && token.expires < Timestamp(kSessionLife - kRenewEvery);
+}
+
+absl::Status Accounts::RenewSession(const Token& token) {
+  return database_.Run("UPDATE tokens SET expires = ? WHERE id = ? AND expires = ?",
+                       {Timestamp(kSessionLife), token.id, token.expires});
 }
 
 absl::StatusOr<Token> Accounts::InsertToken(const User& user, Token token) {

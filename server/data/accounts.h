@@ -20,14 +20,28 @@ inline constexpr std::string_view kNamePattern = "^[A-Za-z0-9][A-Za-z0-9._@-]{0,
 bool IsPlainName(std::string_view name);
 absl::Status ValidateName(std::string_view name);
 
+// Checks a password that someone has chosen, and hashes it.
+absl::StatusOr<std::string> HashNewPassword(std::string_view password);
+
 struct User {
   Figures figures() const;
+  const std::string& shown_name() const { return display_name.empty() ? name : display_name; }
+  // Whether they have never had a password.
+  bool invited() const { return !password_hash && !reset; }
 
   int64_t id = 0;
   std::string name;
   bool administrator = false;
   std::optional<std::string> password_hash;
   std::string created;
+  std::string display_name;  // May be empty.
+  bool reset = false;        // Their password has been taken away, and they have no new one yet.
+};
+
+// What is absent stays as it is.
+struct UserChange {
+  std::optional<std::string> display_name;
+  std::optional<bool> administrator;
 };
 
 struct Token {
@@ -60,18 +74,36 @@ class Accounts {
   absl::StatusOr<Caller> AddUser(std::string_view name, bool administrator);
   absl::StatusOr<User> FindUser(std::string_view name);
   absl::StatusOr<std::vector<User>> ListUsers();
-  // Erases the user's indexes and jobs too.
-  absl::Status RemoveUser(const User& user);
-  // Ends the user's sessions, but for the token `spared`.
+  // But for the sample.
+  absl::StatusOr<uint64_t> CountCourses(const User& user);
+  // Neither of these two takes away the last administrator.
+  absl::StatusOr<User> ChangeUser(std::string_view name, const UserChange& change);
+  // Erases the user's indexes, jobs and sample course too. Courses that only they teach go to
+  // `heir`. If there are any and that is empty, the error is kAlreadyExists.
+  absl::Status RemoveUser(const User& user, std::string_view heir);
+  // Ends the user's link and sessions, but for the token `spared`.
   absl::Status SetPassword(const User& user, std::string_view password, int64_t spared = 0);
 
   absl::StatusOr<Token> AddToken(const User& user, const TokenOptions& options);
   // Fails if the password has changed since `user` was read.
   absl::StatusOr<Token> AddSession(const User& user);
+  // A browser's session lasts kSessionLife from its last use. The first tells whether the second,
+  // which waits for the disk, is worth calling yet.
+  static bool IsDueForRenewal(const Token& token);
+  absl::Status RenewSession(const Token& token);
   absl::StatusOr<std::vector<Token>> ListTokens(const User& user);
   absl::Status RevokeToken(const User& user, std::string_view id);
 
  private:
+  friend class AccountLinks;
+
+  // These are steps of a transaction.
+  absl::StatusOr<User> InsertUser(std::string_view name, bool administrator);
+  absl::Status StoreDisplayName(User& user, std::string_view display_name);
+  absl::Status StorePassword(const User& user, const std::optional<std::string>& hash,
+                             int64_t spared = 0);
+  absl::Status RequireAnotherAdministrator(const User& user);
+  absl::Status HandOverCourses(const User& user, std::string_view heir);
   absl::StatusOr<Token> InsertToken(const User& user, Token token);
 
   const DataFolder& data_;

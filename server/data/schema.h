@@ -195,6 +195,43 @@ inline constexpr const char* kMigrations[] = {
         assignment INTEGER NOT NULL
       ) STRICT;
     )sql",
+
+    R"sql(
+      CREATE TABLE account_links (
+        hash TEXT PRIMARY KEY,  -- As a token's.
+        kind TEXT NOT NULL,  -- setup, invitation or reset.
+        user INTEGER UNIQUE REFERENCES users ON DELETE CASCADE,  -- Null for setup.
+        expires TEXT NOT NULL
+      ) STRICT;
+
+      -- It has one row.
+      CREATE TABLE school (
+        site TEXT,  -- What browsers called the server at its last start, as "https://kin.example".
+        retention_days INTEGER,
+        last_backup TEXT,
+        unswept INTEGER NOT NULL DEFAULT 0  -- Erasures whose traces may still be on the disk.
+      ) STRICT;
+      INSERT INTO school DEFAULT VALUES;
+
+      -- Their documents are only in the archive.
+      CREATE TABLE libraries (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        name TEXT NOT NULL,
+        documents INTEGER NOT NULL DEFAULT 0,
+        error TEXT,  -- Of the last upload, as is the next.
+        problems TEXT NOT NULL DEFAULT '[]',  -- JSON.
+        erased INTEGER NOT NULL DEFAULT 0  -- The row stays until the archive has been cleared.
+      ) STRICT;
+
+      -- Those that are not yet in the archive.
+      CREATE TABLE library_uploads (
+        number INTEGER PRIMARY KEY AUTOINCREMENT,
+        library INTEGER NOT NULL REFERENCES libraries ON DELETE CASCADE,
+        folder TEXT NOT NULL UNIQUE,  -- Random.
+        options TEXT NOT NULL,  -- JSON.
+        attempts INTEGER NOT NULL DEFAULT 0
+      ) STRICT;
+    )sql",
 };
 
 }  // namespace nearkin::server

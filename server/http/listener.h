@@ -16,6 +16,7 @@ class SocketAddress {
   static absl::StatusOr<SocketAddress> Parse(const std::string& host, int port);
 
   bool is_loopback() const;
+  bool is_any() const { return host() == "0.0.0.0" || host() == "[::]"; }
   std::string host() const;  // As in a URL: "127.0.0.1" or "[::1]".
   int port() const;
 

@@ -107,7 +107,8 @@ class Server:
         with self.process.stdout:
             line = self.process.stdout.readline()
         assert line, self.log_path.read_text()
-        self.url = json.loads(line)["url"]
+        announced = json.loads(line)
+        self.url, self.setup = announced["url"], announced.get("setup")
         self.port = int(self.url.rpartition(":")[2])
         return self
 

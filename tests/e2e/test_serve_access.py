@@ -6,8 +6,10 @@ import subprocess
 from served import Client, documents
 
 PASSWORD = "ten letters or more"
-FOR_ANYONE = {"sign_in", "front_page", "asset"}
-FOR_ADMINISTRATORS = {"list_users", "add_user", "remove_user"}
+FOR_ANYONE = {"sign_in", "front_page", "asset", "get_setup", "look_at_link", "use_link"}
+FOR_ADMINISTRATORS = {
+    *("list_users", "add_user", "remove_user", "invite", "reset_user", "change_user"),
+}
 # Of the others, these change nothing. A read-only token may also end itself.
 READING = {
     *("query", "query_many", "get_document", "list_documents", "list_indexes", "get_index"),
