@@ -48,11 +48,14 @@ void WritePiece(JsonWriter& json, std::string_view text, const CodePointOffsets&
 
 class PageWriter {
  public:
-  PageWriter(const CheckResult& result, const ClassOverview& overview)
-      : result_(result), overview_(overview), rows_(result), matched_(result.texts.size()) {}
+  PageWriter(const CheckResult& result, const ClassOverview& overview, JsonWriter& json)
+      : result_(result),
+        overview_(overview),
+        rows_(result),
+        matched_(result.texts.size()),
+        json_(json) {}
 
-  std::string_view Write() {
-    json_.BeginObject();
+  void Write() {
     WriteList(json_, "settings", result_.settings, [&](const Setting& setting) {
       WriteRow(json_, setting.name, setting.value, setting.has_paths);
     });
@@ -79,7 +82,6 @@ class PageWriter {
       WritePiece(json_, message, CodePointOffsets(message), whole, mentions);
     });
     if (overview_.topics) WriteTopicMap(*overview_.topics, json_.Key("topics"));
-    return json_.EndObject().text();
   }
 
  private:
@@ -129,15 +131,21 @@ class PageWriter {
   const ClassOverview& overview_;
   const CheckJson rows_;
   std::vector<std::vector<Span>> matched_;  // For each text, the passages that the page shows.
-  JsonWriter json_;
+  JsonWriter& json_;
 };
 
 }  // namespace
 
+void WriteViewerData(const CheckResult& result, const ClassOverview& overview, JsonWriter& json) {
+  PageWriter(result, overview, json).Write();
+}
+
 std::string RenderCheckReport(const CheckResult& result, const ClassOverview& overview) {
+  JsonWriter json;
+  WriteViewerData(result, overview, json.BeginObject());
   return RenderPage(kCheckReportTitle,
                     {"topic_map.css", "check.css", "check_print.css", "check.js"},
-                    PageWriter(result, overview).Write());
+                    json.EndObject().text());
 }
 
 }  // namespace nearkin

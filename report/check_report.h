@@ -8,6 +8,7 @@
 
 namespace nearkin {
 
+class JsonWriter;
 struct ClassOverview;
 
 // Results hold students' work, so their files are readable by their owner alone.
@@ -23,6 +24,9 @@ inline constexpr std::string_view kCheckCsvHeader =
 inline constexpr std::string_view kCheckCsvLaterColumns =
     ",cover_words,reading_words,own_words,not_compared_with,same_author_basis,dismissed_words,"
     "ocr_words,meaning_score\r\n";
+
+// Writes what the viewer draws, as fields of the object that is open.
+void WriteViewerData(const CheckResult& result, const ClassOverview& overview, JsonWriter& json);
 
 // One self-contained page. It holds every submission whole, but of an outside document only the
 // matched passages and a little around them.

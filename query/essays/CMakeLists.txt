@@ -4,5 +4,6 @@ nearkin_room(query/essays/meaning USES query/essays/align storage/models)
 nearkin_room(query/essays/check USES query/essays/meaning query/essays/authors query/search
   LINKS ICU::uc PkgConfig::Nettle)
 nearkin_room(query/essays/review USES query/essays/check)
+nearkin_room(query/essays/stored USES query/essays/check)
 nearkin_room(query/essays/overview USES query/essays/check query/corpus/profile
   LINKS absl::strings ICU::uc)

@@ -12,8 +12,9 @@ enum class AuthorBasis {
   kCourseSystem,  // The system that they were downloaded from says so.
   kFolder,        // They lie in one student's folder.
   kRoster,
-  kGroup,  // Their authors handed in work as a group.
-  kName,   // They bear one name, in downloads that list the same class.
+  kGroup,    // Their authors handed in work as a group.
+  kName,     // They bear one name, in downloads that list the same class.
+  kTeacher,  // A teacher corrected what was found. It is last so that the result always says so.
 };
 
 // One student or one group. The default is an unknown author, who is the same as nobody.
@@ -32,6 +33,7 @@ struct Author {
   AuthorBasis basis = AuthorBasis::kCourseSystem;
   // If not empty, the submissions that have the same here may be one author's, but are compared.
   std::string doubt;
+  std::string number;  // For a gradebook: their own id, as the roster or the system spells it.
 
   bool operator==(const Author&) const = default;
 };

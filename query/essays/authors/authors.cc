@@ -81,6 +81,12 @@ class Parties {
     }
   }
 
+  void Correct(uint32_t file, const Author& author) {
+    std::erase_if(loose_ids_, [&](const auto& loose) { return loose.first == file; });
+    found_[file].author = author;
+    found_[file].author.basis = AuthorBasis::kTeacher;
+  }
+
   void Number() {
     JoinByIds();
     JoinByNames();
@@ -162,6 +168,10 @@ absl::StatusOr<Authorship> FindAuthors(std::span<const NamedFile> files,
     NK_ASSIGN_OR_RETURN(const std::vector<RosterEntry> roster,
                         ReadRoster(*input, files, result.notes));
     ApplyRoster(roster, files, options.inputs, result);
+  }
+  for (uint32_t i = 0; i < files.size(); ++i) {
+    const auto correction = options.corrections.find(files[i].path);
+    if (correction != options.corrections.end()) parties.Correct(i, correction->second);
   }
   parties.Number();
   return result;

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -22,6 +23,8 @@ struct AuthorOptions {
   // Each folder or archive directly inside one of `inputs` is one student's.
   bool folder_per_student = false;
   std::vector<std::string> inputs;  // INPUT... as given, with which the files' paths begin.
+  // By a file's path. Each overrules all else, and an unknown author is a correction too.
+  std::map<std::string, Author, std::less<>> corrections;
 };
 
 std::optional<Input> RosterInput(const AuthorOptions& options);

@@ -82,6 +82,7 @@ void ReadBlackboard(const Download& download) {
     // Every course has a "Group 1". A user name has no space, and stands in its receipt.
     const bool group = !named && (receipt != receipts.end() || user.find(' ') != user.npos);
     found.author.ids = {fmt::format("blackboard:{}:{}", group ? entry.download : "", user)};
+    if (!group) found.author.number = user;
     if (named) found.author.lasting_ids = found.author.ids;
     found.loose_fit = !named && download.size() == 1;
     if (found.essay && found.essay->empty() && with_essay.contains(entry.name))

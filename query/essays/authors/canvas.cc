@@ -65,6 +65,7 @@ void ReadCanvas(const Download& download) {
     const bool blind = entry.name.empty();
     found.author.name = blind ? fmt::format("Anonymous {}", entry.id) : std::string(entry.name);
     found.author.ids = {fmt::format("canvas:{}:{}", blind ? "anon" : "", entry.id)};
+    found.author.number = entry.id;
     found.loose_fit = fit == Fit::kLoose;
     if (!found.loose_fit) found.author.lasting_ids = found.author.ids;
     if (!entry.second_id.empty()) continue;

@@ -88,8 +88,8 @@ void ReadBrightspace(const Download& download) {
   for (const Entry& entry : download) {
     Author& author = entry.found->author;
     author.name = entry.name;
-    author.ids = {
-        fmt::format("brightspace:{}:{}", entry.name, swapped ? entry.second_id : entry.id)};
+    author.number = swapped ? entry.second_id : entry.id;
+    author.ids = {fmt::format("brightspace:{}:{}", entry.name, author.number)};
     author.lasting_ids = author.ids;
   }
 }

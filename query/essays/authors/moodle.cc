@@ -123,6 +123,7 @@ void ReadMoodle(const Download& download) {
   for (const Entry& entry : download) {
     Author& author = entry.found->author;
     author.name = entry.name;
+    author.number = entry.id;
     // Students and groups are numbered apart, so the name is part of the id. Those who are in no
     // group have one entry without a number.
     author.ids = {

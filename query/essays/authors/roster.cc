@@ -86,6 +86,7 @@ RosterEntry EntryOf(const TableRow& row, const Columns& columns) {
     std::string id = FoldCode(cell.substr(0, cell.find('@')));
     if (id.empty()) continue;
     entry.ids.push_back(std::move(id));
+    if (entry.number.empty()) entry.number = cell;
     if (entry.name.empty()) entry.name = cell;
   }
   return entry;

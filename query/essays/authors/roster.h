@@ -16,6 +16,7 @@ struct RosterEntry {
   std::vector<std::string> ids;    // Folded: numbers, user names, e-mail addresses.
   std::vector<std::string> files;  // Or folders.
   std::string group;               // Folded; empty if they work alone.
+  std::string number;              // The first of the ids, as it is spelled.
 };
 
 // Finds the columns by their headings. If none is headed as names are, it takes the column or the

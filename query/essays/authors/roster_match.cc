@@ -234,6 +234,7 @@ void ApplyRoster(std::span<const RosterEntry> roster, std::span<const NamedFile>
       Absorb(author, entry.group.empty() ? authors[student] : groups[entry.group]);
       const bool joint = !entry.group.empty() || writers[i].size() > 1;
       author.basis = std::max(author.basis, joint ? AuthorBasis::kGroup : AuthorBasis::kRoster);
+      if (!entry.number.empty()) author.number = writers[i].size() == 1 ? entry.number : "";
       if (!entry.name.empty()) names.push_back(entry.name);
     }
     if (!names.empty()) author.name = Joined(names, " & ");

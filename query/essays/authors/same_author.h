@@ -15,16 +15,19 @@ struct SameAuthor {
 };
 
 constexpr std::string_view Name(AuthorBasis basis) {
-  constexpr std::string_view kNames[] = {"course-system", "folder", "roster", "group", "name"};
+  constexpr std::string_view kNames[] = {"course-system", "folder", "roster",
+                                         "group",         "name",   "teacher"};
   return kNames[static_cast<int>(basis)];
 }
 
 // Follows "Not compared with each other, because".
 constexpr std::string_view Explain(AuthorBasis basis) {
-  constexpr std::string_view kReasons[] = {
-      "the course system names them as one author's", "they lie in one student's folder",
-      "the roster gives them to one student", "they are one group's work",
-      "they bear one name in two downloads of the same class"};
+  constexpr std::string_view kReasons[] = {"the course system names them as one author's",
+                                           "they lie in one student's folder",
+                                           "the roster gives them to one student",
+                                           "they are one group's work",
+                                           "they bear one name in two downloads of the same class",
+                                           "a teacher said that they are one student's"};
   return kReasons[static_cast<int>(basis)];
 }
 

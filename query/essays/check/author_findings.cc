@@ -16,10 +16,6 @@ namespace {
 
 constexpr size_t kFewestReturning = 3;
 
-void NameFile(CheckedText& text) {
-  text.file = text.author.empty() ? BaseName(text.id) : OriginalName(text.id);
-}
-
 std::vector<SameAuthor> FindSameAuthors(std::span<const PreparedSubmission> essays) {
   std::map<uint32_t, SameAuthor> parties;
   for (uint32_t i = 0; i < essays.size(); ++i) {
@@ -67,6 +63,10 @@ void FlagExcused(const ExcusedByName& excused, size_t submissions, CheckResult& 
 }
 
 }  // namespace
+
+void NameFile(CheckedText& text) {
+  text.file = text.author.empty() ? BaseName(text.id) : OriginalName(text.id);
+}
 
 void ExplainAuthors(std::span<const PreparedSubmission> essays, std::span<OutsideText> outside,
                     const CheckOptions& options, CheckResult& result) {

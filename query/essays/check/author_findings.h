@@ -12,6 +12,9 @@ namespace nearkin {
 
 class JsonWriter;
 
+// Sets `file` from the id and the author.
+void NameFile(CheckedText& text);
+
 // Fills CheckResult::same_authors and each CheckedText::file. Flags "own-work-by-name" where a
 // match is not counted because of a name, and "maybe-same-author" where one is counted in spite of
 // it. Call it after scoring, while a SourceMatch numbers the submissions and then `outside`.

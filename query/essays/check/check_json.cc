@@ -46,6 +46,7 @@ void WriteDismissal(const Dismissal& dismissal, const CheckResult& result,
   json.Field("words", dismissal.words).Field("reason", dismissal.reason);
   WriteOrNull("reviewer", dismissal.reviewer, json);
   WriteOrNull("date", dismissal.date, json);
+  if (dismissal.decision != 0) json.Field("decision", dismissal.decision);
   json.EndObject();
 }
 

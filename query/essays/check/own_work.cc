@@ -149,6 +149,7 @@ absl::Status AssignParties(const ClassSearch& search, const CheckOptions& option
   size_t archived = 0;
   std::vector<OutsideText> kept;
   for (OutsideText& text : outside) {
+    if (options.whole_label && text.text.label == options.label) continue;
     std::optional<uint32_t> itself = recogniser.Itself(text);
     if (!itself && text.text.origin == Origin::kIndex && text.text.file_hash == 0) {
       DocumentReader archive(*index);

@@ -143,6 +143,7 @@ struct Dismissal {
   std::string reason;
   std::string reviewer;  // Each may be empty.
   std::string date;
+  int64_t decision = 0;  // Decision::id.
 };
 
 // The score's arithmetic. Each word is in at most one of the parts.

@@ -1,6 +1,7 @@
 // What a reviewer has decided about a check.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -24,9 +25,11 @@ struct Decision {
   std::string date;
 
   std::string origin;  // For messages, such as "review.csv:4".
+  // Of a decision that a program keeps. Such a one names texts by their ids and labels alone.
+  int64_t id = 0;
 };
 
-// Reads a table with a column for each member but the last, in any order.
+// Reads a table with a column for each member up to `date`, in any order.
 absl::StatusOr<std::vector<Decision>> ReadDecisions(const Input& input);
 
 }  // namespace nearkin

@@ -26,13 +26,14 @@ int Fit(const std::string& name, const std::string& folded, const CheckedText& t
 }
 
 // The one of `among` that has the name; nothing if none has.
-absl::StatusOr<std::optional<uint32_t>> FindText(const std::string& name,
+absl::StatusOr<std::optional<uint32_t>> FindText(const std::string& name, bool by_id,
                                                  std::span<const uint32_t> among,
                                                  const CheckResult& result) {
   const std::string folded = FoldName(name);
   std::map<int, std::vector<uint32_t>> by_fit;
   for (const uint32_t text : among) by_fit[Fit(name, folded, result.texts[text])].push_back(text);
   by_fit.erase(0);
+  if (by_id) by_fit.erase(1);
   if (by_fit.empty()) return std::nullopt;
   const std::vector<uint32_t>& best = by_fit.rbegin()->second;
   if (best.size() == 1) return best[0];
@@ -60,20 +61,21 @@ struct Resolved {
 
 absl::StatusOr<Resolved> Resolve(const Decision& decision, const CheckResult& result) {
   Resolved resolved = {.decision = &decision, .passage = {decision.passage, result.text_options}};
+  const bool exact = decision.id != 0;
   std::vector<uint32_t> texts(result.texts.size());
   std::iota(texts.begin(), texts.end(), 0);
   if (!decision.essay.empty()) {
     const auto essays = std::span(texts).first(result.submissions.size());
-    NK_ASSIGN_OR_RETURN(resolved.essay, FindText(decision.essay, essays, result));
+    NK_ASSIGN_OR_RETURN(resolved.essay, FindText(decision.essay, exact, essays, result));
     if (!resolved.essay) return BadInput("no essay or author is called \"{}\".", decision.essay);
     texts.clear();
     for (const SourceMatch& match : result.submissions[*resolved.essay].sources)
       texts.push_back(match.text);
   }
   if (decision.source.empty()) return resolved;
-  if (!decision.label.empty())
+  if (exact || !decision.label.empty())
     std::erase_if(texts, [&](uint32_t text) { return result.texts[text].label != decision.label; });
-  NK_ASSIGN_OR_RETURN(resolved.source, FindText(decision.source, texts, result));
+  NK_ASSIGN_OR_RETURN(resolved.source, FindText(decision.source, exact, texts, result));
   return resolved;
 }
 
@@ -108,7 +110,8 @@ void Review(uint32_t number, std::span<Resolved> decisions, CheckResult& result)
       for (const Span place : places)
         std::fill_n(dismissed[i].begin() + place.begin, place.size(), 1);
     }
-    Dismissal dismissal = {one.source, {}, 0, decision.reason, decision.reviewer, decision.date};
+    Dismissal dismissal = {one.source,    {},         0, decision.reason, decision.reviewer,
+                           decision.date, decision.id};
     for (const Span place : places) {
       const auto words = std::count(&counted[place.begin], counted.data() + place.end, 1);
       dismissal.words += words;
