@@ -172,6 +172,7 @@ absl::Status RunCommand(const ServeRequest& request, Console& console, bool json
   app.hosts.push_back(address.host());
   NK_RETURN_IF_ERROR(StartLoops(listener, app));
   NK_RETURN_IF_ERROR(app.jobs.Start());
+  app.checker.Start();
 
   Announce(address, app, console, json);
   ServeUntil(stop, listener, app);

@@ -72,7 +72,8 @@ const std::vector<Endpoint>& Endpoints() {
     auto* all = new std::vector<Endpoint>;
     // A request is matched in this order, so the most frequent come first.
     for (const auto part : {QueryEndpoints, DocumentEndpoints, IndexEndpoints, CheckEndpoints,
-                            AccountEndpoints, UserEndpoints, StatusEndpoints, PageEndpoints}) {
+                            CourseEndpoints, AssignmentEndpoints, ResultEndpoints, AccountEndpoints,
+                            UserEndpoints, StatusEndpoints, PageEndpoints}) {
       std::ranges::move(part(), std::back_inserter(*all));
     }
     return all;
@@ -96,6 +97,7 @@ Application::Application(const ServeRequest& settings, const DataFolder& data, T
 void Application::Stop() {
   out_of_time = true;
   jobs.Stop();
+  checker.Stop();
   for (ThreadPool& each : lanes) each.Finish();
   indexes.CloseIdle({});
 }

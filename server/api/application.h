@@ -14,6 +14,7 @@
 #include "server/data/indexes.h"
 #include "server/http/connection.h"
 #include "server/http/thread_pool.h"
+#include "server/school/checker.h"
 #include "server/tasks/job_queue.h"
 
 namespace nearkin::server {
@@ -38,6 +39,8 @@ struct Application {
   Indexes indexes{data};
   TaskRunner tasks;
   JobQueue jobs{data, tasks, static_cast<size_t>(settings.max_queued_jobs)};
+  Archive archive{data};
+  Checker checker{data, tasks, archive};
   Metrics metrics;
   std::array<ThreadPool, 4> lanes;
   std::atomic<bool> out_of_time = false;  // The server is stopping, and can wait no longer.

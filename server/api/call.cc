@@ -1,6 +1,8 @@
 // The second half of a Call: its body, its handler and its reply.
 #include "server/api/call.h"
 
+#include <absl/strings/ascii.h>
+
 #include <algorithm>
 
 #include "core/text/utf8.h"
@@ -63,6 +65,19 @@ absl::Status SetFromText(const std::string& name, const std::string& value, Fiel
     return BadRequest("`{}` must be true or false.", name);
   const bool matters = on || !field->shown_default.empty();
   return matters ? fields.Set(*field, on ? "true" : "false") : absl::OkStatus();
+}
+
+// Users' words never run as a page of this server's. RFC 6266 has the two spellings of a name.
+std::vector<Response::Header> DownloadHeaders(std::string_view name) {
+  std::string ascii, encoded;
+  for (const char c : name) {
+    const bool plain = absl::ascii_isalnum(c) || c == '.' || c == '-' || c == '_';
+    ascii += plain ? c : '_';
+    encoded += plain ? std::string(1, c) : fmt::format("%{:02X}", static_cast<uint8_t>(c));
+  }
+  const std::string exact = ascii == name ? "" : "; filename*=UTF-8''" + encoded;
+  return {{"Content-Disposition", fmt::format("attachment; filename=\"{}\"{}", ascii, exact)},
+          {"Content-Security-Policy", "sandbox"}};
 }
 
 }  // namespace
@@ -230,11 +245,14 @@ absl::Status Call::ReplyWithFile(File file, std::string_view name) {
   Response response = {.file = std::move(file)};
   if (endpoint_->result.find('/') != std::string_view::npos) {
     response.type = endpoint_->result;
-    // Users' words never run as a page of this server's.
-    response.headers = {{"Content-Disposition", fmt::format("attachment; filename=\"{}\"", name)},
-                        {"Content-Security-Policy", "sandbox"}};
+    response.headers = DownloadHeaders(name);
   }
   return Reply(std::move(response));
+}
+
+absl::Status Call::ReplyWithDownload(std::string bytes, std::string_view name) {
+  return Reply(
+      {.type = endpoint_->result, .body = std::move(bytes), .headers = DownloadHeaders(name)});
 }
 
 Response Call::Error(int status, std::string_view message) {

@@ -59,6 +59,8 @@ class Call : public Exchange, public std::enable_shared_from_this<Call> {
   // As an object with one member, an array.
   absl::Status Reply(std::string_view name, const std::vector<Figures>& rows);
   absl::Status ReplyWithFile(File file, std::string_view name);
+  // The same for bytes. `name` may be any that a user chose.
+  absl::Status ReplyWithDownload(std::string bytes, std::string_view name);
   void Fail(const absl::Status& failure) { Reply(Describe(failure)).IgnoreError(); }
 
   // Has a browser keep a session's token where no script can read it, or forget it if empty.

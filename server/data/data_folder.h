@@ -1,10 +1,12 @@
 // All that a server keeps, in a folder that only its owner can enter:
 //
 //   nearkin-server       says what the folder is. A running server holds a lock on it
-//   server.db            accounts, tokens and jobs, in SQLite
+//   server.db            accounts, tokens, jobs, and the school's courses, files and results
 //   revision             eight bytes that change whenever a token's rights may have
 //   indexes/USER/NAME/   an index like any other
 //   jobs/ID/             a job's uploads and results
+//   school/archive/      the index of the school's essays and libraries
+//   school/meanings/     a cache of what their texts mean
 //   tmp/                 what requests are working on. It is emptied at each start
 #pragma once
 
@@ -66,5 +68,6 @@ std::vector<std::string> ListFolder(const std::string& path);
 
 // As the database keeps times: now, or so much later.
 std::string Timestamp(std::chrono::seconds later = {});
+inline std::string_view DayOf(std::string_view time) { return time.substr(0, time.find('T')); }
 
 }  // namespace nearkin::server

@@ -7,6 +7,22 @@
 
 namespace nearkin::server {
 
+void Row::WriteFields(JsonWriter& json) const {
+  for (size_t i = 0; i < columns_.size(); ++i) {
+    const std::string_view name = (*names_)[i];
+    const auto& [value, number] = columns_[i];
+    if (name.starts_with('_')) continue;
+    json.Key(name.substr(0, name.find(':')));
+    if (!value) {
+      json.Null();
+    } else if (name.ends_with(":flag")) {
+      json.Value(Flag(i));
+    } else {
+      number || name.ends_with(":json") ? json.Raw(*value) : json.Value(*value);
+    }
+  }
+}
+
 absl::StatusOr<std::unique_ptr<Database>> Database::Open(const std::string& path) {
   constexpr int kBusyMilliseconds = 10'000;
   std::unique_ptr<Database> database(new Database(path));
@@ -65,21 +81,48 @@ absl::StatusOr<std::vector<Row>> Database::Query(const std::string& sql, Argumen
       // A null pointer would bind NULL.
       sqlite3_bind_text64(statement, place, text->empty() ? "" : text->data(), text->size(),
                           SQLITE_STATIC, SQLITE_UTF8);
+    } else if (const auto* blob = std::get_if<Blob>(&argument)) {
+      sqlite3_bind_blob64(statement, place, blob->bytes.empty() ? "" : blob->bytes.data(),
+                          blob->bytes.size(), SQLITE_STATIC);
     }
   }
+  const auto names = std::make_shared<std::vector<std::string>>();
+  for (int i = 0; i < sqlite3_column_count(statement); ++i)
+    names->emplace_back(sqlite3_column_name(statement, i));
   std::vector<Row> rows;
   int result = 0;
   while ((result = sqlite3_step(statement)) == SQLITE_ROW) {
-    auto& columns = rows.emplace_back().columns_;
-    columns.resize(sqlite3_column_count(statement));
-    for (int i = 0; auto& column : columns) {
-      if (const auto* text = reinterpret_cast<const char*>(sqlite3_column_text(statement, i)))
-        column.emplace(text, sqlite3_column_bytes(statement, i));
-      ++i;
+    Row& row = rows.emplace_back();
+    row.names_ = names;
+    for (int i = 0; i < std::ssize(*names); ++i) {
+      Row::Column& column = row.columns_.emplace_back();
+      const int type = sqlite3_column_type(statement, i);
+      column.number = type == SQLITE_INTEGER || type == SQLITE_FLOAT;
+      if (type == SQLITE_NULL) continue;
+      const auto* bytes = static_cast<const char*>(sqlite3_column_blob(statement, i));
+      column.value.emplace(bytes, bytes + sqlite3_column_bytes(statement, i));
     }
   }
   if (result != SQLITE_DONE) return LastError();
   return rows;
+}
+
+absl::StatusOr<Row> Database::QueryOne(const std::string& sql, Arguments arguments,
+                                       const absl::Status& otherwise) {
+  NK_ASSIGN_OR_RETURN(std::vector<Row> rows, Query(sql, arguments));
+  if (rows.empty()) return otherwise;
+  return std::move(rows[0]);
+}
+
+absl::Status Database::WriteRows(const std::string& sql, Arguments arguments, JsonWriter& json) {
+  NK_ASSIGN_OR_RETURN(const std::vector<Row> rows, Query(sql, arguments));
+  json.BeginArray();
+  for (const Row& row : rows) {
+    row.WriteFields(json.BeginObject());
+    json.EndObject();
+  }
+  json.EndArray();
+  return absl::OkStatus();
 }
 
 absl::Status Database::Transact(absl::FunctionRef<absl::Status()> work) {

@@ -14,6 +14,7 @@
 #include <variant>
 #include <vector>
 
+#include "core/base/json_writer.h"
 #include "core/base/status.h"
 
 struct sqlite3;
@@ -23,21 +24,36 @@ namespace nearkin::server {
 class Row {
  public:
   // Null is nothing, 0, false or empty.
-  const std::optional<std::string>& Maybe(size_t column) const { return columns_.at(column); }
+  const std::optional<std::string>& Maybe(size_t column) const { return columns_.at(column).value; }
   std::string Text(size_t column) const { return Maybe(column).value_or(""); }
   int64_t Integer(size_t column) const { return std::stoll(Maybe(column).value_or("0")); }
   bool Flag(size_t column) const { return Integer(column) != 0; }
 
+  // Writes the columns, under their names, as fields of the object that is open. A column named
+  // "sample:flag" is true or false, and one named "course:json" is JSON already. One whose name
+  // begins with an underscore is left out.
+  void WriteFields(JsonWriter& json) const;
+
  private:
   friend class Database;
 
-  std::vector<std::optional<std::string>> columns_;
+  struct Column {
+    std::optional<std::string> value;
+    bool number = false;
+  };
+
+  std::vector<Column> columns_;
+  std::shared_ptr<const std::vector<std::string>> names_;
+};
+
+struct Blob {
+  std::string_view bytes;
 };
 
 // Thread-safe. A call waits for other threads' commits, so an event loop needs its own connection.
 class Database {
  public:
-  using Argument = std::variant<std::nullptr_t, int64_t, std::string_view>;
+  using Argument = std::variant<std::nullptr_t, int64_t, std::string_view, Blob>;
   using Arguments = std::initializer_list<Argument>;
 
   static absl::StatusOr<std::unique_ptr<Database>> Open(const std::string& path);
@@ -49,6 +65,11 @@ class Database {
 
   // One statement, with an argument for each `?`. To break a UNIQUE constraint is kAlreadyExists.
   absl::StatusOr<std::vector<Row>> Query(const std::string& sql, Arguments arguments = {});
+  // The first row. Without one, the error is `otherwise`.
+  absl::StatusOr<Row> QueryOne(const std::string& sql, Arguments arguments,
+                               const absl::Status& otherwise = absl::InternalError("no row"));
+  // An array with an object for each row.
+  absl::Status WriteRows(const std::string& sql, Arguments arguments, JsonWriter& json);
   absl::Status Run(const std::string& sql, Arguments arguments = {}) {
     return Query(sql, arguments).status();
   }

@@ -14,12 +14,12 @@ namespace {
 constexpr size_t kMostNameBytes = 1024;
 constexpr size_t kMostOptionBytes = 64 << 10;
 
-std::string Numbered(std::string_view name, size_t number) {
+}  // namespace
+
+std::string NumberedName(std::string_view name, size_t number) {
   const size_t dot = std::min(name.find('.', name.size() - BaseName(name).size()), name.size());
   return fmt::format("{} ({}){}", name.substr(0, dot), number, name.substr(dot));
 }
-
-}  // namespace
 
 absl::Status Upload::BeginPart(std::string field, std::optional<std::string> file_name) {
   if (std::ranges::count(file_fields_, field) == 0) {
@@ -49,7 +49,7 @@ absl::Status Upload::BeginPart(std::string field, std::optional<std::string> fil
   const std::string given = EscapeName(*file_name);
   std::string name = given;
   for (size_t& number = repeats_[given]; !taken_.emplace(field, name).second;)
-    name = Numbered(given, ++number + 1);
+    name = NumberedName(given, ++number + 1);
   PutString(list_, field);
   PutString(list_, name);
   return absl::OkStatus();

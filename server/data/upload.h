@@ -16,6 +16,9 @@
 
 namespace nearkin::server {
 
+// "essay (2).docx"
+std::string NumberedName(std::string_view name, size_t number);
+
 struct UploadedFile {
   std::string field;
   Input input;

@@ -13,14 +13,11 @@
 #include "core/platform/machine.h"
 #include "indexer/exchange.h"
 #include "indexer/input/reader.h"
-#include "server/data/upload.h"
 #include "server/tasks/document_batch.h"
-#include "server/tasks/frames.h"
-#include "server/tasks/task.h"
+#include "server/tasks/work.h"
 #include "service/host.h"
 #include "service/jobs/check.h"
 #include "service/jobs/compare.h"
-#include "service/request_json.h"
 
 namespace nearkin::server {
 namespace {
@@ -28,61 +25,6 @@ namespace {
 // Each thread takes address space, of which the limit is the same on every machine.
 constexpr int kMostThreads = 8;
 constexpr int kNiceness = 10;  // Queries come first.
-
-// The server, as the child sees it. Thread-safe.
-class Parent : public Observer {
- public:
-  explicit Parent(File& socket) : socket_(socket) {}
-
-  absl::Status Send(Frame::Kind kind, std::string_view bytes) {
-    const std::lock_guard lock(mutex_);
-    return WriteFrame(socket_, kind, bytes);
-  }
-
-  void Begin(std::string_view stage, uint64_t total, Unit unit) override {
-    std::string bytes;
-    PutString(bytes, stage);
-    PutVarint(bytes, total);
-    PutVarint(bytes, static_cast<uint64_t>(unit));
-    Send(Frame::Kind::kBegin, bytes).IgnoreError();
-  }
-  void Advance(uint64_t amount) override {
-    std::string bytes;
-    PutVarint(bytes, amount);
-    Send(Frame::Kind::kAdvance, bytes).IgnoreError();
-  }
-  void Note(std::string_view message) override { Send(Frame::Kind::kNote, message).IgnoreError(); }
-  void Problem(const absl::Status& problem) override {
-    Send(Frame::Kind::kProblem, Message(problem)).IgnoreError();
-  }
-
- private:
-  File& socket_;
-  std::mutex mutex_;
-};
-
-struct Work {
-  template <typename Request>
-  absl::Status ReadOptions(Request& request) const {
-    Fields fields;
-    request.Declare(fields);
-    WithdrawLocal(fields);
-    return ReadFields(task.options, fields);
-  }
-
-  std::vector<Input> Inputs(std::string_view field) const {
-    std::vector<Input> inputs;
-    for (const UploadedFile& file : files) {
-      if (file.field == field) inputs.push_back(file.input);
-    }
-    return inputs;
-  }
-
-  const Task& task;
-  std::vector<UploadedFile> files;
-  Parent& parent;
-  JobContext context;
-};
 
 // Nothing of an upload may stay outside DATA, or outlive the request or check that brought it.
 MeaningCache NoCache() { return MeaningCache(); }
@@ -164,7 +106,11 @@ absl::Status CheckClass(const Work& work) {
 }
 
 constexpr std::pair<std::string_view, absl::Status (*)(const Work&)> kKinds[] = {
-    {Task::kRead, Read}, {Task::kCompare, Compare}, {Task::kCheck, CheckClass}};
+    {Task::kRead, Read},
+    {Task::kCompare, Compare},
+    {Task::kCheck, CheckClass},
+    {Task::kUnpack, Unpack},
+    {Task::kAssignment, CheckAssignment}};
 
 absl::Status Perform(File& socket, Parent& parent) {
   NK_ASSIGN_OR_RETURN(const Frame order, ReadFrame(socket, [] { return absl::OkStatus(); }));
@@ -180,7 +126,10 @@ absl::Status Perform(File& socket, Parent& parent) {
     _exit(1);
   }).detach();
 
-  NK_ASSIGN_OR_RETURN(std::vector<UploadedFile> files, Upload::List(task.uploads));
+  std::vector<UploadedFile> files;
+  if (!task.uploads.empty()) {
+    NK_ASSIGN_OR_RETURN(files, Upload::List(task.uploads));
+  }
   Workers workers(std::min(AvailableProcessors(), kMostThreads));
   // The usual advice, to install the Python package, would not help a client.
   const Host host = {.open_parquet = [](int, const Input&, const InputOptions&) {

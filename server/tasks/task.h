@@ -29,10 +29,13 @@ struct Task {
   static constexpr std::string_view kResultFile = "result.json";
   static constexpr std::string_view kReportFile = "report.html";
   static constexpr std::string_view kTableFile = "table.csv";
+  // See school_tasks.h.
+  static constexpr std::string_view kUnpack = "unpack";
+  static constexpr std::string_view kAssignment = "assignment";
 
   std::string kind;
   std::string options;  // The request as JSON, without what WithdrawLocal() takes.
-  std::string uploads;  // An Upload's folder.
+  std::string uploads;  // An Upload's folder, or empty.
   std::string output;   // A folder.
   std::string index;    // A path, or empty.
 };

@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import os
 import signal
 import socket
 import subprocess
@@ -101,6 +102,8 @@ class Server:
             self.process = subprocess.Popen(
                 [*command, *map(str, flags)],
                 cwd=self.nearkin.folder,
+                # Not the model that this machine's user may have installed.
+                env=os.environ | {"XDG_DATA_HOME": str(self.nearkin.folder / "share")},
                 stdout=subprocess.PIPE,
                 stderr=log,
             )

@@ -3,6 +3,7 @@
 import ssl
 import subprocess
 
+from school import Assignment, course, moodle
 from served import Client, documents
 
 PASSWORD = "ten letters or more"
@@ -15,7 +16,9 @@ READING = {
     *("query", "query_many", "get_document", "list_documents", "list_indexes", "get_index"),
     *("back_up_index", "export_index", "compare", "list_checks", "get_check", "get_check_result"),
     *("get_check_report", "get_check_csv", "get_account", "health", "metrics", "openapi"),
-    "sign_out",
+    *("list_courses", "get_course", "list_colleagues", "get_student", "get_assignment"),
+    *("get_history", "get_original", "get_result", "get_report", "get_table", "get_gradebook"),
+    *("get_review", "sign_out"),
 }
 
 
@@ -33,8 +36,19 @@ def test_every_route_refuses_nobody_and_hides_what_is_another_users(server, ada,
     ada("POST", "indexes/news/documents", documents({"private": secret}))
     check = ada.ended(ada("POST", "checks", documents({"a": secret, "b": secret})))
     adas = {"index": "news", "id": "private", "check": check["id"], "user": "ada"}
-    adas |= {"token": ada("GET", "tokens")["tokens"][0]["id"], "file": "base.css"}
+    adas |= {"token": ada("GET", "tokens")["tokens"][0]["id"]}
+    work = Assignment(ada, course(ada, "news"))
+    result = work.check(("essays", "a.zip", moodle({"Ann Example": secret, "Bo Sample": secret})))
+    essay = work.files()[result.row("Ann")["id"]]
+    adas |= {"course": work.course, "assignment": work.id, "result": result.id}
+    adas |= {"file": essay["id"], "student": essay["student"]["id"]}
+    adas |= {"decision": result.dismiss("Ann", passage=secret)}
     bodies = {
+        "add_course": {"name": "own"},
+        "rename_course": {"name": "taken"},
+        "add_assignment": {"name": "taken"},
+        "dismiss": {"essay": essay["name"], "passage": secret, "reason": "none"},
+        "mark_essay": {"essay": essay["name"], "state": "reviewed"},
         "query": {"text": secret},
         "query_many": documents({"q": secret}),
         "add_documents": documents({"new": "text"}),
@@ -73,7 +87,7 @@ def test_every_route_refuses_nobody_and_hides_what_is_another_users(server, ada,
                 assert (reply.status, reply.json["documents"]) == (201, 0)
             elif "{" in pattern or name == "start_check":
                 assert reply.status == 404, name
-            elif name != "openapi":
+            elif name not in ("openapi", "list_colleagues"):
                 for private in secret, check["id"], "news", '"ada"':
                     assert private.encode() not in reply.content, name
     assert listing == [ada("GET", each) for each in ("indexes", "indexes/news/documents", "checks")]

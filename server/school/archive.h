@@ -1,0 +1,57 @@
+// The school's archive: one index of every assignment's essays, and of the libraries. An essay's id
+// there is its file's, and its label names its assignment. The essays follow from the database, so
+// a change there leaves a row in archive_work, and Update() makes the index agree.
+#pragma once
+
+#include <absl/functional/function_ref.h>
+
+#include <cstdint>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "core/base/observer.h"
+#include "server/data/data_folder.h"
+
+namespace nearkin {
+struct IndexOptions;
+class Workers;
+}  // namespace nearkin
+
+namespace nearkin::server {
+
+// Thread-safe.
+class Archive {
+ public:
+  // Under DATA.
+  static constexpr std::string_view kPath = "school/archive";
+  static constexpr std::string_view kMeaningsPath = "school/meanings";
+
+  explicit Archive(const DataFolder& data) : data_(data), database_(data.database()) {}
+
+  static std::string LabelOf(int64_t assignment);
+  static std::optional<int64_t> AssignmentOf(std::string_view label);
+  // Whether checks look for leads.
+  static bool HasModel();
+
+  std::string path() const { return fmt::format("{}/{}", data_.path(), kPath); }
+  std::string meanings_path() const { return fmt::format("{}/{}", data_.path(), kMeaningsPath); }
+
+  // Call it in the transaction that changes what the archive should hold of the assignment.
+  absl::Status MarkStale(int64_t assignment);
+  // Makes the index if there is none, gives it or takes from it the vectors of the installed model,
+  // and does all of archive_work. When it returns, what was removed is in no file of the index.
+  absl::Status Update(Observer& observer, absl::FunctionRef<bool()> cancelled);
+
+ private:
+  absl::Status FollowModel(const IndexOptions& options, Workers& workers, Observer& observer);
+  absl::Status Reconcile(int64_t assignment, const IndexOptions& options, Workers& workers,
+                         Observer& observer);
+
+  const DataFolder& data_;
+  Database& database_;
+  std::timed_mutex mutex_;  // Held by Update().
+};
+
+}  // namespace nearkin::server
