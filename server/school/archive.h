@@ -40,6 +40,7 @@ class Archive {
 
   // Call it in the transaction that changes what the archive should hold of the assignment.
   absl::Status MarkStale(int64_t assignment);
+  bool IsStale() { return database_.QueryOne("SELECT 1 FROM archive_work LIMIT 1", {}).ok(); }
   // Makes the index if there is none, gives it or takes from it the vectors of the installed model,
   // and does all of archive_work. When it returns, what was removed is in no file of the index.
   absl::Status Update(Observer& observer, absl::FunctionRef<bool()> cancelled);

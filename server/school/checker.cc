@@ -111,7 +111,8 @@ void Checker::Work() {
     bool recorded = true;
     if (next == 0) {
       // If this fails, the next check meets the same fault and reports it.
-      archive_.Update(running.report, [&] { return running.cancelled.load(); }).IgnoreError();
+      if (archive_.IsStale())
+        archive_.Update(running.report, [&] { return running.cancelled.load(); }).IgnoreError();
     } else if (const absl::Status outcome = Attempt(next, running); !outcome.ok()) {
       recorded = RecordFailure(next, outcome).ok();
     }

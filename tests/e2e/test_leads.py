@@ -7,6 +7,7 @@ import csv
 import random
 
 import pytest
+from school import Assignment, course
 from tiny_model import LATIN, translate
 
 LEADS = ("rewritten", "translated")
@@ -181,3 +182,26 @@ def test_a_missing_model_or_an_index_without_meaning_names_the_remedy(nearkin, m
     nearkin.run("index", "archive", "class.jsonl")
     options = ["--meaning", "--model", model, "--index", "archive"]
     assert "retune --meaning" in nearkin.error("check", "class.jsonl", *options)
+
+
+def test_the_school_finds_leads_in_what_it_archived_before_it_had_the_model(
+    server, ada, model, sentences, monkeypatch
+):
+    taken, own = sentences(4), translate(sentences(3))
+    earlier = Assignment(ada, course(ada))
+    assert (
+        "meaning_score"
+        not in earlier.check(("essays", "a.txt", f"{own} {translate(taken)}")).rows[0]
+    )
+    monkeypatch.setenv("NEARKIN_MODEL", str(model))
+    ben = server.start().user("ben")
+    essays = with_others({"ann": f"{sentences(3)} {taken}"}, sentences)
+    later = Assignment(ben, course(ben))
+    result = later.check(*(("essays", f"{name}.txt", text) for name, text in essays.items()))
+    assert leads(result.row("ann")) == [("Essay 1 of another course", "lead")]
+    assert [piece["string"] for piece in result.data["texts"][-1]["pieces"]] == [translate(taken)]
+
+    monkeypatch.delenv("NEARKIN_MODEL")
+    server.start()
+    assert result.again().rows == result.rows
+    assert leads(later.check().row("ann")) == []
