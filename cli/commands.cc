@@ -84,69 +84,93 @@ Command Offer(std::vector<std::string_view> examples) {
 Usage ProgramUsage() {
   return {"nearkin",
           "Finds near-duplicate documents and copied passages, exactly verified",
-          {"nearkin check class.zip --report report.html", "nearkin dedup shards/ -o clean/",
+          {"nearkin serve school/", "nearkin check class.zip --report report.html",
+           "nearkin dedup shards/ -o clean/",
            "nearkin index archive essays/ && nearkin query archive new.docx"}};
 }
 
 std::vector<Command> Commands() {
-  return {
-      Offer<IndexRequest>({"nearkin index archive essays/ --label 2026",
-                           "nearkin index news shard-*.jsonl.zst --threshold 0.7"}),
-      Offer<QueryRequest>({"nearkin query archive new-essay.docx",
-                           "nearkin query news --text 'a paragraph to trace' --metric containment",
-                           "my-program | nearkin query news - --json"}),
-      Offer<AddNewRequest>({"nearkin add-new seen crawl.jsonl --threshold 0.8",
-                            "my-crawler | nearkin add-new seen - --format jsonl --json"}),
-      Offer<TuneRequest>({"nearkin tune --threshold 0.8",
-                          "nearkin tune --hash simhash --near 0.9 --far 0.5 --recall 0.95",
-                          "nearkin tune --rule or-and --r 5 --t 30 --near 0.6 --far 0.4",
-                          "nearkin tune news.jsonl --audit --report tuning.html"}),
-      Offer<CompareRequest>(
-          {"nearkin compare essay.docx article.pdf", "nearkin compare --pairs pairs.tsv --json"}),
-      Offer<CheckRequest>({"nearkin check class.zip --report report.html",
-                           "nearkin check class.zip --template prompt.docx --sources readings/",
-                           "nearkin check class.zip --index archive --add --label 2026"}),
-      Offer<DedupRequest>(
-          {"nearkin dedup shards/ -o clean/", "nearkin dedup shards/ --dry-run",
-           "nearkin dedup today/ -o clean/ --reference earlier/ --keep max:quality --memory 8G"}),
-      Offer<TrimRequest>({"nearkin trim shards/ -o trimmed/", "nearkin trim shards/ --dry-run",
-                          "nearkin trim crawl/ -o trimmed/ --unit line --boilerplate",
-                          "nearkin trim today/ -o trimmed/ --reference earlier/ --memory 8G"}),
-      Offer<PairsRequest>({"nearkin pairs articles.jsonl --threshold 0.7"}),
-      Offer<StatsRequest>({"nearkin stats crawl/",
-                           "nearkin stats class.zip --top 3 --save-template prompt.txt",
-                           "nearkin stats train/ --save train.sketch",
-                           "nearkin stats test.jsonl --compare train.sketch",
-                           "nearkin stats --merge part1.sketch --merge part2.sketch"}),
-      Offer<FilterRequest>({"nearkin filter build train.filter train/",
-                            "nearkin filter test train.filter benchmark.jsonl"}),
-      Offer<TopicsRequest>({"nearkin topics essays/ -k 4 --report topics.html",
-                            "nearkin topics news.jsonl -k 20 --json > topics.jsonl"}),
-      Offer<ListRequest>({"nearkin list archive --label 2026"}),
-      Offer<ShowRequest>({"nearkin show archive essays/1.docx --label 2026"}),
-      Offer<RemoveRequest>({"nearkin remove archive essays/1.docx --label 2026",
-                            "nearkin remove archive --label 2021 --all"}),
-      Offer<InfoRequest>({"nearkin info archive"}),
-      Offer<VerifyRequest>({"nearkin verify archive", "nearkin verify archive --repair"}),
-      Offer<CompactRequest>({"nearkin compact archive"}),
-      Offer<RetuneRequest>({"nearkin retune archive --threshold 0.3"}),
-      Offer<BackupRequest>(
-          {"nearkin backup archive archive-copy",
-           "nearkin backup /var/lib/nearkin /mnt/backups/monday  # all that a server keeps"}),
-      Offer<ExportRequest>({"nearkin export archive > archive.jsonl"}),
-      Offer<ModelRequest>({"nearkin model install", "nearkin model show --model my-model/"}),
-      Offer<ServeRequest, ServerInvocation>(
-          {"nearkin serve served/", "nearkin serve served/ --behind-proxy --domain kin.example.org",
-           "nearkin serve served/ --host 0.0.0.0 --domain kin.example.org --tls-certificate "
-           "chain.pem --tls-key key.pem"}),
-      Offer<UserRequest, ServerInvocation>(
-          {"nearkin user add served/ ada", "nearkin user list served/",
-           "nearkin user password served/ ada", "nearkin user link served/ ada --administrator",
-           "nearkin user remove served/ ada --erase --heir ben"}),
-      Offer<TokenRequest, ServerInvocation>(
-          {"nearkin token add served/ ada --read-only --note dashboard",
-           "nearkin token list served/ ada", "nearkin token revoke served/ ada 2"}),
+  std::vector<Command> all;
+  const auto group = [&](std::string_view job, std::vector<Command> commands) {
+    for (Command& command : commands) all.emplace_back(std::move(command)).job = job;
   };
+  group(
+      "Check essays",
+      {
+          Offer<CheckRequest>({"nearkin check class.zip --report report.html",
+                               "nearkin check class.zip --template prompt.docx --sources readings/",
+                               "nearkin check class.zip --index archive --add --label 2026"}),
+          Offer<CompareRequest>({"nearkin compare essay.docx article.pdf",
+                                 "nearkin compare --pairs pairs.tsv --json"}),
+          Offer<ModelRequest>({"nearkin model install", "nearkin model show --model my-model/"}),
+      });
+  group(
+      "Run the teachers' application and the HTTP interface",
+      {
+          Offer<ServeRequest, ServerInvocation>(
+              {"nearkin serve served/",
+               "nearkin serve served/ --behind-proxy --domain kin.example.org",
+               "nearkin serve served/ --host 0.0.0.0 --domain kin.example.org --tls-certificate "
+               "chain.pem --tls-key key.pem"}),
+          Offer<UserRequest, ServerInvocation>(
+              {"nearkin user add served/ ada", "nearkin user list served/",
+               "nearkin user password served/ ada", "nearkin user link served/ ada --administrator",
+               "nearkin user remove served/ ada --erase --heir ben"}),
+          Offer<TokenRequest, ServerInvocation>(
+              {"nearkin token add served/ ada --read-only --note dashboard",
+               "nearkin token list served/ ada", "nearkin token revoke served/ ada 2"}),
+      });
+  group(
+      "Clean and study a corpus",
+      {
+          Offer<DedupRequest>({"nearkin dedup shards/ -o clean/", "nearkin dedup shards/ --dry-run",
+                               "nearkin dedup today/ -o clean/ --reference earlier/ --keep "
+                               "max:quality --memory 8G"}),
+          Offer<TrimRequest>({"nearkin trim shards/ -o trimmed/", "nearkin trim shards/ --dry-run",
+                              "nearkin trim crawl/ -o trimmed/ --unit line --boilerplate",
+                              "nearkin trim today/ -o trimmed/ --reference earlier/ --memory 8G"}),
+          Offer<PairsRequest>({"nearkin pairs articles.jsonl --threshold 0.7"}),
+          Offer<StatsRequest>({"nearkin stats crawl/",
+                               "nearkin stats class.zip --top 3 --save-template prompt.txt",
+                               "nearkin stats train/ --save train.sketch",
+                               "nearkin stats test.jsonl --compare train.sketch",
+                               "nearkin stats --merge part1.sketch --merge part2.sketch"}),
+          Offer<FilterRequest>({"nearkin filter build train.filter train/",
+                                "nearkin filter test train.filter benchmark.jsonl"}),
+          Offer<TopicsRequest>({"nearkin topics essays/ -k 4 --report topics.html",
+                                "nearkin topics news.jsonl -k 20 --json > topics.jsonl"}),
+          Offer<TuneRequest>({"nearkin tune --threshold 0.8",
+                              "nearkin tune --hash simhash --near 0.9 --far 0.5 --recall 0.95",
+                              "nearkin tune --rule or-and --r 5 --t 30 --near 0.6 --far 0.4",
+                              "nearkin tune news.jsonl --audit --report tuning.html"}),
+      });
+  group("Search an index",
+        {
+            Offer<IndexRequest>({"nearkin index archive essays/ --label 2026",
+                                 "nearkin index news shard-*.jsonl.zst --threshold 0.7"}),
+            Offer<QueryRequest>(
+                {"nearkin query archive new-essay.docx",
+                 "nearkin query news --text 'a paragraph to trace' --metric containment",
+                 "my-program | nearkin query news - --json"}),
+            Offer<AddNewRequest>({"nearkin add-new seen crawl.jsonl --threshold 0.8",
+                                  "my-crawler | nearkin add-new seen - --format jsonl --json"}),
+        });
+  group("Look after an index",
+        {
+            Offer<ListRequest>({"nearkin list archive --label 2026"}),
+            Offer<ShowRequest>({"nearkin show archive essays/1.docx --label 2026"}),
+            Offer<InfoRequest>({"nearkin info archive"}),
+            Offer<RemoveRequest>({"nearkin remove archive essays/1.docx --label 2026",
+                                  "nearkin remove archive --label 2021 --all"}),
+            Offer<ExportRequest>({"nearkin export archive > archive.jsonl"}),
+            Offer<BackupRequest>(
+                {"nearkin backup archive archive-copy",
+                 "nearkin backup /var/lib/nearkin /mnt/backups/monday  # all that a server keeps"}),
+            Offer<VerifyRequest>({"nearkin verify archive", "nearkin verify archive --repair"}),
+            Offer<CompactRequest>({"nearkin compact archive"}),
+            Offer<RetuneRequest>({"nearkin retune archive --threshold 0.3"}),
+        });
+  return all;
 }
 
 }  // namespace nearkin

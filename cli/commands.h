@@ -47,6 +47,7 @@ class ServerInvocation : public Invocation {
 struct Command {
   Usage usage;
   std::unique_ptr<Invocation> (*start)();
+  std::string_view job;  // The heading that help lists it under.
 };
 
 Usage ProgramUsage();

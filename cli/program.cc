@@ -9,9 +9,9 @@
 #include <csignal>
 #include <cstdlib>
 #include <new>
+#include <utility>
 
 #include "cli/commands.h"
-#include "cli/formatting.h"
 #include "core/base/cpu.h"
 #include "core/platform/companion.h"
 #include "core/platform/machine.h"
@@ -34,14 +34,16 @@ void PrepareProcess() {
 }
 
 std::string ProgramHelp(std::span<const Command> commands) {
-  std::vector<std::vector<std::string>> rows;
-  for (const Command& command : commands)
-    rows.push_back({"", std::string(command.usage.name), std::string(command.usage.purpose)});
+  std::string list;
+  for (std::string_view job; const Command& command : commands) {
+    if (std::exchange(job, command.job) != command.job) list += fmt::format("\n{}:\n", job);
+    list += fmt::format("  {:<9}{}\n", command.usage.name, command.usage.purpose);
+  }
   const Usage program = ProgramUsage();
   return fmt::format(
-      "{}\nUsage: nearkin COMMAND [OPTIONS], nearkin COMMAND --help, or nearkin --version\n\n"
-      "Commands:\n{}\nExamples:\n  {}\n",
-      program.purpose, FormatTable(rows, "lll"), fmt::join(program.examples, "\n  "));
+      "{}\nUsage: nearkin COMMAND [OPTIONS], nearkin COMMAND --help, or nearkin --version\n"
+      "{}\nExamples:\n  {}\n",
+      program.purpose, list, fmt::join(program.examples, "\n  "));
 }
 
 // Returns only if it fails.

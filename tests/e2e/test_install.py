@@ -20,7 +20,7 @@ def prefix(nearkin):
 
 
 def test_every_command_has_an_example_a_manual_entry_and_completions(nearkin, prefix):
-    listing = output(prefix / "bin/nearkin", "--help").split("Commands:")[1].split("Examples")[0]
+    listing = output(prefix / "bin/nearkin", "--help").split("Examples")[0]
     commands = re.findall(r"^  ([\w-]+)", listing, re.MULTILINE)
     assert {"index", "check", "dedup", "export"} <= set(commands)
     manual = (prefix / "share/man/man1/nearkin.1").read_text()
