@@ -43,6 +43,15 @@ std::vector<nearkin::server::SampleFile> nearkin::server::SampleFiles() {
 }
 ]])
 target_sources(nearkin_server_school PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/sample.cc)
+set(folder ${CMAKE_CURRENT_SOURCE_DIR}/app)
+file(GLOB app_files CONFIGURE_DEPENDS ${folder}/*)
+add_custom_command(
+  OUTPUT app_files.cc
+  COMMAND ${CMAKE_COMMAND} -DFOLDER=${folder} -DOUTPUT=app_files.cc
+          -DHEADER=server/api/app_files.h -DFUNCTION=nearkin::server::AppFile
+          -P ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake
+  DEPENDS ${app_files} ${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
+target_sources(nearkin_server_api PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/app_files.cc)
 
 add_executable(nearkin-server main.cc)
 target_link_libraries(nearkin-server PRIVATE nearkin_server)

@@ -3,6 +3,7 @@
 
 import { el } from "./base.js";
 import { arithmetic, scoreLines, sourceList, warnings } from "./check_essay.js";
+import { mounted } from "./check_host.js";
 import { badge, colourOf } from "./check_marks.js";
 import { inWords, stretchesOf } from "./check_model.js";
 import { asCaseOf, fileOf, named, originOf, settingsTable } from "./check_names.js";
@@ -74,6 +75,7 @@ function caseSheet(essay) {
     ],
     printed.map(({ source, passages }) => [
       el("h2", {}, badge(source), " ", named(source.text), el("span", { class: "muted" }, ` (${originOf(source.text)})`)),
+      mounted.host.aboutSource?.(essay, source.text),
       source === firstWorded && passageKey(printed.flatMap((each) => each.passages), colourOf(source)),
       passages.map((passage) => passageCard(essay, source, passage)),
     ]),

@@ -1,8 +1,9 @@
 // The first view: the class at a glance.
 
 import { barChart, count, el, figures, plural, section } from "./base.js";
-import { fileLinks } from "./check_essay.js";
+import { ABOUT_METADATA, fileLinks, metadataAuthor } from "./check_essay.js";
 import { groupsSection } from "./check_groups.js";
+import { mounted } from "./check_host.js";
 import { check } from "./check_model.js";
 import { nameOf, settingsTable, visible } from "./check_names.js";
 import { essayLink, view } from "./check_state.js";
@@ -29,6 +30,11 @@ const sameAuthorsSection = () =>
       el("summary", {}, `${plural(check.sameAuthors.length, "author")} handed in more than one file. If a line joins different students, name each one's file in a roster.`),
       el("ul", {}, check.sameAuthors.map(({ members, reason }) => el("li", {}, fileLinks(members), el("span", { class: "muted" }, `: ${reason}.`))))));
 
+const metadataSection = () =>
+  section("The same author in files' metadata",
+    el("p", { class: "muted" }, ABOUT_METADATA),
+    el("ul", { id: "metadata" }, check.sharedMetadata.map((lead) => el("li", {}, fileLinks(lead.members), " name ", metadataAuthor(lead), "."))));
+
 /** @param {NonNullable<Data["topics"]>} map */
 function topicsSection({ topics, points }) {
   const placed = points.map((point) => {
@@ -45,8 +51,10 @@ export function classView() {
   /** @param {(essay: Essay) => unknown} test */
   const having = (test) => count(essays.filter(test).length);
   const { node, showGroup } = classTable();
+  const { heading } = mounted.host;
+  const overview = el("div", { class: "overview" }, groupsSection(showGroup), distribution());
   return [
-    el("h1", { tabindex: -1 }, "Class overview"),
+    heading ? heading() : el("h1", { tabindex: -1 }, "Class overview"),
     el("p", { class: "muted" }, "Shared wording is evidence to read, not a verdict. It does not say who wrote it first, or why it is shared."),
     figures([
       [count(essays.length), "files handed in"],
@@ -59,8 +67,9 @@ export function classView() {
     ]),
     (view.hideNames && notes.length ? [`Notes may name students, so ${plural(notes.length, "note")} cannot be shown.`] : notes)
       .map((note) => el("p", { class: "notice note small" }, visible(note))),
-    el("div", { class: "overview" }, groupsSection(showGroup), distribution()),
-    node,
+    // A host's heading takes room, and the table should still be on the first screen.
+    heading ? [node, overview] : [overview, node],
+    check.sharedMetadata.length > 0 && metadataSection(),
     check.sameAuthors.length > 0 && sameAuthorsSection(),
     topics && topicsSection(topics),
     section("Settings", settingsTable()),

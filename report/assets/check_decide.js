@@ -1,4 +1,4 @@
-// The controls that a host's hooks bring: dismissing, undoing, marking, and the original file.
+// The controls that a host's hooks bring: dismissing, undoing, marking, and links to the file and the student.
 
 import { el } from "./base.js";
 import { mounted } from "./check_host.js";
@@ -139,4 +139,10 @@ export function markButtons(essay) {
 export function originalLink(text) {
   const href = !view.hideNames && mounted.host.original?.(text);
   return href ? el("a", { class: "button", href, target: "_blank", rel: "noopener" }, "Original file") : null;
+}
+
+/** @param {Text} text */
+export function studentLink(text) {
+  const href = mounted.host.student?.(text);
+  return href ? el("a", { class: "button", href }, "Student's page") : null;
 }

@@ -1,17 +1,18 @@
 // One essay: its score's arithmetic, its text and its sources.
 
 import { count, el, plural } from "./base.js";
-import { markButtons, originalLink, undoButton } from "./check_decide.js";
+import { markButtons, originalLink, studentLink, undoButton } from "./check_decide.js";
+import { mounted } from "./check_host.js";
 import { ABOUT_LEADS, LEFT_OUT, MARKS, NOT_COUNTED, STANDINGS, badge, flagName, leadShare, marked, share, sharesOf } from "./check_marks.js";
-import { placeOf } from "./check_model.js";
-import { fileOf, inCase, linkTo, masked, nameOf, named, pathOf, reasonOf, whereFrom } from "./check_names.js";
+import { metadataLeads, placeOf } from "./check_model.js";
+import { fileOf, inCase, linkTo, masked, nameOf, named, pathOf, reasonOf, visible, whereFrom } from "./check_names.js";
 import { sourcePane } from "./check_source.js";
 import { caseLink, essayLink, showSwitches, shownPassages, shownSources, sourceLink, view } from "./check_state.js";
 import { listedEssays } from "./check_table.js";
 import { essayText } from "./check_text.js";
 
 /** @import { Content } from "./base.js" */
-/** @import { Dismissal, Essay, Source, Standing, WordStanding } from "./check_model.js" */
+/** @import { Dismissal, Essay, SharedMetadata, Source, Standing, WordStanding } from "./check_model.js" */
 
 /** @param {Essay} essay */
 export const scoreLines = ({ words, score, meaning_score: leads, meaning_words: leadWords }) => [
@@ -100,6 +101,20 @@ export const fileLinks = (essays) =>
     el("a", { href: linkTo(essayLink(essay)) }, el("bdi", {}, nameOf(essay), fileOf(essay) && ` (${fileOf(essay)})`)),
   ]);
 
+export const ABOUT_METADATA = "That is a lead and no proof: a shared computer or a borrowed blank does the same. It is no part of any score.";
+
+/** @param {SharedMetadata} lead */
+export const metadataAuthor = ({ author }) => (view.hideNames ? "the same person" : ["“", el("bdi", {}, visible(author)), "”"]);
+
+/**
+ * Never in a case, since the author may be another student.
+ * @param {Essay} essay
+ */
+const metadataNotices = (essay) =>
+  metadataLeads(essay).map((lead) =>
+    el("p", { class: "notice leads" }, el("b", {}, "The same author in the metadata. "),
+      "This file and ", fileLinks(lead.members.filter((member) => member !== essay)), " name ", metadataAuthor(lead), ` as an author. ${ABOUT_METADATA}`));
+
 /** @param {Essay} essay */
 function markNotice({ mark }) {
   if (!mark?.state && !mark?.note) return null;
@@ -120,9 +135,11 @@ function heading(essay) {
       el("nav", { class: "actions small", "aria-label": "Essays" },
         place >= 0 && el("span", { class: "muted" }, `${count(place + 1)} of ${count(order.length)}`), step(-1, "← Previous", "prev"), step(1, "Next →", "next"))),
     el("p", { class: "muted small" }, el("bdi", {}, pathOf(essay))),
-    el("div", { class: "actions small" }, markButtons(essay), originalLink(essay), el("a", { class: "button", href: caseLink(essay) }, "Print this case")),
+    el("div", { class: "actions small" }, markButtons(essay), studentLink(essay), originalLink(essay), el("a", { class: "button", href: caseLink(essay) }, "Print this case")),
+    mounted.host.aboutEssay?.(essay),
     markNotice(essay),
-    warnings(essay));
+    warnings(essay),
+    metadataNotices(essay));
 }
 
 /** @param {Essay} essay */

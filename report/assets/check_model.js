@@ -15,6 +15,7 @@
  * @property {string} reason
  * @property {string | null} reviewer
  * @property {string | null} date
+ * @property {number} [decision] Added by a host that keeps them.
  */
 /**
  * @typedef {object} Passage
@@ -74,6 +75,7 @@
  * @property {StoredText[]} texts The essays' come first.
  * @property {{ members: number[], complete: boolean, links: [a: number, b: number, words: number][] }[]} groups
  * @property {{ members: number[], reason: string }[]} same_authors
+ * @property {{ author: string, members: number[] }[]} [shared_metadata]
  * @property {Piece[]} messages Each file name, reason and flag that names a student.
  * @property {{ topics: import("./topic_map.js").Topic[], points: import("./topic_map.js").Point[] }} [topics]
  * @property {Mark[]} [marks] Added by a host that keeps them.
@@ -82,6 +84,7 @@
 /** @typedef {StoredText & { index: number, alias: string, shortPath: string }} Text */
 /** @typedef {Match & { text: Text, number: number }} Source */
 /** @typedef {{ members: Essay[], reason: string }} SameAuthor */
+/** @typedef {{ members: Essay[], author: string }} SharedMetadata */
 /** @typedef {{ number: number, complete: boolean, members: Essay[], links: { a: Essay, b: Essay, words: number }[] }} Group */
 /**
  * @typedef {Text & Omit<Row, "sources"> & {
@@ -96,6 +99,7 @@ export const check = {
   /** @type {Essay[]} */ essays: [],
   /** @type {Group[]} */ groups: [],
   /** @type {SameAuthor[]} */ sameAuthors: [],
+  /** @type {SharedMetadata[]} */ sharedMetadata: [],
   /** @type {Map<string, Piece>} */ messages: new Map(),
   /** @type {Data["settings"]} */ settings: [],
   /** @type {string[]} */ notes: [],
@@ -150,12 +154,13 @@ export function load(data) {
     links: links.map(([a, b, words]) => ({ a: essays[a], b: essays[b], words })),
   }));
   const sameAuthors = data.same_authors.map(({ members, reason }) => ({ reason, members: members.map((member) => essays[member]) }));
+  const sharedMetadata = (data.shared_metadata ?? []).map(({ members, author }) => ({ author, members: members.map((member) => essays[member]) }));
   for (const group of groups) for (const member of group.members) member.linked = group;
   for (const party of sameAuthors) for (const member of party.members) member.sameAuthor = party;
   const messages = new Map(data.messages.map((piece) => [piece.string, piece]));
   const { settings, notes, topics } = data;
   const byMeaning = essays.some((essay) => essay.meaning_score !== undefined);
-  Object.assign(check, { texts, essays, groups, sameAuthors, messages, settings, notes, topics, byMeaning });
+  Object.assign(check, { texts, essays, groups, sameAuthors, sharedMetadata, messages, settings, notes, topics, byMeaning });
 }
 
 /** @type {(text: Text) => Essay | undefined} */
@@ -163,6 +168,9 @@ export const asEssay = (text) => check.essays[text.index];
 
 /** @type {(essay: Essay, text: Text) => Source | undefined} */
 export const sourceIn = (essay, text) => essay.sources.find((source) => source.text === text);
+
+/** @param {Essay} essay */
+export const metadataLeads = (essay) => check.sharedMetadata.filter(({ members }) => members.includes(essay));
 
 /**
  * Whether a passage still asks for a look: it counts, or is a lead that nothing excuses.

@@ -1,6 +1,7 @@
 // What an essay shares with one of its sources, passage by passage.
 
 import { count, el, figures, plural } from "./base.js";
+import { mounted } from "./check_host.js";
 import { ABOUT_LEADS, LEFT_OUT, NOT_COUNTED, STANDINGS, colourOf, describePassage, marked, share } from "./check_marks.js";
 import { asEssay, placeOf, sourceIn, stretchesOf } from "./check_model.js";
 import { inCase, isWithheld, linkTo, named, originOf, pathOf, reader } from "./check_names.js";
@@ -148,6 +149,7 @@ export function pairView(essay, source, current) {
       el("nav", { class: "actions", "aria-label": "This pair" },
         [essay, other].map((each) => each && el("a", { class: "button", href: essayLink(each) }, "Read ", named(each))))),
     el("p", { class: "muted small" }, el("bdi", {}, pathOf(essay)), el("br"), el("bdi", {}, pathOf(text)), ` (${originOf(text)})`),
+    mounted.host.aboutSource?.(essay, text),
     figures([
       [share(source.score), ["of ", named(essay), "'s words"]],
       back && [share(back.score), ["of ", named(text), "'s words"]],

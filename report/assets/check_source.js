@@ -1,8 +1,9 @@
 // A source, open beside the essay at one of its passages.
 
 import { el } from "./base.js";
-import { dismissButtons, originalLink } from "./check_decide.js";
+import { dismissButtons, originalLink, studentLink } from "./check_decide.js";
 import { Inserts, flow, paint } from "./check_flow.js";
+import { mounted } from "./check_host.js";
 import { ABOUT_LEADS, LEFT_OUT, badge, colourOf, describePassage, marked, sharesOf } from "./check_marks.js";
 import { asEssay, placeOf, sourceIn, stretchesOf } from "./check_model.js";
 import { named, whereFrom } from "./check_names.js";
@@ -59,10 +60,12 @@ export function sourcePane(essay, source, passage) {
         el("b", { id: "match-told" }, describePassage(passage)),
         el("span", { class: "muted" }, ` · ${placeOf(text, passage.b)} · `, whereFrom(source)),
         alsoIn(essay, source, passage)),
+      mounted.host.aboutSource?.(essay, text),
       el("div", { class: "actions small" },
         dismissButtons(essay, source, passage),
         el("a", { class: "button", href: pairLink(essay, source, passage) }, "All passages"),
         other && el("a", { class: "button", href: back ? sourceLink(other, back) : essayLink(other) }, back ? "Swap sides" : "Read this essay"),
+        !other && studentLink(text),
         originalLink(text))),
     el("div", { id: "pane-scroll", class: "source-body", tabindex: 0, role: "group", "aria-label": "The source's text" },
       passage.sentences && [

@@ -29,7 +29,7 @@ export const prefix = () => mounted.host.prefix ?? "#";
  * A browser may refuse storage to a page. The choices then last until it is reloaded.
  * @param {() => void} use
  */
-function withStorage(use) {
+export function withStorage(use) {
   try {
     use();
   } catch (error) {

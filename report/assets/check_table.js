@@ -2,7 +2,7 @@
 
 import { count, el, find, plural, refill } from "./base.js";
 import { ABOUT_LEADS, MARKS, flagName, leadShare, share } from "./check_marks.js";
-import { check } from "./check_model.js";
+import { check, metadataLeads } from "./check_model.js";
 import { fileOf, nameOf, named, pathOf, reasonOf } from "./check_names.js";
 import { essayLink, sourceLink, view } from "./check_state.js";
 
@@ -24,9 +24,11 @@ const closestTo = (essay) => essay.sources.find((source) => source.counted_words
 const orDash = (n) => (n >= 0.5 ? count(Math.round(n)) : "–");
 
 /** @param {Essay} essay */
-function notesOn({ status, flags, linked, sameAuthor, mark, ocr_words: recognized }) {
+function notesOn(essay) {
+  const { status, flags, linked, sameAuthor, mark, ocr_words: recognized } = essay;
   const warnings = [...{ unread: ["Not read"], partial: ["Partly read"], checked: [] }[status], ...flags.map(flagName)];
-  const facts = [recognized > 0 && "Read by OCR", linked && `Group ${linked.number}`, sameAuthor && `1 of ${sameAuthor.members.length} by one author`];
+  const facts = [recognized > 0 && "Read by OCR", linked && `Group ${linked.number}`, sameAuthor && `1 of ${sameAuthor.members.length} by one author`,
+    metadataLeads(essay).length > 0 && "Shared metadata"];
   return [
     ...(mark?.state ? [{ text: MARKS[mark.state], kind: mark.state }] : []),
     ...warnings.map((text) => ({ text, kind: "warning" })),

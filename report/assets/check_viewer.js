@@ -66,10 +66,14 @@ function draw(printing = false) {
   const [bar, content] = all(".topbar, .content");
   refill(content, currentView(printing));
   content.classList.toggle("wide", !!first(".reading-view"));
-  refill(bar,
+  const { heading, onView } = mounted.host;
+  bar.hidden = !shown.essay && !!heading;
+  refill(bar, !bar.hidden && [
     shown.essay ? trail(shown.essay) : el("span", { class: "title" }, mounted.host.title),
     stepper(),
-    toggle("hideNames", "Hide names"));
+    toggle("hideNames", "Hide names"),
+  ]);
+  onView?.(shown.essay && (shown.name === "case" ? `Case of ${shown.essay.alias}` : shown.essay.alias));
 }
 
 function keepPlace() {
@@ -164,7 +168,7 @@ function update(data) {
  * @param {HTMLElement} root
  * @param {Data} data
  * @param {Host} host
- * @returns {{ update: (data: Data) => void, close: () => void }}
+ * @returns {{ update: (data: Data) => void, redraw: () => void, close: () => void }}
  */
 export function startViewer(root, data, host = {}) {
   const closing = new AbortController();
@@ -212,5 +216,5 @@ export function startViewer(root, data, host = {}) {
     root.classList.remove("viewer");
     root.replaceChildren();
   }
-  return { update: mounted.update, close };
+  return { update: mounted.update, redraw, close };
 }

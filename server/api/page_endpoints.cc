@@ -1,6 +1,7 @@
-// What a browser loads: the files of report/assets. They are the same for everyone, and hold no
-// user's data.
+// What a browser loads: the files of server/app and report/assets, as one folder. They are the same
+// for everyone, and hold no user's data.
 #include "report/page.h"
+#include "server/api/app_files.h"
 #include "server/api/call.h"
 
 namespace nearkin::server {
@@ -11,9 +12,13 @@ constexpr std::string_view kPolicy =
     "connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'; "
     "require-trusted-types-for 'script'";
 
+std::string_view Content(std::string_view name) {
+  return AppFile(name).empty() ? Asset(name) : AppFile(name);
+}
+
 absl::Status ReplyWithAsset(Call& call, std::string_view name, std::string_view type) {
   return call.Reply({.type = type,
-                     .body = std::string(Asset(name)),
+                     .body = std::string(Content(name)),
                      .headers = {{"Content-Security-Policy", std::string(kPolicy)},
                                  {"Referrer-Policy", "same-origin"}}});
 }
@@ -29,7 +34,7 @@ absl::Status ShowAsset(Call& call, NoOptions&) {
       {".svg", "image/svg+xml"}};
   const std::string& name = call.subject();
   for (const auto& [ending, type] : kTypes) {
-    if (name.ends_with(ending) && !Asset(name).empty()) return ReplyWithAsset(call, name, type);
+    if (name.ends_with(ending) && !Content(name).empty()) return ReplyWithAsset(call, name, type);
   }
   return Missing("there is no such file.");
 }

@@ -1,0 +1,78 @@
+// A stored result in the viewer, with the hooks that save a teacher's decisions.
+
+import { assignmentLink, originalLink, resultLink, studentLink } from "./addresses.js";
+import { get, request } from "./api.js";
+import { assignmentHead, stateBanner, titleOf } from "./assignment_head.js";
+import { el } from "./base.js";
+import { startViewer } from "./check_viewer.js";
+import { drawMasthead } from "./masthead.js";
+import { setTitle } from "./router.js";
+import { banner } from "./widgets.js";
+import { day, inPlainWords, isolated, listed, moment } from "./words.js";
+
+/** @import { Assignment, Result } from "./api_types.js" */
+/** @import { Host } from "./check_host.js" */
+/** @import { Text } from "./check_model.js" */
+
+/**
+ * The viewer shows dates and notes as it gets them.
+ * @param {Result} result
+ */
+function forReading(result) {
+  for (const made of [...(result.marks ?? []), ...result.essays.flatMap(({ row }) => row.dismissals)]) made.date &&= moment(made.date);
+  result.notes = result.notes.map(inPlainWords);
+  return result;
+}
+
+/** @type {(result: Result, essay: Text, source: Text) => import("./base.js").Content} */
+function aboutSource({ school }, essay, source) {
+  const [own, { ask, added }] = [school.texts[essay.index], school.texts[source.index]];
+  /** @param {string} time */
+  const when = (time) => (day(own.added ?? time) === day(added ?? time) ? moment(time) : day(time));
+  return [
+    ask && el("p", { class: "notice note small" }, el("b", {}, "From a colleague's course. "),
+      `You see only the wording that it shares. To learn more, ask ${listed(ask.map(isolated), "disjunction") || "your administrator"}.`),
+    added && own.added && added > own.added && el("p", { class: "notice small" }, el("b", {}, "Uploaded after this essay: "),
+      `${when(added)}, against ${when(own.added)}. That is not when either was written, so do not assume that the essay drew on it.`),
+  ];
+}
+
+/** @type {(id: number) => Host} */
+function decisionHooks(id) {
+  /** @type {(method: string, path: string, body?: object) => Promise<Result>} */
+  const decide = (method, path, body) => request(method, `results/${id}/${path}`, body).then(forReading);
+  return {
+    dismiss: (decision) => decide("POST", "decisions", decision),
+    undo: (_, { decision }) => decide("DELETE", `decisions/${decision}`),
+    mark: ({ essay, state, note }) => decide("PUT", "marks", { essay, state: state ?? "none", note }),
+  };
+}
+
+/** @type {import("./router.js").Loader} */
+export async function resultPage(assignmentId, id) {
+  /** @type {[Assignment, Result]} */
+  const [assignment, result] = await Promise.all([get(`assignments/${assignmentId}?files=false`), get(`results/${id}`)]);
+  const { school } = result;
+  if (school.assignment.id !== assignmentId) return resultLink(school.assignment.id, id);
+  const prefix = resultLink(assignmentId, id, "");
+  const earlier = () =>
+    banner("note", [el("b", {}, `An earlier result, of ${moment(school.created)}. `), "It shows what was seen then, and cannot be changed."],
+      el("a", { class: "button", href: assignmentLink(assignmentId) }, "Open the newest"));
+  /** @type {(link: (id: number) => string, id: number | null) => string | null} */
+  const linkIfKnown = (link, known) => (known === null ? null : link(known));
+  /** @type {Host} */
+  const host = {
+    prefix,
+    ...(school.newest && decisionHooks(id)),
+    heading: () => [assignmentHead(assignment, "Results", id), school.newest ? stateBanner(assignment) : earlier()],
+    aboutEssay: () => !school.newest && earlier(),
+    aboutSource: (essay, source) => aboutSource(result, essay, source),
+    original: (text) => linkIfKnown(originalLink, school.texts[text.index].file),
+    student: (text) => linkIfKnown(studentLink, school.texts[text.index].student),
+    onView(name) {
+      drawMasthead(!name);
+      setTitle(titleOf(assignment, name));
+    },
+  };
+  return { prefix, mount: (root) => startViewer(root, forReading(result), host) };
+}
