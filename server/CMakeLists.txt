@@ -43,6 +43,7 @@ std::vector<nearkin::server::SampleFile> nearkin::server::SampleFiles() {
 }
 ]])
 target_sources(nearkin_server_school PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/sample.cc)
+
 set(folder ${CMAKE_CURRENT_SOURCE_DIR}/app)
 file(GLOB app_files CONFIGURE_DEPENDS ${folder}/*)
 add_custom_command(

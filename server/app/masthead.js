@@ -35,7 +35,7 @@ export function drawMasthead(shown = true) {
       el("a", { id: "to-courses", href: "#courses", "aria-current": part === "courses" && "true" }, "Courses"),
       administrator && el("a", { id: "to-school", href: "#school", "aria-current": part === "school" && "true" }, "School")),
     toggle("hideNames", "Hide names"),
-    menu({ id: "account-menu", "aria-label": `${name}: account and sign out` }, [avatar(name), el("span", { class: "wide-only" }, bdi(name)), icon("down")],
+    menu({ id: "account-menu" }, [avatar(name), el("span", { class: "who" }, bdi(name)), el("span", { class: "unseen" }, ": account and sign out"), icon("down")],
       el("a", { href: "#account" }, "Your account"), button("Sign out", signOut)),
   ]);
   if (focused) document.getElementById(focused)?.focus({ preventScroll: true });

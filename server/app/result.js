@@ -3,24 +3,23 @@
 import { assignmentLink, originalLink, resultLink, studentLink } from "./addresses.js";
 import { get, request } from "./api.js";
 import { assignmentHead, stateBanner, titleOf } from "./assignment_head.js";
-import { el } from "./base.js";
+import { el, plural } from "./base.js";
 import { startViewer } from "./check_viewer.js";
 import { drawMasthead } from "./masthead.js";
 import { setTitle } from "./router.js";
 import { banner } from "./widgets.js";
-import { day, inPlainWords, isolated, listed, moment } from "./words.js";
+import { day, isolated, listed, moment } from "./words.js";
 
 /** @import { Assignment, Result } from "./api_types.js" */
 /** @import { Host } from "./check_host.js" */
 /** @import { Text } from "./check_model.js" */
 
 /**
- * The viewer shows dates and notes as it gets them.
+ * The viewer shows dates as it gets them.
  * @param {Result} result
  */
 function forReading(result) {
   for (const made of [...(result.marks ?? []), ...result.essays.flatMap(({ row }) => row.dismissals)]) made.date &&= moment(made.date);
-  result.notes = result.notes.map(inPlainWords);
   return result;
 }
 
@@ -35,6 +34,13 @@ function aboutSource({ school }, essay, source) {
     added && own.added && added > own.added && el("p", { class: "notice small" }, el("b", {}, "Uploaded after this essay: "),
       `${when(added)}, against ${when(own.added)}. That is not when either was written, so do not assume that the essay drew on it.`),
   ];
+}
+
+/** @type {(assignment: Assignment, result: Result) => import("./base.js").Content} */
+function withoutStudents({ id, outdated }, { essays, school }) {
+  const nameless = essays.filter((_, place) => school.texts[place].student === null).length;
+  return nameless > 0 && !outdated && banner("note", `${plural(nameless, "file")} came without a student. A draft would match its writer's own final version.`,
+    el("a", { class: "button", href: assignmentLink(id, "files") }, "Say who wrote what"));
 }
 
 /** @type {(id: number) => Host} */
@@ -64,7 +70,7 @@ export async function resultPage(assignmentId, id) {
   const host = {
     prefix,
     ...(school.newest && decisionHooks(id)),
-    heading: () => [assignmentHead(assignment, "Results", id), school.newest ? stateBanner(assignment) : earlier()],
+    heading: () => [assignmentHead(assignment, "Results", id), school.newest ? stateBanner(assignment) ?? withoutStudents(assignment, result) : earlier()],
     aboutEssay: () => !school.newest && earlier(),
     aboutSource: (essay, source) => aboutSource(result, essay, source),
     original: (text) => linkIfKnown(originalLink, school.texts[text.index].file),

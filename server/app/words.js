@@ -4,12 +4,6 @@ import { count } from "./base.js";
 
 /** @type {Record<string, string>} What the pages call the options that a message may name. */
 const OPTIONS = {
-  template: "the prompt",
-  readings: "set readings",
-  sources: "sources",
-  roster: "a roster",
-  folder_per_student: "“A folder for each student”",
-  own_work: "“Count a student's own earlier work”",
   display_name: "the full name",
   student_name: "the student's name",
   student_id: "the student ID",
