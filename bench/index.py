@@ -143,6 +143,7 @@ def main() -> None:
     parser.add_argument("--write", type=Path, help="only write the crowds here, for side-by-side")
     arguments = parser.parse_args()
     if arguments.write:
+        arguments.write.mkdir(parents=True, exist_ok=True)
         for name, make in crowd_shapes(arguments.source).items():
             for documents in arguments.crowds:
                 path = arguments.write / f"{name.replace(' ', '-')}-{documents}.jsonl"

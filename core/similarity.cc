@@ -114,8 +114,18 @@ uint64_t CountShared(std::span<const uint64_t> a, std::span<const uint64_t> b) {
 
 void SymmetricDifference(std::span<const uint64_t> a, std::span<const uint64_t> b,
                          std::vector<uint64_t>& out) {
-  out.clear();
-  std::ranges::set_symmetric_difference(a, b, std::back_inserter(out));
+  // Without branches, which hashes would defeat.
+  out.resize(a.size() + b.size());
+  size_t i = 0, j = 0, count = 0;
+  while (i < a.size() && j < b.size()) {
+    const uint64_t x = a[i], y = b[j];
+    out[count] = std::min(x, y);
+    count += x != y;
+    i += x <= y;
+    j += y <= x;
+  }
+  const std::span<const uint64_t> rest = i < a.size() ? a.subspan(i) : b.subspan(j);
+  out.erase(std::ranges::copy(rest, out.begin() + static_cast<ptrdiff_t>(count)).out, out.end());
 }
 
 uint64_t Overlap(const ShingleSet& a, const ShingleSet& b) {

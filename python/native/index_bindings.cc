@@ -15,16 +15,32 @@
 namespace nearkin {
 namespace {
 
-// The fields are still JSON, which few callers look at.
-py::tuple ToTuple(const Match& match) {
-  return py::make_tuple(ToStr(match.id), match.similarity, ToStr(match.label), ToStr(match.fields));
-}
+// Makes the package's Match, a named tuple, without its constructor, which is in Python.
+class MatchMaker {
+ public:
+  explicit MatchMaker(py::type type) : type_(std::move(type)) {}
 
-py::list ToList(const std::vector<Match>& matches) {
-  py::list list;
-  for (const Match& match : matches) list.append(ToTuple(match));
-  return list;
-}
+  py::object One(const Match& match) const {
+    auto* type = reinterpret_cast<PyTypeObject*>(type_.ptr());
+    const py::tuple arguments =
+        py::make_tuple(py::make_tuple(ToStr(match.id), match.similarity, ToStr(match.label)));
+    PyObject* made = PyTuple_Type.tp_new(type, arguments.ptr(), nullptr);
+    if (made == nullptr) throw py::error_already_set();
+    auto object = py::reinterpret_steal<py::object>(made);
+    // The fields stay JSON, since few callers look at them.
+    if (!match.fields.empty()) object.attr("_json") = ToStr(match.fields);
+    return object;
+  }
+
+  py::list All(const std::vector<Match>& matches) const {
+    py::list list;
+    for (const Match& match : matches) list.append(One(match));
+    return list;
+  }
+
+ private:
+  py::type type_;
+};
 
 SearchOptions OptionsFrom(const py::dict& keywords, void (*declare)(Fields&, SearchOptions*)) {
   SearchOptions options;
@@ -35,9 +51,37 @@ SearchOptions OptionsFrom(const py::dict& keywords, void (*declare)(Fields&, Sea
   return options;
 }
 
+// A loop gives each query the same keywords, and to read them takes a fifth of a query's time.
+class LastSearchOptions {
+ public:
+  SearchOptions For(const py::dict& keywords) {
+    if (!AreTheLast(keywords)) {
+      SearchOptions options = OptionsFrom(keywords, DeclareSearchOptions);
+      keywords_ = py::dict(keywords.attr("copy")());
+      options_ = std::move(options);
+    }
+    return options_;
+  }
+
+ private:
+  // By identity, since False equals 0 and means something else. A list may have changed.
+  bool AreTheLast(const py::dict& keywords) const {
+    return keywords.size() == keywords_.size() &&
+           std::all_of(keywords.begin(), keywords.end(), [&](const auto& item) {
+             PyObject* value = item.second.ptr();
+             return PyDict_GetItem(keywords_.ptr(), item.first.ptr()) == value &&
+                    (PyLong_Check(value) || PyFloat_Check(value) || PyUnicode_Check(value));
+           });
+  }
+
+  py::dict keywords_;
+  SearchOptions options_;
+};
+
 class PythonIndex {
  public:
-  PythonIndex(const std::string& path, bool create, const py::dict& keywords) {
+  PythonIndex(const std::string& path, bool create, const py::dict& keywords, py::type match)
+      : matches_(std::move(match)) {
     const Asked<RetuneRequest> asked(keywords);  // It has an index's options and no others.
     const IndexOptions& options = asked.request.changes;
     threads_ = asked.threads;
@@ -66,7 +110,7 @@ class PythonIndex {
     if (near) write.unless_near = OptionsFrom(*near, DeclareNearOptions);
     const auto [effect, match] = Apply(std::move(write), in_batch).outcomes[0];
     if (effect == Effect::kRefused) RaiseIfError(IdTaken(id));
-    return {effect != Effect::kUnchanged, match ? py::object(ToTuple(*match)) : py::none()};
+    return {effect != Effect::kUnchanged, match ? matches_.One(*match) : py::none()};
   }
 
   void Rest() {
@@ -85,7 +129,7 @@ class PythonIndex {
 
   py::list Query(std::string_view text, std::string_view vector, const py::dict& keywords) {
     if (text.size() > kMaxInputBytes) RaiseIfError(TooLarge("text"));
-    const SearchOptions options = OptionsFrom(keywords, DeclareSearchOptions);
+    const SearchOptions options = search_options_.For(keywords);
     BorrowedSearcher searcher;
     const auto answer = [&](Workers& workers) -> absl::StatusOr<std::deque<Answer>> {
       NK_RETURN_IF_ERROR(searcher->Ask("", text, BytesAs<float>(vector)));
@@ -101,7 +145,7 @@ class PythonIndex {
       Call call(threads_);
       answers = call.Get([&] { return answer(call.workers()); });
     }
-    return ToList(answers[0].matches);
+    return matches_.All(answers[0].matches);
   }
 
   // In input order. A row that cannot be read keeps its place, with no matches.
@@ -120,7 +164,7 @@ class PythonIndex {
     for (const Answer& answer : answers) {
       for (const size_t row = rows > 0 ? std::stoull(answer.id) : 0; results.size() < row;)
         results.append(py::list());
-      results.append(ToList(answer.matches));
+      results.append(matches_.All(answer.matches));
     }
     while (results.size() < rows) results.append(py::list());
     return results;
@@ -184,6 +228,8 @@ class PythonIndex {
   }
 
   int threads_ = 0;
+  MatchMaker matches_;
+  LastSearchOptions search_options_;  // The GIL guards it.
   std::unique_ptr<OpenIndex> index_;
 };
 
@@ -191,7 +237,7 @@ class PythonIndex {
 
 void BindIndex(py::module_& module) {
   py::class_<PythonIndex>(module, "Index")
-      .def(py::init<const std::string&, bool, const py::dict&>())
+      .def(py::init<const std::string&, bool, const py::dict&, py::type>())
       .def("threads", &PythonIndex::threads)
       .def("vector_field", &PythonIndex::VectorField)
       .def("add", &PythonIndex::Add)

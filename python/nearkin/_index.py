@@ -79,13 +79,6 @@ def _encoded(value: object) -> str:
     return json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
 
 
-def _match(found: tuple[str, float, str, str]) -> Match:
-    match = Match._make(found[:3])
-    if found[3]:
-        match._json = found[3]
-    return match
-
-
 def _conditions(where: Where) -> list[str]:
     if isinstance(where, Mapping):
         several = (list, tuple, set, frozenset)
@@ -146,8 +139,7 @@ class _Adder:
 
         It is one step: of any threads and processes with the same text, one gets None.
         """
-        found = self._add(id, text, vector, fields, label, replace, _keywords(options, where))[1]
-        return _match(found) if found else None
+        return self._add(id, text, vector, fields, label, replace, _keywords(options, where))[1]
 
     def _add(
         self,
@@ -158,7 +150,7 @@ class _Adder:
         label: str,
         replace: bool,
         near: Mapping[str, object] | None,
-    ) -> tuple[bool, tuple[str, float, str, str] | None]:
+    ) -> tuple[bool, Match | None]:
         encoded = utf8(_encoded(dict(fields))) if fields else b""
         values = b"" if vector is None else floats(vector)
         return self._native.add(
@@ -176,7 +168,7 @@ class Index(_Adder):
     def __init__(self, path: Path, *, create: bool = True, **options: Unpack[IndexOptions]) -> None:
         """Opens the index, or creates it. Options that contradict a stored index raise."""
         self.path = os.path.join(os.getcwd(), path)
-        self._native = _native.Index(os.fsencode(self.path), create, options)
+        self._native = _native.Index(os.fsencode(self.path), create, options, Match)
         model = options.get("model")
         self._model = model and os.path.join(os.getcwd(), model)
         _open.add(self._native)
@@ -261,7 +253,7 @@ class Index(_Adder):
         `where` limits them by their fields: "year>=2020", a list of such, or {"lang": "en"}.
         """
         asked = (utf8(text), b"") if isinstance(text, str) else (b"", floats(text))
-        return list(map(_match, self._native.query(*asked, _keywords(options, where))))
+        return self._native.query(*asked, _keywords(options, where))
 
     def query_many(
         self,
@@ -273,10 +265,9 @@ class Index(_Adder):
         """The same for each document, on all threads."""
         of_texts = options.get("metric") not in (None, "cosine") or options.get("weights")
         field = "" if of_texts else self._native.vector_field()
-        answers = self._native.query_many(
+        return self._native.query_many(
             *source_and_options(documents, _keywords(options, where), field)
         )
-        return [list(map(_match, found)) for found in answers]
 
     def get(self, id: Id, *, label: str = "") -> str | None:
         """A document's stored text."""

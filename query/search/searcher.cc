@@ -21,7 +21,7 @@ struct Searcher::State {
   };
 
   // Offers the ranking the matches, unless the answer's route comes out as a scan.
-  absl::Status Search(Ranking& ranking, Answer& answer) {
+  absl::Status Search(std::string_view text, Ranking& ranking, Answer& answer) {
     // A scan costs as much as fetching a quarter of the texts, but serves all the queries before
     // Finish() at once. So queries without a table fetch texts until they have cost that much.
     constexpr uint64_t kFew = 16;
@@ -38,7 +38,7 @@ struct Searcher::State {
         tables || candidates.size() <= allowed ? kAll : 2 * Ranking::kCounted + allowed / 8;
 
     NK_ASSIGN_OR_RETURN(const std::optional<uint64_t> compared,
-                        verifier.Verify(query, candidates, most, ranking));
+                        verifier.Verify(text, query, candidates, most, ranking));
     if (!compared) answer = {.id = std::move(answer.id), .route = Route::kScan};
     answer.fetched = compared.value_or(0);
     if (!tables) fetched_instead += answer.fetched;
@@ -90,7 +90,7 @@ absl::Status Searcher::Ask(std::string_view id, std::string_view text,
   state.analyzer.Analyze(text);
   state.query.Assign(state.analyzer.shingles(), state.plan.measure().weights);
   Ranking ranking(state.plan, answer);
-  NK_RETURN_IF_ERROR(state.Search(ranking, answer));
+  NK_RETURN_IF_ERROR(state.Search(text, ranking, answer));
   if (answer.route == Route::kScan) {
     answer.candidates = answer.fetched = state.index.documents();
     state.waiting.push_back({state.query, ranking});

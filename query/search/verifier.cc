@@ -15,6 +15,7 @@ constexpr size_t kLeastToCache = 4;
 }  // namespace
 
 struct Verifier::Task {
+  std::string_view text;
   const ShingleSet& query;
   Ranking& ranking;
   bool caching;
@@ -35,10 +36,11 @@ double Verifier::Compare(const ShingleSet& query, std::string_view text) {
   return Similarity(plan_.measure().metric, query, document_);
 }
 
-absl::StatusOr<std::optional<uint64_t>> Verifier::Verify(const ShingleSet& query,
+absl::StatusOr<std::optional<uint64_t>> Verifier::Verify(std::string_view text,
+                                                         const ShingleSet& query,
                                                          std::span<const Candidate> candidates,
                                                          uint64_t most, Ranking& ranking) {
-  Task task = {query, ranking, plan_.uses_signatures() && candidates.size() >= kLeastToCache,
+  Task task = {text, query, ranking, plan_.uses_signatures() && candidates.size() >= kLeastToCache,
                plan_.uses_signatures() && candidates.size() >= kLeastCrowd};
   if (task.caching) marks_.Assign(query.hashes());
   crowds_.SetQuery(query.hashes());
@@ -94,7 +96,8 @@ absl::Status Verifier::VerifyOne(const Candidate& candidate, Task& task) {
   Ranking& ranking = task.ranking;
   if (!ranking.Wants(plan_.uses_signatures() ? SimilarityAt(size, query.size(), size) : 1,
                      number) ||
-      !plan_.MayReach(ranking.bar(), query.size(), size, agreements) ||
+      (ranking.bar() > plan_.threshold() &&
+       !plan_.MayReach(ranking.bar(), query.size(), size, agreements)) ||
       (plan_.request().skip && plan_.request().skip(number))) {
     return absl::OkStatus();
   }
@@ -120,8 +123,9 @@ absl::Status Verifier::VerifyOne(const Candidate& candidate, Task& task) {
   if (plan_.Covers(record.label, record.fields)) {
     NK_ASSIGN_OR_RETURN(const std::string_view text, documents_.Text());
     ++task.compared;
-    ranking.Offer(number, record.label, record.id, record.fields, Compare(query, text));
-    entry.shingles = document_.hashes();
+    const bool same = text == task.text;  // The commonest kind of duplicate.
+    ranking.Offer(number, record.label, record.id, record.fields, same ? 1 : Compare(query, text));
+    entry.shingles = same ? query.hashes() : document_.hashes();
   }
   if (task.caching) cache.Keep(number, entry);
   return absl::OkStatus();

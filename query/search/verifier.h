@@ -18,9 +18,9 @@ class Verifier {
  public:
   Verifier(const Snapshot& index, const SearchPlan& plan);
 
-  // Offers the ranking every candidate that it could want, and gives how many were compared. Gives
-  // up, with nothing, rather than compare more than `most`.
-  absl::StatusOr<std::optional<uint64_t>> Verify(const ShingleSet& query,
+  // `query` is of `text`. Offers the ranking every candidate that it could want, and gives how many
+  // were compared. Gives up, with nothing, rather than compare more than `most`.
+  absl::StatusOr<std::optional<uint64_t>> Verify(std::string_view text, const ShingleSet& query,
                                                  std::span<const Candidate> candidates,
                                                  uint64_t most, Ranking& ranking);
 

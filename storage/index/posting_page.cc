@@ -4,8 +4,6 @@
 #include <bit>
 #include <cstring>
 
-#include "core/base/bytes.h"
-
 namespace nearkin {
 namespace {
 
@@ -86,10 +84,6 @@ std::optional<PageView> PageView::Open(const PageShape& shape, std::string_view 
   return page;
 }
 
-uint64_t PageView::Bits(uint64_t at, int width) const {
-  return LowBits(LoadFixed<uint64_t>(packed_ + at / 8) >> at % 8, width);
-}
-
 uint64_t PageView::BucketStart(uint64_t bucket) const {
   return std::min(count_, Bits(bucket * position_bits_, position_bits_));
 }
@@ -134,10 +128,6 @@ void PageView::Prefetch(uint64_t key) const {
     __builtin_prefetch(packed_ + std::max<uint64_t>(bit / 8, 24) - 24);
     __builtin_prefetch(packed_ + std::min(bit / 8 + 40, bytes()));
   }
-}
-
-uint32_t PageView::document(uint64_t position) const {
-  return Bits(documents_at() + position * document_bits_, document_bits_);
 }
 
 void PageView::Decode(Buffer<Posting>& out) const {

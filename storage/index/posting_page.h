@@ -15,6 +15,7 @@
 #include <string_view>
 
 #include "core/base/buffer.h"
+#include "core/base/bytes.h"
 
 namespace nearkin {
 
@@ -63,7 +64,9 @@ class PageView {
   std::pair<uint64_t, uint64_t> Find(uint64_t key) const;
   // Asks for the memory that Find() and document() are likely to read.
   void Prefetch(uint64_t key) const;
-  uint32_t document(uint64_t position) const;
+  uint32_t document(uint64_t position) const {
+    return Bits(documents_at() + position * document_bits_, document_bits_);
+  }
   void Decode(Buffer<Posting>& out) const;
 
  private:
@@ -71,7 +74,9 @@ class PageView {
 
   PageView(const PageShape& shape, uint64_t count);
 
-  uint64_t Bits(uint64_t at, int width) const;
+  uint64_t Bits(uint64_t at, int width) const {
+    return LowBits(LoadFixed<uint64_t>(packed_ + at / 8) >> at % 8, width);
+  }
   uint64_t BucketStart(uint64_t bucket) const;
   uint64_t keys_at() const { return ((uint64_t{1} << bucket_bits_) + 1) * position_bits_; }
   uint64_t documents_at() const { return keys_at() + count_ * key_bits_; }
