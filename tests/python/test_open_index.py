@@ -255,3 +255,21 @@ assert index.ids() == ["c", "d"]
 def test_an_open_index_serves_as_the_index_of_dedup(index):
     index.add("old", "one two")
     assert nk.dedup(["One, two", "three"], index=index).kept == [1]
+
+
+def test_each_query_heeds_its_own_keywords(tmp_path, prose):
+    text = prose(50)
+    with nearkin.Index(tmp_path / "index") as index:
+        for number in range(12):
+            index.add(number, text, fields={"n": number})
+        where = ["n<3"]
+        assert [len(index.query(text, top=top)) for top in (0, 0, False, 2, 2)] == [
+            12,
+            12,
+            10,
+            2,
+            2,
+        ]
+        assert len(index.query(text, where=where)) == 3
+        where[0] = "n<5"
+        assert len(index.query(text, where=where)) == 5
