@@ -259,7 +259,7 @@ def test_an_open_index_serves_as_the_index_of_dedup(index):
 
 def test_each_query_heeds_its_own_keywords(tmp_path, prose):
     text = prose(50)
-    with nearkin.Index(tmp_path / "index") as index:
+    with nk.Index(tmp_path / "index") as index:
         for number in range(12):
             index.add(number, text, fields={"n": number})
         where = ["n<3"]
