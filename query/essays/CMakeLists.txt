@@ -7,3 +7,5 @@ nearkin_room(query/essays/review USES query/essays/check)
 nearkin_room(query/essays/stored USES query/essays/check)
 nearkin_room(query/essays/overview USES query/essays/check query/corpus/profile
   LINKS absl::strings ICU::uc)
+nearkin_room(query/essays/erasure USES query/essays/overview query/essays/review
+  LINKS absl::strings)

@@ -1,11 +1,11 @@
 #include "query/essays/check/scoring.h"
 
 #include <algorithm>
-#include <array>
 #include <optional>
 #include <utility>
 
 #include "query/essays/check/counting.h"
+#include "query/essays/check/standings.h"
 
 namespace nearkin {
 namespace {
@@ -14,34 +14,11 @@ constexpr size_t kUncountedPeersShown = 3;
 // A set text that asks for less further evidence than this, such as a prompt, is not worth a note.
 constexpr float kNotableEvidence = 3;
 
-// By word; nothing if no source has it.
-using Standings = std::vector<std::optional<Standing>>;
-
-// Where sources disagree about a word. Own work excuses nothing that another author has too.
-int Precedence(std::optional<Standing> standing) {
-  if (!standing) return 0;
-  return standing == Standing::kCommon ? 1 : standing == Standing::kOwn ? 2 : 3;
-}
-
-void Tally(const PreparedSubmission& prepared, const Standings& standings, Submission& submission) {
-  WordCounts& words = submission.words = {.total = static_cast<uint32_t>(prepared.spans.size())};
-  // In the order of Standing.
-  const std::array counts = {&words.counted,     &words.quoted,       &words.common,
-                             &words.reading,     &words.own,          &words.dismissed,
-                             &words.in_template, &words.bibliography, &words.cover};
-  std::vector<Stretch>& stretches = submission.stretches = {};
-  std::optional<Standing> last;
-  for (uint32_t i = 0, kept = 0; i < words.total; ++i) {
-    const bool scored = kept < prepared.places.size() && prepared.places[kept] == i;
-    const std::optional<Standing> standing = scored ? standings[kept++] : prepared.marks[i];
-    const bool begins = std::exchange(last, standing) != standing;
-    if (!standing) continue;
-    ++*counts[static_cast<size_t>(*standing)];
-    // Several words can come from one character.
-    const bool overlaps = !stretches.empty() && stretches.back().span.end > prepared.spans[i].begin;
-    if (begins && !overlaps) stretches.push_back({prepared.spans[i], *standing});
-    stretches.back().span.end = prepared.spans[i].end;
-  }
+// `scored` has the words that are not left out.
+void Tally(const PreparedSubmission& prepared, const Standings& scored, Submission& submission) {
+  Standings all(prepared.marks.begin(), prepared.marks.end());
+  for (size_t i = 0; i < scored.size(); ++i) all[prepared.places[i]] = scored[i];
+  TallyStandings(prepared.spans, all, submission);
 }
 
 // The weight of a submission's best pair, but for those that count whatever the bar is.
