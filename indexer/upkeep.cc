@@ -37,17 +37,25 @@ absl::StatusOr<uint64_t> RemoveDocuments(const IndexFolder& folder, std::string_
 
 absl::StatusOr<uint64_t> RemoveLabel(const IndexFolder& folder, std::string_view label,
                                      Workers& workers, Observer& observer) {
+  const auto has_label = [&](const StoredRecord& record) { return record.label == label; };
+  NK_ASSIGN_OR_RETURN(const uint64_t removed, RemoveWhere(folder, has_label, workers, observer));
+  if (removed == 0) observer.Problem(Missing("no document has the label \"{}\".", label));
+  return removed;
+}
+
+absl::StatusOr<uint64_t> RemoveWhere(const IndexFolder& folder,
+                                     absl::FunctionRef<bool(const StoredRecord&)> unwanted,
+                                     Workers& workers, Observer& observer) {
   NK_ASSIGN_OR_RETURN(const auto store, OpenInTurn(folder, workers, observer));
   uint64_t removed = 0;
   NK_RETURN_IF_ERROR(
       store->snapshot().ForEachRecord([&](DocumentNumber number, const StoredRecord& record) {
-        if (record.label == label) {
+        if (unwanted(record)) {
           store->Remove(number, record.text_bytes);
           ++removed;
         }
         return absl::OkStatus();
       }));
-  if (removed == 0) observer.Problem(Missing("no document has the label \"{}\".", label));
   NK_RETURN_IF_ERROR(store->Finish(observer));
   return removed;
 }

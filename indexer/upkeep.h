@@ -1,6 +1,8 @@
 // Changing and checking an index as a whole. A change waits its turn behind another writer.
 #pragma once
 
+#include <absl/functional/function_ref.h>
+
 #include <optional>
 #include <span>
 #include <string>
@@ -18,6 +20,10 @@ absl::StatusOr<uint64_t> RemoveDocuments(const IndexFolder& folder, std::string_
                                          std::span<const std::string> ids, Workers& workers,
                                          Observer& observer);
 absl::StatusOr<uint64_t> RemoveLabel(const IndexFolder& folder, std::string_view label,
+                                     Workers& workers, Observer& observer);
+// The same for those that `unwanted` picks. If it picks none, that is no problem.
+absl::StatusOr<uint64_t> RemoveWhere(const IndexFolder& folder,
+                                     absl::FunctionRef<bool(const StoredRecord&)> unwanted,
                                      Workers& workers, Observer& observer);
 
 // "without a label", or "under the label ...", for a message.

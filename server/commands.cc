@@ -3,11 +3,13 @@
 
 #include <absl/cleanup/cleanup.h>
 #include <grp.h>
+#include <pwd.h>
 #include <sys/stat.h>
 #include <termios.h>
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstdlib>
 #include <iostream>
 
 #include "cli/formatting.h"
@@ -102,6 +104,10 @@ absl::StatusOr<std::string> ReadPassword() {
 absl::Status BecomeOwnerOf(const std::string& path) {
   struct stat info {};
   if (geteuid() != 0 || stat(path.c_str(), &info) != 0 || info.st_uid == 0) return absl::OkStatus();
+  // The model is looked for in the owner's home, since root's is closed to them.
+  const passwd* owner = getpwuid(info.st_uid);
+  setenv("HOME", owner != nullptr ? owner->pw_dir : "", /*overwrite=*/1);
+  unsetenv("XDG_DATA_HOME");
   if (setgroups(0, nullptr) == 0 && setgid(info.st_gid) == 0 && setuid(info.st_uid) == 0)
     return absl::OkStatus();
   return SystemError(path, "act as its owner", errno);
@@ -169,7 +175,7 @@ absl::Status RunCommand(const TokenRequest& request, Console& console, bool json
 }
 
 absl::Status RunCommand(const BackupRequest& request, Console& console, bool json) {
-  // Root stays root: it only reads, and the copy may go where only root can write.
+  // Root stays root: it makes no file there, and the copy may go where only root can write.
   NK_ASSIGN_OR_RETURN(const auto data,
                       DataFolder::Open(request.folder, DataFolder::IfVacant::kFail));
   Workers workers(1);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <csignal>
+#include <cstdlib>
 #include <future>
 
 #include "core/base/arena.h"
@@ -72,6 +73,8 @@ absl::Status CheckSettings(const ServeRequest& request, const SocketAddress& add
 // From inside DATA, no message or report that a user gets tells where that is.
 absl::StatusOr<std::unique_ptr<DataFolder>> EnterDataFolder(const std::string& path) {
   NK_RETURN_IF_ERROR(BecomeOwnerOf(path));
+  setenv("SQLITE_TMPDIR", "tmp",
+         /*overwrite=*/1);  // SQLite reads it once, when it first opens a file.
   NK_RETURN_IF_ERROR(DataFolder::Open(path, DataFolder::IfVacant::kCreate).status());
   if (chdir(path.c_str()) != 0) return SystemError(path, "enter", errno);
   NK_ASSIGN_OR_RETURN(auto data, DataFolder::Open(".", DataFolder::IfVacant::kFail));
@@ -172,7 +175,9 @@ absl::Status RunCommand(const ServeRequest& request, Console& console, bool json
   app.hosts.push_back(address.host());
   NK_RETURN_IF_ERROR(StartLoops(listener, app));
   NK_RETURN_IF_ERROR(app.jobs.Start());
+  NK_RETURN_IF_ERROR(app.librarian.Start());
   app.checker.Start();
+  app.caretaker.Start();
 
   Announce(address, app, console, json);
   ServeUntil(stop, listener, app);

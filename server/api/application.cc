@@ -71,9 +71,10 @@ const std::vector<Endpoint>& Endpoints() {
   static const auto* const kAll = [] {
     auto* all = new std::vector<Endpoint>;
     // A request is matched in this order, so the most frequent come first.
-    for (const auto part : {QueryEndpoints, DocumentEndpoints, IndexEndpoints, CheckEndpoints,
-                            CourseEndpoints, AssignmentEndpoints, ResultEndpoints, AccountEndpoints,
-                            UserEndpoints, StatusEndpoints, PageEndpoints}) {
+    for (const auto part :
+         {QueryEndpoints, DocumentEndpoints, IndexEndpoints, CheckEndpoints, CourseEndpoints,
+          AssignmentEndpoints, ResultEndpoints, ErasureEndpoints, SchoolEndpoints, AccountEndpoints,
+          UserEndpoints, StatusEndpoints, PageEndpoints}) {
       std::ranges::move(part(), std::back_inserter(*all));
     }
     return all;
@@ -97,7 +98,9 @@ Application::Application(const ServeRequest& settings, const DataFolder& data, T
 void Application::Stop() {
   out_of_time = true;
   jobs.Stop();
+  librarian.Stop();
   checker.Stop();
+  caretaker.Stop();
   for (ThreadPool& each : lanes) each.Finish();
   indexes.CloseIdle({});
 }

@@ -14,7 +14,9 @@
 #include "server/data/indexes.h"
 #include "server/http/connection.h"
 #include "server/http/thread_pool.h"
+#include "server/school/caretaker.h"
 #include "server/school/checker.h"
+#include "server/school/librarian.h"
 #include "server/tasks/job_queue.h"
 
 namespace nearkin::server {
@@ -41,6 +43,8 @@ struct Application {
   JobQueue jobs{data, tasks, static_cast<size_t>(settings.max_queued_jobs)};
   Archive archive{data};
   Checker checker{data, tasks, archive};
+  Librarian librarian{data, tasks, archive, settings.keep_free};
+  Caretaker caretaker{data, archive, checker, [this](std::string_view line) { log.Write(line); }};
   Metrics metrics;
   std::array<ThreadPool, 4> lanes;
   std::atomic<bool> out_of_time = false;  // The server is stopping, and can wait no longer.

@@ -90,6 +90,8 @@ std::vector<Endpoint> CheckEndpoints();
 std::vector<Endpoint> CourseEndpoints();
 std::vector<Endpoint> AssignmentEndpoints();
 std::vector<Endpoint> ResultEndpoints();
+std::vector<Endpoint> ErasureEndpoints();
+std::vector<Endpoint> SchoolEndpoints();
 std::vector<Endpoint> AccountEndpoints();
 std::vector<Endpoint> UserEndpoints();
 std::vector<Endpoint> PageEndpoints();

@@ -9,6 +9,7 @@
 #include <filesystem>
 
 #include "service/jobs/stored.h"
+#include "storage/index/index_folder.h"
 
 namespace nearkin::server {
 namespace {
@@ -44,6 +45,68 @@ absl::StatusOr<uint64_t> CopyJobs(const DataFolder& data, const std::string& cop
   }
   return count;
 }
+
+// The school's archive, and the uploads that are on their way into it. They are copied before the
+// database, which so knows every id in them, and is then told how far they had come.
+class SchoolCopy {
+ public:
+  SchoolCopy(const DataFolder& data, std::string copy) : data_(data), copy_(std::move(copy)) {}
+
+  absl::Status CopyFolders(const JobContext& context) {
+    NK_ASSIGN_OR_RETURN(work_before_, ArchiveWork(data_.database()));
+    NK_ASSIGN_OR_RETURN(
+        const std::vector<Row> uploads,
+        data_.database().Query("SELECT number, library, folder, options FROM library_uploads"));
+    for (const Row& upload : uploads) {
+      const std::string from = data_.LibraryUploadPath(upload.Text(2));
+      const std::string to =
+          fmt::format("{}/{}/{}", copy_, DataFolder::kLibraryUploadsPath, upload.Text(2));
+      const absl::Status status = CopyTree(from, to);
+      // One that has gone meanwhile is in the archive.
+      NK_RETURN_IF_ERROR(Exists(from) ? status : RemoveAll(to));
+      if (Exists(to)) uploads_.push_back(upload);
+    }
+    const BackupRequest archive = {fmt::format("{}/{}", data_.path(), DataFolder::kArchivePath),
+                                   fmt::format("{}/{}", copy_, DataFolder::kArchivePath)};
+    if (IndexFolder{archive.folder}.IsVacant()) return absl::OkStatus();
+    NK_ASSIGN_OR_RETURN(const IndexSize size, RunJob(archive, context));
+    documents_ = size.documents;
+    return absl::OkStatus();
+  }
+
+  absl::Status Reconcile(Database& copied) const {
+    NK_RETURN_IF_ERROR(copied.Run("DELETE FROM library_uploads"));
+    for (const Row& upload : uploads_) {
+      NK_RETURN_IF_ERROR(
+          copied.Run("INSERT INTO library_uploads (number, library, folder, options) "
+                     "SELECT ?, id, ?, ? FROM libraries WHERE id = ?",
+                     {upload.Integer(0), upload.Text(2), upload.Text(3), upload.Integer(1)}));
+    }
+    NK_ASSIGN_OR_RETURN(const Row work, ArchiveWork(copied));
+    if (work_before_.Flag(0) || work.Integer(1) != work_before_.Integer(1))
+      NK_RETURN_IF_ERROR(
+          copied.Run("INSERT INTO archive_work (assignment) SELECT id FROM assignments"));
+    // What was erased meanwhile leaves the copy's archive at its first start.
+    return copied.Run("UPDATE school SET unswept = 1");
+  }
+
+  uint64_t documents() const { return documents_; }
+
+ private:
+  // Whether any is due, and how much there has ever been.
+  static absl::StatusOr<Row> ArchiveWork(Database& database) {
+    return database.QueryOne(
+        "SELECT EXISTS (SELECT * FROM archive_work), "
+        "(SELECT seq FROM sqlite_sequence WHERE name = 'archive_work')",
+        {});
+  }
+
+  const DataFolder& data_;
+  const std::string copy_;
+  Row work_before_;
+  std::vector<Row> uploads_;
+  uint64_t documents_ = 0;
+};
 
 absl::Status ArchiveError(archive* tar) {
   return SystemError("the archive", "write", archive_errno(tar) > 0 ? archive_errno(tar) : EIO);
@@ -82,9 +145,15 @@ absl::StatusOr<Figures> BackUpServer(const DataFolder& data, const std::string& 
   if (fs::weakly_canonical(fs::absolute(copy), ignored).string().starts_with(inside))
     return BadRequest("{}: the copy must be outside the server's folder.", copy);
   NK_RETURN_IF_ERROR(DataFolder::MakeVacant(copy));
+  const std::string began = Timestamp();
+  SchoolCopy school(data, copy);
+  NK_RETURN_IF_ERROR(school.CopyFolders(context));
   const std::string database = fs::absolute(copy + "/server.db");
   NK_RETURN_IF_ERROR(data.database().Run("VACUUM INTO ?", {database}));
   NK_ASSIGN_OR_RETURN(auto copied, Database::Open(database));
+  NK_RETURN_IF_ERROR(school.Reconcile(*copied));
+  NK_RETURN_IF_ERROR(copied->Run("UPDATE school SET last_backup = ?", {began}));
+  NK_ASSIGN_OR_RETURN(const Row courses, copied->QueryOne("SELECT count(*) FROM courses", {}));
   NK_ASSIGN_OR_RETURN(const uint64_t jobs, CopyJobs(data, copy, *copied));
   NK_ASSIGN_OR_RETURN(const std::vector<Row> users, copied->Query("SELECT name FROM users"));
   copied = nullptr;
@@ -104,10 +173,14 @@ absl::StatusOr<Figures> BackUpServer(const DataFolder& data, const std::string& 
   }
   NK_RETURN_IF_ERROR(SyncTree(copy));
   NK_RETURN_IF_ERROR(DataFolder::WriteMarker(copy));
-  return Figures{{"users", uint64_t{users.size()}},
-                 {"indexes", indexes},
-                 {"documents", documents},
-                 {"jobs", jobs}};
+  if (const absl::Status noted = data.database().Run("UPDATE school SET last_backup = ?", {began});
+      !noted.ok())
+    context.observer.Note(
+        fmt::format("the copy is whole, but the server has no record of it. {}", Message(noted)));
+  return Figures{
+      {"users", uint64_t{users.size()}}, {"courses", static_cast<uint64_t>(courses.Integer(0))},
+      {"archived", school.documents()},  {"indexes", indexes},
+      {"documents", documents},          {"jobs", jobs}};
 }
 
 absl::StatusOr<File> ArchiveIndex(const DataFolder& data, const std::string& index,

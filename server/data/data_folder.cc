@@ -57,7 +57,8 @@ DataFolder::~DataFolder() {
 
 absl::Status DataFolder::MakeVacant(const std::string& path) {
   std::vector<std::string> names = ListFolder(path);
-  std::erase(names, "lost+found");  // The folder may be a disk of its own.
+  // The folder may be a disk of its own, or the home of a user who has installed the model.
+  for (const char* harmless : {"lost+found", ".local", ".cache"}) std::erase(names, harmless);
   if (!names.empty())
     return BadRequest("{}: this folder holds other files. Name a new or empty one.", path);
   NK_RETURN_IF_ERROR(MakeFolder(path, kPrivateFolder));

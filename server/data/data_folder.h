@@ -7,6 +7,7 @@
 //   jobs/ID/             a job's uploads and results
 //   school/archive/      the index of the school's essays and libraries
 //   school/meanings/     a cache of what their texts mean
+//   school/uploads/ID/   files for a library, until they have been read
 //   tmp/                 what requests are working on. It is emptied at each start
 #pragma once
 
@@ -25,6 +26,9 @@ class DataFolder {
  public:
   enum class IfVacant { kCreate, kFail };
 
+  static constexpr std::string_view kArchivePath = "school/archive";
+  static constexpr std::string_view kLibraryUploadsPath = "school/uploads";
+
   // Brings the database up to date.
   static absl::StatusOr<std::unique_ptr<DataFolder>> Open(const std::string& path, IfVacant vacant);
   ~DataFolder();
@@ -41,6 +45,12 @@ class DataFolder {
   std::string IndexesOf(std::string_view user) const;
   std::string JobsPath() const { return path_ + "/jobs"; }
   std::string JobPath(std::string_view id) const;
+  std::string LibraryUploadsPath() const {
+    return fmt::format("{}/{}", path_, kLibraryUploadsPath);
+  }
+  std::string LibraryUploadPath(std::string_view id) const {
+    return fmt::format("{}/{}", LibraryUploadsPath(), id);
+  }
   std::string TemporaryPath() const { return path_ + "/tmp"; }
   // A name in tmp/ that nothing has.
   std::string NewTemporaryPath() const { return UnfinishedName(TemporaryPath()); }

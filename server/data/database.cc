@@ -135,6 +135,20 @@ absl::Status Database::Transact(absl::FunctionRef<absl::Status()> work) {
   return Run("COMMIT");
 }
 
+absl::Status Database::EmptyLog() {
+  NK_ASSIGN_OR_RETURN(const Row outcome, QueryOne("PRAGMA wal_checkpoint(TRUNCATE)", {}));
+  return outcome.Flag(0) ? Busy("{}: another program is reading it.", path_) : absl::OkStatus();
+}
+
+absl::Status Database::Vacuum() {
+  const std::lock_guard lock(mutex_);
+  // The copy may be larger than the memory.
+  absl::Status status = RunScript("PRAGMA temp_store = FILE; VACUUM");
+  status.Update(RunScript("PRAGMA temp_store = MEMORY"));
+  status.Update(EmptyLog());
+  return status;
+}
+
 absl::Status Database::RunScript(const char* sql) {
   return sqlite3_exec(handle_, sql, nullptr, nullptr, nullptr) == SQLITE_OK ? absl::OkStatus()
                                                                             : LastError();

@@ -76,6 +76,13 @@ class Database {
   // Commits what `work` does, unless that fails. Does not nest.
   absl::Status Transact(absl::FunctionRef<absl::Status()> work);
 
+  // Leaves no earlier state of a page in the write-ahead log. Another process's read can make it
+  // fail.
+  absl::Status EmptyLog();
+  // Writes the database anew and empties the log. Deleting a row overwrites it, but only this
+  // reaches the copies that SQLite left behind when it moved the row between pages.
+  absl::Status Vacuum();
+
  private:
   explicit Database(std::string path) : path_(std::move(path)) {}
 

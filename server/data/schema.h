@@ -209,7 +209,8 @@ inline constexpr const char* kMigrations[] = {
         site TEXT,  -- What browsers called the server at its last start, as "https://kin.example".
         retention_days INTEGER,
         last_backup TEXT,
-        unswept INTEGER NOT NULL DEFAULT 0  -- Erasures whose traces may still be on the disk.
+        unswept INTEGER NOT NULL DEFAULT 0,  -- Erasures. See server/school/caretaker.h for both.
+        rewrite_due INTEGER NOT NULL DEFAULT 0
       ) STRICT;
       INSERT INTO school DEFAULT VALUES;
 
@@ -219,8 +220,7 @@ inline constexpr const char* kMigrations[] = {
         name TEXT NOT NULL,
         documents INTEGER NOT NULL DEFAULT 0,
         error TEXT,  -- Of the last upload, as is the next.
-        problems TEXT NOT NULL DEFAULT '[]',  -- JSON.
-        erased INTEGER NOT NULL DEFAULT 0  -- The row stays until the archive has been cleared.
+        problems TEXT NOT NULL DEFAULT '[]'  -- JSON.
       ) STRICT;
 
       -- Those that are not yet in the archive.

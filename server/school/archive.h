@@ -5,9 +5,12 @@
 
 #include <absl/functional/function_ref.h>
 
+#include <array>
+#include <atomic>
 #include <cstdint>
 #include <mutex>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -16,6 +19,7 @@
 
 namespace nearkin {
 struct IndexOptions;
+struct NewDocument;
 class Workers;
 }  // namespace nearkin
 
@@ -25,17 +29,17 @@ namespace nearkin::server {
 class Archive {
  public:
   // Under DATA.
-  static constexpr std::string_view kPath = "school/archive";
   static constexpr std::string_view kMeaningsPath = "school/meanings";
 
   explicit Archive(const DataFolder& data) : data_(data), database_(data.database()) {}
 
   static std::string LabelOf(int64_t assignment);
   static std::optional<int64_t> AssignmentOf(std::string_view label);
+  static std::optional<int64_t> LibraryOf(std::string_view label);
   // Whether checks look for leads.
   static bool HasModel();
 
-  std::string path() const { return fmt::format("{}/{}", data_.path(), kPath); }
+  std::string path() const { return fmt::format("{}/{}", data_.path(), DataFolder::kArchivePath); }
   std::string meanings_path() const { return fmt::format("{}/{}", data_.path(), kMeaningsPath); }
 
   // Call it in the transaction that changes what the archive should hold of the assignment.
@@ -45,14 +49,33 @@ class Archive {
   // and does all of archive_work. When it returns, what was removed is in no file of the index.
   absl::Status Update(Observer& observer, absl::FunctionRef<bool()> cancelled);
 
+  // It gives them the library's label, and lets every other use of the archive go first.
+  absl::Status AddToLibrary(int64_t library, std::span<NewDocument> documents,
+                            absl::FunctionRef<bool()> cancelled);
+  absl::StatusOr<uint64_t> CountLibrary(int64_t library) const;
+
+  // The half of Update() that removes, for libraries too. It needs no model, so that an erasure
+  // neither waits for one nor fails with it. Hold the checker still.
+  absl::Status Prune(absl::FunctionRef<bool()> cancelled);
+  // Drops the hashes of what has been removed.
+  absl::Status Compact(absl::FunctionRef<bool()> cancelled);
+  uint64_t BytesOnDisk() const;
+
  private:
+  // How much a use of the archive wants a library's reading to stand back.
+  enum class Claim { kNone, kNextTurn, kAtOnce };
+
+  absl::Status InTurn(Claim claim, absl::FunctionRef<bool()> cancelled,
+                      absl::FunctionRef<absl::Status(Workers&)> work);
+  IndexOptions Options() const;
   absl::Status FollowModel(const IndexOptions& options, Workers& workers, Observer& observer);
   absl::Status Reconcile(int64_t assignment, const IndexOptions& options, Workers& workers,
                          Observer& observer);
 
   const DataFolder& data_;
   Database& database_;
-  std::timed_mutex mutex_;  // Held by Update().
+  std::timed_mutex mutex_;                       // Held by InTurn().
+  std::array<std::atomic<int>, 3> claims_ = {};  // By Claim.
 };
 
 }  // namespace nearkin::server

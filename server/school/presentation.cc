@@ -60,11 +60,21 @@ class Presenter {
     return absl::OkStatus();
   }
 
+  absl::Status NameLibrary(CheckedText& text) {
+    NK_ASSIGN_OR_RETURN(const std::vector<Row> rows,
+                        database_.Query("SELECT name FROM libraries WHERE id = ?",
+                                        {Archive::LibraryOf(text.label).value_or(0)}));
+    const std::string name = rows.empty() ? "A library that has been removed" : rows[0].Text(0);
+    quoted_labels_[fmt::format("with the label \"{}\"", text.label)] = fmt::format("in “{}”", name);
+    text.label = name;
+    return absl::OkStatus();
+  }
+
   absl::Status NameArchived(uint32_t place) {
     CheckedText& text = check_.texts[place];
     TextFacts& facts = shown_.texts[place];
     const std::optional<int64_t> assignment = Archive::AssignmentOf(text.label);
-    if (!assignment) return absl::OkStatus();
+    if (!assignment) return NameLibrary(text);
     NK_ASSIGN_OR_RETURN(
         const std::vector<Row> teachers,
         database_.Query("SELECT u.id, coalesce(display_name, u.name), c.name || ' · ' || a.name "

@@ -1,16 +1,14 @@
 // Makes each essay of an upload a file of its own, so that it can be opened and erased alone.
-#include <fmt/ranges.h>
-
 #include <algorithm>
 
 #include "indexer/input/file_run.h"
 #include "indexer/input/reader.h"
 #include "indexer/input/records/table.h"
-#include "indexer/input/records/table_cell.h"
 #include "indexer/input/streams/limits.h"
 #include "indexer/input/streams/names.h"
 #include "indexer/input/streams/source.h"
 #include "query/essays/check/submissions.h"
+#include "server/tasks/roster_rows.h"
 #include "server/tasks/school_tasks.h"
 #include "server/tasks/work.h"
 
@@ -73,14 +71,12 @@ class Unpacker {
 
   // As plain CSV, so that a student's row can be erased without a parser of spreadsheets.
   absl::Status TakeRoster(const Input& input) {
-    NK_ASSIGN_OR_RETURN(std::vector<TableRow> rows, ReadTable(input));
-    std::string csv = "\uFEFF";
-    for (TableRow& row : rows) {
-      for (std::string& cell : row.cells) cell = QuotedCell(cell, Dialect());
-      csv += fmt::format("{}\r\n", fmt::join(row.cells, ","));
-    }
+    NK_ASSIGN_OR_RETURN(std::vector<TableRow> table, ReadTable(input));
+    RosterRows rows;
+    for (TableRow& row : table) rows.push_back(std::move(row.cells));
     const std::string_view stem = std::string_view(input.name).substr(0, input.name.rfind('.'));
-    return Give({.role = std::string(role::kRoster), .name = fmt::format("{}.csv", stem)}, csv);
+    return Give({.role = std::string(role::kRoster), .name = fmt::format("{}.csv", stem)},
+                JoinRoster(rows));
   }
 
   absl::Status GiveEssay(std::string name, std::string_view bytes, const absl::Status& problem) {

@@ -5,8 +5,10 @@ import json
 import os
 import signal
 import socket
+import sqlite3
 import subprocess
 import time
+from contextlib import closing
 from dataclasses import dataclass
 
 
@@ -114,6 +116,12 @@ class Server:
         self.url, self.setup = announced["url"], announced.get("setup")
         self.port = int(self.url.rpartition(":")[2])
         return self
+
+    def sql(self, statement, *arguments):
+        """For what no request can do, such as making time pass."""
+        path = self.nearkin.folder / self.folder / "server.db"
+        with closing(sqlite3.connect(path)) as database, database:
+            return database.execute(statement, arguments).fetchall()
 
     def connect(self):
         if self.tls:

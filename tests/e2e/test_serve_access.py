@@ -10,6 +10,8 @@ PASSWORD = "ten letters or more"
 FOR_ANYONE = {"sign_in", "front_page", "asset", "get_setup", "look_at_link", "use_link"}
 FOR_ADMINISTRATORS = {
     *("list_users", "add_user", "remove_user", "invite", "reset_user", "change_user"),
+    *("find_students", "erase_students", "get_school", "change_school"),
+    *("add_library", "add_to_library", "remove_library"),
 }
 # Of the others, these change nothing. A read-only token may also end itself.
 READING = {
@@ -18,7 +20,7 @@ READING = {
     *("get_check_report", "get_check_csv", "get_account", "health", "metrics", "openapi"),
     *("list_courses", "get_course", "list_colleagues", "get_student", "get_assignment"),
     *("get_history", "get_original", "get_result", "get_report", "get_table", "get_gradebook"),
-    *("get_review", "sign_out"),
+    *("get_review", "list_libraries", "sign_out"),
 }
 
 
@@ -36,7 +38,7 @@ def test_every_route_refuses_nobody_and_hides_what_is_another_users(server, ada,
     ada("POST", "indexes/news/documents", documents({"private": secret}))
     check = ada.ended(ada("POST", "checks", documents({"a": secret, "b": secret})))
     adas = {"index": "news", "id": "private", "check": check["id"], "user": "ada"}
-    adas |= {"token": ada("GET", "tokens")["tokens"][0]["id"]}
+    adas |= {"token": ada("GET", "tokens")["tokens"][0]["id"], "library": 1}
     work = Assignment(ada, course(ada, "news"))
     result = work.check(("essays", "a.zip", moodle({"Ann Example": secret, "Bo Sample": secret})))
     essay = work.files()[result.row("Ann")["id"]]

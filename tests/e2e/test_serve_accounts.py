@@ -1,19 +1,11 @@
 """How people get into the server, and out of it."""
 
-import sqlite3
 import subprocess
-from contextlib import closing
 
 import pytest
 from served import Client, wait_for
 
 PASSWORD = "ten letters or more"
-
-
-def sql(server, statement, *arguments):
-    path = server.nearkin.folder / server.folder / "server.db"
-    with closing(sqlite3.connect(path)) as database, database:
-        return database.execute(statement, arguments).fetchall()
 
 
 def secret_of(link):
@@ -82,7 +74,7 @@ def test_an_invitation_works_once_expires_and_is_stored_hashed(nearkin, server, 
     lost = head("POST", "invitations", {"name": "ada", "display_name": "Ada Teacher"})["secret"]
     head.error(409, "POST", "invitations", {"name": "ADA"})
     late = head("POST", "users/ada/reset")["secret"]
-    sql(server, "UPDATE account_links SET expires = '2020-01-01T00:00:00Z'")
+    server.sql("UPDATE account_links SET expires = '2020-01-01T00:00:00Z'")
     assert is_dead(server, lost) and is_dead(server, late)
     secret = head("POST", "users/ada/reset")["secret"]
     assert [user["invited"] for user in head("GET", "users")["users"]] == [True, False]
@@ -140,10 +132,9 @@ def test_a_removed_teachers_courses_go_to_the_heir(nearkin, server, head):
         server.user(name)
     for name, teachers in {"own": "ada", "shared": "ada ben", "sample": "ada"}.items():
         insert = "INSERT INTO courses (name, sample, created) VALUES (?, ?, '') RETURNING id"
-        [(course,)] = sql(server, insert, name, name == "sample")
+        [(course,)] = server.sql(insert, name, name == "sample")
         for teacher in teachers.split():
-            sql(
-                server,
+            server.sql(
                 "INSERT INTO teachers SELECT ?, id FROM users WHERE name = ?",
                 course,
                 teacher,
@@ -151,7 +142,7 @@ def test_a_removed_teachers_courses_go_to_the_heir(nearkin, server, head):
 
     def taught():
         query = "SELECT courses.name, users.name FROM courses LEFT JOIN teachers ON course = "
-        return sorted(sql(server, query + "courses.id LEFT JOIN users ON users.id = user"))
+        return sorted(server.sql(query + "courses.id LEFT JOIN users ON users.id = user"))
 
     before = taught()
     assert [user["courses"] for user in head("GET", "users")["users"]] == [2, 1, 0, 0]
@@ -168,9 +159,9 @@ def test_a_removed_teachers_courses_go_to_the_heir(nearkin, server, head):
 
 def test_a_browsers_session_lasts_from_its_last_use(server, head):
     soon = "strftime('%Y-%m-%dT%H:%M:%SZ', 'now', '+{} hours')".format
-    sql(server, f"UPDATE tokens SET expires = {soon(1)}")
+    server.sql(f"UPDATE tokens SET expires = {soon(1)}")
     cookie = {"Cookie": f"nearkin={head.token}"}
     Client(server.start())("GET", "account", headers=cookie)
-    wait_for(lambda: sql(server, f"SELECT 1 FROM tokens WHERE expires > {soon(11)}"))
-    sql(server, f"UPDATE tokens SET expires = {soon(0)}")
+    wait_for(lambda: server.sql(f"SELECT 1 FROM tokens WHERE expires > {soon(11)}"))
+    server.sql(f"UPDATE tokens SET expires = {soon(0)}")
     Client(server.start()).error(401, "GET", "account", headers=cookie)
