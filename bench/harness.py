@@ -21,25 +21,32 @@ Command = Sequence[object]
 class Cost:
     seconds: float
     peak_mib: float
+    processor_seconds: float = 0
 
 
 def run(command: Command, output: Path | None = None, quiet: bool = False) -> Cost:
     """Runs a command once. GNU time reads its memory, since a child of Python starts as large."""
-    with tempfile.NamedTemporaryFile("r") as peak, open(output or os.devnull, "wb") as out:
+    with tempfile.NamedTemporaryFile("r") as usage, open(output or os.devnull, "wb") as out:
         started = time.perf_counter()
-        timed = ["/usr/bin/time", "-f", "%M", "-o", peak.name, *map(str, command)]
+        timed = ["/usr/bin/time", "-f", "%M %U %S", "-o", usage.name, *map(str, command)]
         subprocess.run(timed, stdout=out, stderr=subprocess.DEVNULL if quiet else None, check=True)
-        return Cost(time.perf_counter() - started, int(peak.read()) / 1024)
+        seconds = time.perf_counter() - started
+        peak_kib, user, system = map(float, usage.read().split())
+        return Cost(seconds, peak_kib / 1024, user + system)
 
 
 def measure(command: Command, runs: int = 5, remove: Path | None = None) -> Cost:
-    """The median time and the highest memory. `remove` is a folder to delete before each run."""
+    """The median times and the highest memory. `remove` is a folder to delete before each run."""
     costs = []
     for _ in range(runs):
         if remove:
             shutil.rmtree(remove, ignore_errors=True)
         costs.append(run(command))
-    return Cost(statistics.median(c.seconds for c in costs), max(c.peak_mib for c in costs))
+    return Cost(
+        statistics.median(c.seconds for c in costs),
+        max(c.peak_mib for c in costs),
+        statistics.median(c.processor_seconds for c in costs),
+    )
 
 
 def zstd_seconds(path: Path, runs: int = 5) -> float:

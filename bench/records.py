@@ -75,7 +75,8 @@ def main() -> None:
                 removed = json.loads((out / "summary.json").read_text())["removed"]
                 print(
                     f"{form}, {corpus.stat().st_size / 1e6:.0f} MB, {threads} threads: "
-                    f"{cost.seconds:.2f} s, {cost.peak_mib:.0f} MiB, {removed:,} removed",
+                    f"{cost.seconds:.2f} s, {cost.processor_seconds:.2f} s of processor time, "
+                    f"{cost.peak_mib:.0f} MiB, {removed:,} removed",
                     flush=True,
                 )
 

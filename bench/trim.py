@@ -63,6 +63,7 @@ def main() -> None:
     parser.add_argument("--shapes", nargs="*", choices=SHAPES, default=list(SHAPES))
     parser.add_argument("--threads", type=int, nargs="*", default=[1, 2])
     parser.add_argument("--memory", default="1G")
+    parser.add_argument("--unit", default="sentence")
     arguments = parser.parse_args()
     for name in arguments.shapes:
         with tempfile.TemporaryDirectory() as scratch:
@@ -72,15 +73,16 @@ def main() -> None:
             yardstick = zstd_seconds(corpus, 1)
             for threads in arguments.threads:
                 command = [NEARKIN, "trim", corpus, "-o", out, "--memory", arguments.memory]
-                # One endless word has no sentence to cut.
-                command += ["--threads", threads, *["--unit", "word"] * (name == "one-word")]
+                command += ["--threads", threads, "--unit", arguments.unit]
                 cost = measure(command, 3 if size < 1.1e9 else 1, remove=out)
                 summary = json.loads((out / "summary.json").read_text())
                 print(
                     f"{name}, {size / 1e6:,.0f} MB, {threads} threads: {cost.seconds:.2f} s, "
-                    f"{cost.seconds / size * 1e9:.2f} ns a byte, {cost.seconds / yardstick:.2f} of "
-                    f"zstd's time, {cost.peak_mib:.0f} MiB, "
-                    f"{summary['cut_words'] / summary['words']:.1%} of the words cut"
+                    f"{cost.seconds / yardstick:.2f} of zstd's time, "
+                    f"{cost.processor_seconds / size * 1e9:.1f} ns of processor time a byte, "
+                    f"{cost.peak_mib:.0f} MiB, "
+                    f"{summary['cut_words'] / summary['words']:.1%} of the words cut",
+                    flush=True,
                 )
 
 
