@@ -3,9 +3,19 @@
 #include <algorithm>
 
 #include "query/corpus/jobs/job_options.h"
+#include "service/fields.h"
 #include "service/host.h"
 
 namespace nearkin {
+
+void DeclareScheduler(Fields& fields, std::string* address) {
+  fields
+      .Add("scheduler", address,
+           "Run on the Dask cluster at this address, over a shared file system")
+      .ValueName("ADDRESS")
+      .Excludes("dry_run")
+      .Incidental();
+}
 
 absl::StatusOr<StageRunner> ConnectToCluster(const Host* host, const std::string& scheduler,
                                              std::string_view job, const std::string& request) {

@@ -9,7 +9,10 @@
 
 namespace nearkin {
 
+class Fields;
 struct Host;
+
+void DeclareScheduler(Fields& fields, std::string* address);
 
 // For the driver. Without a `scheduler` it gives no runner, and the tasks run here.
 absl::StatusOr<StageRunner> ConnectToCluster(const Host* host, const std::string& scheduler,

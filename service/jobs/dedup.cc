@@ -8,11 +8,10 @@
 #include "report/dedup_report.h"
 #include "service/field_groups.h"
 #include "service/host.h"
+#include "service/jobs/corpus_run.h"
 #include "service/jobs/model.h"
 #include "service/jobs/trim.h"
-#include "service/record_printer.h"
 #include "service/request_json.h"
-#include "service/version.h"
 
 namespace nearkin {
 namespace {
@@ -66,8 +65,7 @@ DedupOptions OptionsIn(const DedupRequest& request, const JobContext& context) {
         "no benchmark text is removed, since `decontaminate` names no benchmark.");
   }
   options.join.input = request.documents.OptionsIn(context);
-  options.join.description =
-      fmt::format("{} {}", Version(), RequestAsJson(request, Incidentals::kLeaveOut));
+  options.join.description = DescribeRun(request);
   options.render_report = RenderDedupReport;
   if (context.host != nullptr) options.copy_parquet = context.host->copy_parquet;
   return options;
@@ -132,12 +130,7 @@ void DedupRequest::Declare(Fields& fields) {
       .Add("decontaminate_field", &options.benchmark_fields,
            "Their text fields, the question first, if they are not `text_field`")
       .ValueName("NAME");
-  fields
-      .Add("scheduler", &options.scheduler,
-           "Run on the Dask cluster at this address, over a shared file system")
-      .ValueName("ADDRESS")
-      .Excludes("dry_run")
-      .Incidental();
+  DeclareScheduler(fields, &options.scheduler);
   DeclareJoin(fields, &options.join, &documents.options);
   fields.Add("trim", &options.trim, "Then cut the repeated passages, as the next four say");
   DeclareTrimRules(fields, &options.trim_rules);
@@ -147,13 +140,8 @@ void DedupRequest::Declare(Fields& fields) {
 absl::StatusOr<DedupSummary> RunJob(const DedupRequest& request, const JobContext& context) {
   NK_ASSIGN_OR_RETURN(std::vector<Input> inputs, request.documents.ListAll(context));
   DedupOptions options = OptionsIn(request, context);
-  if (request.prints_records()) {
-    NK_ASSIGN_OR_RETURN(options.print, RecordPrinter(context, options.scheduler));
-    options.output.clear();
-  }
-  NK_ASSIGN_OR_RETURN(const StageRunner runner,
-                      ConnectToCluster(context.host, options.scheduler, DedupRequest::kName,
-                                       RequestAsJson(request)));
+  NK_ASSIGN_OR_RETURN(const StageRunner runner, PrepareRun(request, context, options));
+  if (options.print) options.output.clear();
   return Dedup(options, std::move(inputs), context.workers, context.observer, runner);
 }
 
@@ -161,11 +149,9 @@ void WriteJson(const DedupSummary& summary, JsonWriter& json) { AppendLines(summ
 
 absl::StatusOr<DedupSummary> ListDuplicates(const DedupRequest& request, const JobContext& context,
                                             Sink<Verdict> take) {
-  const DedupOptions& asked = request.options;
-  if (asked.trim) return BadRequest("`trim` needs files. In memory, trim the texts that are kept.");
-  if (asked.annotate || asked.overwrite || !asked.scheduler.empty())
-    return BadRequest(
-        "`annotate`, `overwrite` and `scheduler` need files, and an `output` folder.");
+  if (request.options.trim)
+    return BadRequest("`trim` needs files. In memory, trim the texts that are kept.");
+  NK_RETURN_IF_ERROR(CheckNeedsNoFolder(request.options));
   NK_ASSIGN_OR_RETURN(std::vector<Input> inputs, request.documents.ListAll(context));
   return FindDuplicates(OptionsIn(request, context), std::move(inputs), context.workers,
                         context.observer, take);

@@ -6,9 +6,8 @@
 #include "query/corpus/jobs/sources.h"
 #include "report/trim_report.h"
 #include "service/host.h"
-#include "service/record_printer.h"
+#include "service/jobs/corpus_run.h"
 #include "service/request_json.h"
-#include "service/version.h"
 
 namespace nearkin {
 namespace {
@@ -17,8 +16,7 @@ namespace {
 TrimOptions OptionsIn(const TrimRequest& request, const JobContext& context) {
   TrimOptions options = request.options;
   options.job.input = request.documents.OptionsIn(context);
-  options.job.description =
-      fmt::format("{} {}", Version(), RequestAsJson(request, Incidentals::kLeaveOut));
+  options.job.description = DescribeRun(request);
   options.render_report = RenderTrimReport;
   if (context.host != nullptr) options.job.parquet = context.host->copy_parquet;
   return options;
@@ -50,12 +48,7 @@ void TrimRequest::Declare(Fields& fields) {
   DeclareTrimRules(fields, &options.rules);
   fields.Path("reference", &options.job.references,
               "Documents whose passages always come first, and are not written");
-  fields
-      .Add("scheduler", &options.scheduler,
-           "Run on the Dask cluster at this address, over a shared file system")
-      .ValueName("ADDRESS")
-      .Excludes("dry_run")
-      .Incidental();
+  DeclareScheduler(fields, &options.scheduler);
   fields
       .Size("memory", &options.job.memory,
             "The most memory to use, such as 4G; the rest goes to disk")
@@ -66,12 +59,7 @@ void TrimRequest::Declare(Fields& fields) {
 absl::StatusOr<TrimSummary> RunJob(const TrimRequest& request, const JobContext& context) {
   NK_ASSIGN_OR_RETURN(std::vector<Input> inputs, request.documents.ListAll(context));
   TrimOptions options = OptionsIn(request, context);
-  if (request.prints_records()) {
-    NK_ASSIGN_OR_RETURN(options.print, RecordPrinter(context, options.scheduler));
-  }
-  NK_ASSIGN_OR_RETURN(const StageRunner runner,
-                      ConnectToCluster(context.host, request.options.scheduler, TrimRequest::kName,
-                                       RequestAsJson(request)));
+  NK_ASSIGN_OR_RETURN(const StageRunner runner, PrepareRun(request, context, options));
   return TrimCorpus(options, std::move(inputs), context.workers, context.observer, runner);
 }
 
@@ -79,10 +67,7 @@ void WriteJson(const TrimSummary& summary, JsonWriter& json) { AppendLines(summa
 
 absl::StatusOr<TrimSummary> ListTrimmed(const TrimRequest& request, const JobContext& context,
                                         Sink<TrimmedText> take_text, Sink<PassageCut> take_cut) {
-  const TrimOptions& asked = request.options;
-  if (asked.annotate || asked.overwrite || !asked.scheduler.empty())
-    return BadRequest(
-        "`annotate`, `overwrite` and `scheduler` need files, and an `output` folder.");
+  NK_RETURN_IF_ERROR(CheckNeedsNoFolder(request.options));
   NK_ASSIGN_OR_RETURN(std::vector<Input> inputs, request.documents.ListAll(context));
   return TrimTexts(
       OptionsIn(request, context), std::move(inputs), context.workers, context.observer,
