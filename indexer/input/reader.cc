@@ -6,6 +6,16 @@
 
 namespace nearkin {
 
+absl::Status ForEachDocument(std::span<const Input> inputs, const InputOptions& options,
+                             absl::FunctionRef<absl::Status(const Document&)> take) {
+  BlockReader reader(inputs, options);
+  for (Block block;;) {
+    NK_ASSIGN_OR_RETURN(const bool more, reader.Next(block));
+    if (!more) return absl::OkStatus();
+    for (size_t i = 0; i < block.size(); ++i) NK_RETURN_IF_ERROR(take(block.Parse(i)));
+  }
+}
+
 absl::Status ReadBlocks(std::span<const Input> inputs, const InputOptions& options,
                         Workers& workers, Observer& observer,
                         absl::FunctionRef<absl::Status(Block&, int)> work,

@@ -32,6 +32,10 @@ class BlockReader {
   std::unique_ptr<State> state_;
 };
 
+// Gives `take` each document in order on this thread, the unread too, and stops at its first error.
+absl::Status ForEachDocument(std::span<const Input> inputs, const InputOptions& options,
+                             absl::FunctionRef<absl::Status(const Document&)> take);
+
 // Runs `work` on several blocks at once, then `consume` on each in input order, and advances
 // `observer` by stored bytes. The caller begins the stage and reports the documents' problems.
 absl::Status ReadBlocks(std::span<const Input> inputs, const InputOptions& options,

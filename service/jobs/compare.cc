@@ -25,24 +25,18 @@ struct OneText {
 
 absl::StatusOr<OneText> ReadOne(std::string_view path, std::span<const Input> inputs,
                                 const InputOptions& options) {
-  BlockReader reader(inputs, options);
   std::optional<OneText> found;
-  for (Block block;;) {
-    NK_ASSIGN_OR_RETURN(const bool more, reader.Next(block));
-    if (!more) break;
-    for (size_t i = 0; i < block.size(); ++i) {
-      if (found) {
-        return BadRequest("{}: holds more than one document. Use `nearkin check` for several.",
-                          path);
-      }
-      const Document& document = block.Parse(i);
-      if (!document.readable()) return document.problem;
-      found = {std::string(document.id), std::string(document.text), document.problem};
-      if (document.layout == nullptr) continue;
+  NK_RETURN_IF_ERROR(ForEachDocument(inputs, options, [&](const Document& document) {
+    if (found)
+      return BadRequest("{}: holds more than one document. Use `nearkin check` for several.", path);
+    if (!document.readable()) return document.problem;
+    found = {std::string(document.id), std::string(document.text), document.problem};
+    if (document.layout != nullptr) {
       found->recognized = document.layout->recognized;
       found->false_layer = !document.layout->false_layers.empty();
     }
-  }
+    return absl::OkStatus();
+  }));
   if (!found) return BadInput("{}: holds no document. Name a file with text in it.", path);
   return *std::move(found);
 }

@@ -12,18 +12,11 @@ absl::Status ReadGivenTexts(std::string_view field, const std::string& working_f
   input.vector_field.clear();
   for (const std::string& path : paths) {
     NK_ASSIGN_OR_RETURN(const std::vector<Input> inputs, ListInputsFrom(working_folder, {path}));
-    BlockReader reader(inputs, input);
     bool any = false;
-    for (Block block;;) {
-      NK_ASSIGN_OR_RETURN(const bool more, reader.Next(block));
-      if (!more) break;
-      for (size_t i = 0; i < block.size(); ++i) {
-        const Document& document = block.Parse(i);
-        NK_RETURN_IF_ERROR(document.problem);
-        NK_RETURN_IF_ERROR(take(document));
-        any |= !document.text.empty();
-      }
-    }
+    NK_RETURN_IF_ERROR(ForEachDocument(inputs, input, [&](const Document& document) {
+      any |= !document.text.empty();
+      return document.problem.ok() ? take(document) : document.problem;
+    }));
     if (!any)
       return BadRequest("{}: `{}` names this, but it holds no text.", EscapeName(path), field);
   }
