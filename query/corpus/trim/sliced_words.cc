@@ -22,7 +22,9 @@ void WordHashing::Append(const Analyzer& text, Span words, Buffer<uint64_t>& out
 }
 
 std::string_view TakeSlice(std::string_view& text) {
-  const std::string_view slice = text.substr(0, text.find_first_of(" \n", kSliceBytes));
+  // Chinese may have no spaces. These bytes begin U+5000 to U+9FFF, each of which is a word.
+  constexpr std::string_view kBreaks = " \n\xE5\xE6\xE7\xE8\xE9";
+  const std::string_view slice = text.substr(0, text.find_first_of(kBreaks, kSliceBytes));
   text.remove_prefix(slice.size());
   return slice;
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/text/code_points.h"
 #include "core/text/utf8.h"
 
 namespace nearkin {
@@ -15,18 +16,56 @@ constexpr uint32_t kBytesAfter = 12;
 
 bool IsLineEnd(char c) { return c == '\n' || c == '\r'; }
 
-// No language ends a sentence with ASCII other than these.
-bool MayEndSentence(char c) {
-  return c == '.' || c == '!' || c == '?' || IsLineEnd(c) || static_cast<int8_t>(c) < 0;
+// No language ends a sentence with a letter, or with ASCII other than these.
+bool MayEndUnit(UChar32 c) {
+  if (c < 0x80) return c == '.' || c == '!' || c == '?' || c == '\n' || c == '\r';
+  return (U_GET_GC_MASK(c) & (U_GC_L_MASK | U_GC_M_MASK)) == 0;
+}
+
+// The offset of the first character that may end a unit, or the text's size.
+uint32_t FirstPossibleEnd(std::string_view text) {
+  size_t at = 0;
+  for (size_t next = 0; at < text.size() && !MayEndUnit(NextCodePoint(text, next));) at = next;
+  return at;
+}
+
+// That of the last, or 0.
+uint32_t LastPossibleEnd(std::string_view text) {
+  size_t at = text.size();
+  while (at > 0 && !MayEndUnit(PreviousCodePoint(text, at))) {
+  }
+  return at;
 }
 
 }  // namespace
 
+// A sentence may have millions of words, so each step goes by bytes to the next place where a unit
+// may end. It passes at most as many words as bytes, which keeps the search for that word near.
 Span UnitFinder::WholeUnits(std::string_view text, uint32_t word_count, Span repeated) {
   auto [begin, end] = repeated;
-  while (begin > 0 && begin < end && !Begins(text, begin)) ++begin;
-  while (end < word_count && begin < end && !Begins(text, end)) --end;
+  const Span bytes = words_.source(repeated);
+  while (begin > 0 && begin < end && !Begins(text, begin)) {
+    const uint32_t from = words_.source(begin++).begin;
+    if (unit_ == TrimUnit::kWord) continue;
+    const uint32_t ahead = FirstPossibleEnd(text.substr(from, bytes.end - from));
+    begin = FirstWordAfter(from + ahead, {begin, std::min(end, begin + ahead)});
+  }
+  while (end < word_count && begin < end && !Begins(text, end)) {
+    const uint32_t from = words_.source(--end).begin;
+    if (unit_ == TrimUnit::kWord) continue;
+    const uint32_t to = bytes.begin + LastPossibleEnd(text.substr(bytes.begin, from - bytes.begin));
+    end = FirstWordAfter(to, {end - std::min(end - begin, from - to), end});
+  }
   return {begin, end};
+}
+
+uint32_t UnitFinder::FirstWordAfter(uint32_t byte, Span among) {
+  while (among.begin < among.end) {
+    const uint32_t middle = among.begin + among.size() / 2;
+    among = words_.source(middle).begin > byte ? Span{among.begin, middle}
+                                               : Span{middle + 1, among.end};
+  }
+  return among.begin;
 }
 
 bool UnitFinder::Begins(std::string_view text, uint32_t word) {
@@ -41,7 +80,7 @@ bool UnitFinder::Begins(std::string_view text, uint32_t word) {
     case TrimUnit::kSentence:
       break;
   }
-  if (std::ranges::none_of(between, MayEndSentence)) return false;
+  if (FirstPossibleEnd(between) == between.size()) return false;
   return between.find("\n\n") != std::string_view::npos || BeginsSentence(text, gap);
 }
 
@@ -50,8 +89,9 @@ bool UnitFinder::BeginsSentence(std::string_view text, Span gap) {
   uint32_t from = gap.begin - std::min(gap.begin, ends_line ? kBytesBeforeLineEnd : kBytesBefore);
   if (ends_line) from += text.substr(from, gap.begin - from).rfind('\n') + 1;
   while (IsContinuationByte(text[from])) ++from;
+  const std::string_view near = Truncate(text.substr(from), gap.end - from + kBytesAfter);
   if (!splitter_) splitter_.emplace();
-  splitter_->Split(Truncate(text.substr(from), gap.end - from + kBytesAfter), sentences_);
+  if (near != split_) splitter_->Split(split_ = near, sentences_);
   return std::ranges::any_of(sentences_, [&](Span sentence) {
     return from + sentence.end >= gap.begin && from + sentence.end <= gap.end;
   });

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -24,11 +25,14 @@ class UnitFinder {
  private:
   // Whether a unit begins with this word, which is not the first.
   bool Begins(std::string_view text, uint32_t word);
+  // The first of some words that begins after this byte, or else their end.
+  uint32_t FirstWordAfter(uint32_t byte, Span among);
   bool BeginsSentence(std::string_view text, Span gap);
 
   TrimUnit unit_;
   SlicedWords& words_;
   std::optional<SentenceSplitter> splitter_;  // Made on first use, as it loads rules.
+  std::string split_;  // The last text that it split, which in a loop comes again.
   std::vector<Span> sentences_;
 };
 

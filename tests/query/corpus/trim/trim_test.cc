@@ -199,6 +199,11 @@ TEST_F(Trimming, NoCutJoinsTwoWordsInAnyScript) {
 
 TEST_F(Trimming, DocumentsLongerThanASliceAreCutAlike) {
   ExpectExhaustive({Join(Corpus(300, 60, RandomWords(random_, 50)))}, {.words = 20});
+  std::string unspaced;
+  for (const std::string& part :
+       Corpus(400, 40, {"好", "雨\uFE00", "が", "can't", "mир", "7"}, {"", "。", "-"}))
+    unspaced += part;
+  ExpectExhaustive({unspaced}, {.words = 20});
 }
 
 TEST_F(Trimming, CollidingHashesCutNothingWronglyAndMissNothing) {
@@ -302,6 +307,20 @@ TEST_F(Trimming, WhatIsLeftOfSentencesReadsWell) {
       {"Rain fell all day.", ""},
       {"😀 …", "😀 …"}};
   for (const auto& [text, left] : cases) EXPECT_EQ(Left(seen, text, TrimUnit::kSentence), left);
+}
+
+TEST_F(Trimming, ASentenceIsFoundBetweenOthersOfAnyLength) {
+  for (const std::string word : {"again ", "снова ", "½ "}) {
+    for (const size_t count : {1, 2, 9000}) {
+      std::string endless;
+      for (size_t i = 0; i < count; ++i) endless += word;
+      const std::string before = endless + "fell!", after = "Then " + endless;
+      const std::string both = fmt::format("{} Rain all day. {}", before, after);
+      EXPECT_EQ(Left(both, fmt::format("New {}newer", both), TrimUnit::kSentence, 5),
+                fmt::format("New {} {}newer", before, after))
+          << word << count;
+    }
+  }
 }
 
 TEST_F(Trimming, WhatIsLeftOfWordsReadsWell) {
