@@ -139,8 +139,8 @@ struct BlockReader::State {
     if (!input->rows && !options.open_parquet) {
       return BadInput(
           "this nearkin does not read Parquet; the Python package nearkin[parquet] does. In the "
-          "nearkin checkout, "
-          "pip install \".[parquet]\" gives a nearkin command that reads and writes it.");
+          "nearkin checkout, pip install \".[parquet]\" gives a nearkin command that reads and "
+          "writes it.");
     }
     if (!input->rows && (IsStream(*input) || input->bytes))
       return BadInput("Parquet is read only from a file. Name the file.");

@@ -155,7 +155,7 @@ class Opener {
     size_t objects = 0;
     size_t with_text = 0;
     bool first_has_text = false;
-    absl::Status missing;  // The first object's complaint that it lacks the text field.
+    absl::Status missing;  // That the objects lack the text field.
   };
 
   // Reads on until some records have the text field, or many lack it.
@@ -163,6 +163,7 @@ class Opener {
     JsonRecordParser parser;
     RecordBuilder builder;
     for (size_t bytes = kHeadBytes;; bytes *= 16) {
+      const FieldList& without_text = builder.without_text.emplace();
       const std::string_view head = Trim(Head(bytes));
       const char line_end = JsonLineEnd(head);
       const bool all_there = source().exhausted() || source().live();
@@ -185,6 +186,7 @@ class Opener {
         found.first_has_text |= ++found.seen == 1 && has_text;
         if (found.with_text > 0 && 2 * found.objects > found.seen) return found;
       }
+      if (!without_text.empty()) found.missing = without_text.NoTextField(options_.text_fields);
       if (all_there || found.seen == kRecordsToTry || bytes >= kMaxHeadBytes) return found;
     }
   }
@@ -215,9 +217,10 @@ class Opener {
           "this is one JSON object, and not records. Give it to jq -c '.', or jq -c '.NAME[]' for "
           "a list in it. To compare it as it is, give `format=text`.");
     }
-    if (first == "[") {
+    if (first == "[" || (first.starts_with('[') && Trim(first.substr(1)).starts_with('"'))) {
       return BadInput(
-          "this JSON array holds no objects. If it holds texts, convert it with: "
+          "this JSON array holds no objects, and a record is an object. If it holds texts, "
+          "convert it with: "
           "jq -c '.[] | {{text: .}}'");
     }
     return lines.Verdict();

@@ -25,8 +25,7 @@ inline Span SpanIn(std::string_view whole, std::string_view part) {
 // Sorts them, and of those that overlap keeps the first.
 std::vector<Replacement> InOrder(std::vector<Replacement> edits);
 
-// A number that is part of the text is never cut. If two text fields lead to one string, the cuts
-// in the later are ignored, since it repeats the earlier only by being the same.
+// A number that is part of the text is never cut.
 std::vector<Replacement> JsonEdits(std::string_view object, const InputOptions& options,
                                    std::span<const AddedField> added, const RecordChange& change);
 

@@ -12,7 +12,7 @@ void AddCuts(std::string_view object, const InputOptions& options, std::span<con
   std::vector<uint32_t> offsets;
   uint32_t begin = 0;
   uint64_t present = 0;
-  const auto cut = [&](const JsonText& value, size_t) {
+  const auto cut = [&](const JsonText& value, size_t, bool) {
     scratch.Clear();
     const auto size = static_cast<uint32_t>(value.Text(scratch).size());
     if (size == 0) return;

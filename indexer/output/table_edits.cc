@@ -27,8 +27,7 @@ class RowEditor {
   }
 
   void Cut(size_t column, const std::vector<Replacement>& cuts) {
-    // A later field that names the same column changes nothing.
-    if (!written_.try_emplace(column, places_[column]).second || cuts.empty()) return;
+    if (cuts.empty()) return;
     const std::string text = Splice(cells_[column], cuts);
     const bool quoted = table_.dialect.quoting && Trim(places_[column]).starts_with('"');
     if (quoted) places_[column] = Trim(places_[column]);

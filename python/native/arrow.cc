@@ -53,7 +53,7 @@ std::vector<RowBatch::Place> Locate(const ArrowValue& row, const InputOptions& o
   std::vector<RowBatch::Place> places;
   ValueScratch scratch;
   uint64_t present = 0;
-  ForEachText(row, options.text_fields, present, [&](const ArrowValue& value, size_t) {
+  ForEachText(row, options.text_fields, present, [&](const ArrowValue& value, size_t, bool) {
     if (!value.Text(scratch).empty()) places.push_back(strings[value.address()]);
   }).IgnoreError();
   return places;

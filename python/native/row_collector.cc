@@ -14,6 +14,13 @@ void Put(Column& column, size_t row, const Value& value) {
 
 RowCollector::RowCollector(const InputOptions& options) : options_(options) {
   batch_.present = options.id_field.empty() ? kIdPresent : 0;
+  storage_->builder.without_text.emplace();
+}
+
+absl::Status RowCollector::Verdict() const {
+  if (any_fits_) return absl::OkStatus();
+  const FieldList& fields = *storage_->builder.without_text;
+  return fields.empty() ? misfit_ : fields.NoTextField(options_.text_fields);
 }
 
 void RowCollector::AddRow(const absl::Status& status, const Record& record) {

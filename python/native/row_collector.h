@@ -35,7 +35,7 @@ class RowCollector {
   size_t size() const { return batch_.texts.size(); }
   size_t bytes() const { return bytes_; }
   // Fails if there are rows, and each suggests that a field is misnamed.
-  absl::Status Verdict() const { return any_fits_ ? absl::OkStatus() : misfit_; }
+  absl::Status Verdict() const;
   // `owner` keeps alive what the values' texts point into.
   RowBatch Take(std::shared_ptr<const void> owner) &&;
 

@@ -4,6 +4,7 @@
 
 #include "indexer/exchange.h"
 #include "indexer/input/reader.h"
+#include "indexer/input/records/system_prompt.h"
 #include "indexer/vectors.h"
 #include "service/field_groups.h"
 #include "service/index/open_index.h"
@@ -56,6 +57,7 @@ absl::Status RunJob(const AddNewRequest& request, const JobContext& context, Sin
   return ReadDocuments(
       "adding", inputs, options, context.workers, context.observer,
       [&](const Document& document, int slot) {
+        if (options.vector_field.empty()) NK_RETURN_IF_ERROR(CheckNoPrompt(document));
         slots[slot].Add(Import(document, request.label));
         return absl::OkStatus();
       },

@@ -7,6 +7,7 @@ import json
 import lzma
 import os
 import re
+import shlex
 import subprocess
 import zipfile
 import zlib
@@ -22,8 +23,9 @@ def lines(*records):
     return "".join(json.dumps(record) + "\n" for record in records).encode()
 
 
-def chat(name, *turns):
-    return {"id": name, "messages": [{"role": "user", "content": turn} for turn in turns]}
+def chat(name, *turns, system=None):
+    prompt = [{"role": "system", "content": system}] if system else []
+    return {"id": name, "messages": prompt + [{"role": "user", "content": turn} for turn in turns]}
 
 
 def warc(kind, address, block, **headers):
@@ -140,6 +142,78 @@ def test_the_advice_for_a_chat_can_be_pasted_into_a_shell(nearkin, prose):
     assert '--text-field "messages[].content"' in nearkin.error("stats", "a.jsonl")
     nearkin.write("b.jsonl", lines({"$(it's)": prose(9)}))
     assert r"--text-field '$(it'\''s)'" in nearkin.error("stats", "b.jsonl")
+
+
+@pytest.fixture
+def prompted(nearkin, prose):
+    """Only `copy` is a duplicate. `other` has the turns of `0` under another prompt."""
+    prompt, turns = prose(400), [(prose(8), prose(12)) for _ in range(20)]
+    chats = [chat(str(i), *each, system=prompt) for i, each in enumerate(turns)]
+    chats += [
+        chat("copy", *turns[1], "ok", system=prompt),
+        chat("other", *turns[0], system=prose(9)),
+    ]
+    return nearkin.write("chats.jsonl", lines(*chats))
+
+
+@pytest.mark.parametrize(
+    "options",
+    [[], ["--exhaustive"], ["--metric", "cosine"], ["--metric", "containment", "--keep", "first"]],
+)
+def test_a_system_prompt_neither_makes_duplicates_nor_is_ignored(nearkin, prompted, options):
+    nearkin.run("dedup", prompted, "--text-field", "messages[].content", *options, "-o", "out")
+    assert removed(nearkin) == ["copy"]
+
+
+def test_a_filter_leaves_system_prompts_out(nearkin, prompted):
+    nearkin.run("dedup", prompted, "--text-field", "messages[?role!=system].content", "-o", "out")
+    assert removed(nearkin) == ["copy", "other"]
+
+
+def test_a_system_prompt_is_known_in_other_layouts(nearkin, prose):
+    prompt, turns = prose(400), [prose(20), prose(20)]
+    turns.append(turns[0])
+    talks = [[{"from": "system", "value": prompt}, {"from": "gpt", "value": t}] for t in turns]
+    nearkin.write("a.jsonl", lines(*({"conversations": talk} for talk in talks)))
+    nearkin.write("b.jsonl", lines(*({"answer": turn, "system": prompt} for turn in turns)))
+    nearkin.write("c.csv", "system_prompt,answer\n" + "".join(f"{prompt},{t}\n" for t in turns))
+    for name in "a.jsonl", "b.jsonl", "c.csv":
+        assert nearkin.json("dedup", name, *advice(nearkin, name), "--dry-run")[0]["removed"] == 1
+
+
+def advice(nearkin, name):
+    return shlex.split(re.search(r"Give (.*), or whichever", nearkin.error("stats", name))[1])
+
+
+def test_the_advice_keeps_chats_that_differ_only_in_their_calls_of_tools(nearkin, prose):
+    question = prose(9)
+    chats = [chat(name, question) for name in ("none", "Oslo", "Lima")]
+    for each in chats[1:]:
+        call = {"function": {"name": "weather", "arguments": json.dumps({"city": each["id"]})}}
+        each["messages"].append({"role": "assistant", "content": None, "tool_calls": [call]})
+    nearkin.write("a.jsonl", lines(*chats))
+    nearkin.run("dedup", "a.jsonl", *advice(nearkin, "a.jsonl"), "-o", "out")
+    assert removed(nearkin) == []
+
+
+def test_nothing_is_dropped_for_a_prompt_that_it_shares_with_an_index(nearkin, prompted, prose):
+    whole, own = (["--text-field", f"messages[{s}].content"] for s in ("", "?role!=system"))
+    nearkin.run("index", "index", nearkin.write("old.jsonl", lines(chat("old", prose(9)))), *own)
+    for command in (
+        ["dedup", prompted, "--index", "index", "-o", "-"],
+        ["add-new", "index", prompted],
+    ):
+        assert own[1] in nearkin.error(*command, *whole)
+        nearkin.run(*command, *own)
+
+
+def test_a_filter_spares_other_turns_from_trimming(nearkin, prose):
+    prompt, passage, own = prose(60), prose(60), prose(9)
+    nearkin.write("a.jsonl", lines(*(chat(n, passage, own + n, system=prompt) for n in "ab")))
+    done = nearkin.run(
+        "trim", "a.jsonl", "--text-field", "messages[?role!=system].content", "-o", "-"
+    )
+    assert json.loads(done.stdout.splitlines()[1]) == chat("b", "", own + "b", system=prompt)
 
 
 def test_every_command_joins_several_fields(nearkin):
@@ -309,7 +383,8 @@ def test_the_recipe_for_a_crawl(nearkin, prose):
 
 def test_the_recipe_for_chats(nearkin, prose):
     question, one, two, asked = prose(40), prose(40), prose(40), prose(9)
-    chats = [chat("a", question, one), chat("b", question, two), chat("c", question, one)]
+    prompt = prose(900)
+    chats = [chat(n, question, a, system=prompt) for n, a in (("a", one), ("b", two), ("c", one))]
     nearkin.write("chats.jsonl", lines(*chats, chat("d", f"Tell me: {asked}", prose(40))))
     nearkin.write("quiz.jsonl", lines({"question": asked, "choices": [prose(3), prose(3)]}))
     follow(nearkin, "A chat data set")

@@ -43,6 +43,7 @@ void RewriteTwice(const std::string& name, std::string_view start, std::string_v
   const unsigned choice = TakeByte(bytes);
   InputOptions options = {.vector_field = choice & 2 ? "v" : "", .other_fields = (choice & 4) != 0};
   if (choice & 1) options.text_fields = {"m[].c", "m[].c[].text", "a.b[-1]", "text"};
+  if (choice & 8) options.text_fields = {"m[?role!=tool].c", "a.b[1:-1]", "text"};
   size_t before = 0, after = 0;
   Rewrite(name, Rewrite(name, std::string(start).append(bytes), options, before), options, after);
   Require(after >= before, "a record that was read can be read after it is changed");
@@ -50,6 +51,14 @@ void RewriteTwice(const std::string& name, std::string_view start, std::string_v
 
 const FuzzTarget kFields("json_fields", [](std::string_view bytes) {
   RewriteTwice("a.jsonl", "{\"text\":\"\",\"v\":[1]}\n", bytes);
+});
+// The first line is the path.
+const FuzzTarget kPaths("field_paths", [](std::string_view bytes) {
+  const std::string_view path = bytes.substr(0, bytes.find('\n'));
+  if (!IsUtf8(path)) return;
+  size_t readable = 0;
+  Rewrite("a.jsonl", std::string(bytes.substr(path.size())), {.text_fields = {std::string(path)}},
+          readable);
 });
 const FuzzTarget kArray("json_array", [](std::string_view bytes) {
   RewriteTwice("a.json", "[{\"text\":\"\",\"v\":[1]}", bytes);

@@ -4,6 +4,7 @@ import contextlib
 import gzip
 import json
 import os
+import random
 import socket
 import subprocess
 import sys
@@ -124,6 +125,19 @@ def test_trimming_gives_the_output_of_a_local_run(cluster, command, arguments, j
     command.run(*words, "-o", "local", code=1)
     command.run(*words, "-o", "remote", "--scheduler", cluster.scheduler.address, code=1)
     assert (command.folder / "local/cuts.jsonl").stat().st_size > 0
+    assert contents(command.folder / "remote") == contents(command.folder / "local")
+
+
+@pytest.mark.parametrize("measure", [["--vector-field", "v"], ["--metric", "containment"]])
+def test_vectors_and_containment_give_the_output_of_a_local_run(cluster, command, prose, measure):
+    chance = random.Random(1)
+    old = [{"text": prose(60), "v": [chance.gauss(0, 1) for _ in range(16)]} for _ in range(60)]
+    parts = [{"text": r["text"][:160], "v": [2 * x for x in r["v"]]} for r in old[::3]]
+    command.write("a.jsonl", "".join(json.dumps(record) + "\n" for record in old))
+    pq.write_table(pa.Table.from_pylist(parts), command.folder / "b.parquet")
+    words = ["dedup", "a.jsonl", "b.parquet", *measure]
+    assert command.json(*words, "-o", "local")[0]["removed"] == len(parts)
+    command.run(*words, "-o", "remote", "--scheduler", cluster.scheduler.address)
     assert contents(command.folder / "remote") == contents(command.folder / "local")
 
 

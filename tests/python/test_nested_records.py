@@ -46,12 +46,35 @@ def test_dicts_tables_and_files_give_the_same_texts(chats, tmp_path):
         assert (found == nk.signatures(texts)).all()
 
 
+def test_system_prompts_and_filters_hold_in_parquet_and_dicts(chats, prose, tmp_path):
+    prompts = [prose(900)] * 3 + [prose(9)]
+    records = [
+        {"messages": [{"role": "system", "content": prompt}, *chat]}
+        for prompt, chat in zip(prompts, [*chats, chats[1]], strict=True)
+    ]
+    table = pa.Table.from_pylist(records)
+    pq.write_table(table, tmp_path / "a.parquet")
+    for documents in records, table, tmp_path / "a.parquet":
+        assert len(nk.pairs(documents, text_field="messages[].content")) == 1
+        for turns in "?role!=system", "1:":
+            assert len(nk.pairs(documents, text_field=f"messages[{turns}].content")) == 2
+    own = "messages[?role!=system].content"
+    nk.trim(tmp_path / "a.parquet", tmp_path / "out", text_field=own, words=40)
+    kept = pq.read_table(tmp_path / "out/kept/a.parquet").to_pylist()
+    assert [turn and turn["content"] for turn in kept[1]["messages"]] == [
+        prompts[1],
+        "",
+        None,
+        chats[1][2]["content"],
+    ]
+
+
 def test_the_message_shows_the_keyword_to_give(chats, prose, tmp_path):
     pq.write_table(pa.table({"id": [1, 2, 3], "messages": chats}), tmp_path / "a.parquet")
     for options in {}, {"text_field": "messages"}:
         with pytest.raises(ValueError, match=r'text_field="messages\[\].content"'):
             nk.pairs(tmp_path / "a.parquet", **options)
-    records = [{"input": prose(9), "output": prose(9)}]
+    records = [{"input": "", "output": prose(9)}, {"input": prose(9), "output": prose(9)}]
     for documents in records, pa.Table.from_pylist(records):
         with pytest.raises(ValueError, match=r'text_field=\["input", "output"\]'):
             nk.pairs(documents)

@@ -12,13 +12,29 @@ std::string FieldList::Within(const std::string& path, std::string_view name) {
   return fmt::format("{}{}{}", path, path.empty() ? "" : ".", Truncate(name, 60));
 }
 
+FieldList::Field* FieldList::FindOrAdd(std::string_view path) {
+  const auto found = std::ranges::find(fields_, path, &Field::path);
+  if (found != fields_.end()) return &*found;
+  return fields_.size() == kMostFields ? nullptr : &fields_.emplace_back(Field{std::string(path)});
+}
+
 void FieldList::Add(std::string_view path, std::string_view text) {
-  auto field = std::ranges::find(fields_, path, &Field::path);
-  if (field == fields_.end() && fields_.size() == kMostFields) return;
-  if (field == fields_.end()) field = fields_.insert(field, {std::string(path)});
+  Field* const field = FindOrAdd(path);
+  if (field == nullptr || text.empty()) return;
+  field->records = 1;
   field->bytes += text.size();
   field->spaces += std::ranges::count_if(text.substr(0, 1024),
                                          [](unsigned char c) { return c == ' ' || c >= 0xC0; });
+}
+
+void FieldList::Merge(const FieldList& record) {
+  for (const Field& more : record.fields_) {
+    Field* const field = FindOrAdd(more.path);
+    if (field == nullptr) continue;
+    field->bytes += more.bytes;
+    field->spaces += more.spaces;
+    field->records += more.records;
+  }
 }
 
 std::string FieldList::Found() const {
@@ -32,14 +48,17 @@ std::string FieldList::Found() const {
 }
 
 std::string FieldList::Advice() const {
-  constexpr size_t kLeastSpaces = 3, kMostAdvised = 4;
+  constexpr size_t kLeastSpaces = 3;
   const auto longest = std::ranges::max_element(fields_, {}, &Field::bytes);
   if (longest == fields_.end() || longest->bytes == 0) return "";
   std::vector<std::string_view> paths;
   for (const Field& field : fields_) {
-    if (field.spaces >= kLeastSpaces) paths.push_back(field.path);
+    // Two conversations may differ only in their calls of tools.
+    const bool wanted =
+        field.spaces >= kLeastSpaces * field.records || field.path.ends_with(".arguments");
+    if (wanted && field.records > 0) paths.push_back(field.path);
   }
-  if (paths.empty() || paths.size() > kMostAdvised) paths = {longest->path};
+  if (paths.empty()) paths = {longest->path};
   return fmt::format("Give `text_field={}`", fmt::join(paths, "` `text_field="));
 }
 

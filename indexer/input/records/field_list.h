@@ -32,6 +32,10 @@ class FieldList {
     if (inner == 0 && !path.empty()) Add(path, kind == ValueKind::kText ? value.Text(scratch) : "");
   }
 
+  // Adds the fields of one more record, since the first may leave one empty that others fill.
+  void Merge(const FieldList& record);
+  bool empty() const { return fields_.empty(); }
+
   // "Give `text_field=a` `text_field=b`", with the fields that read like prose, or else the longest
   // text. Empty if no field holds text.
   std::string Advice() const;
@@ -46,10 +50,13 @@ class FieldList {
   struct Field {
     std::string path;
     size_t bytes = 0;
-    size_t spaces = 0;  // A character outside ASCII counts too, for scripts without spaces.
+    size_t spaces = 0;   // A character outside ASCII counts too, for scripts without spaces.
+    size_t records = 0;  // That have text in it.
   };
 
   static std::string Within(const std::string& path, std::string_view name);
+  // Null if there is no room for another.
+  Field* FindOrAdd(std::string_view path);
   std::string Found() const;
 
   std::vector<Field> fields_;

@@ -112,13 +112,9 @@ struct DepthCounter : rapidjson::BaseReaderHandler<rapidjson::UTF8<>, DepthCount
   size_t depth = 0;
 };
 
-absl::Status CheckObject(std::string_view json) {
-  // In place, so that a huge record costs one copy.
+absl::Status CheckSyntax(std::string copy) {
   constexpr unsigned kFlags = rapidjson::kParseInsituFlag | rapidjson::kParseNumbersAsStringsFlag |
                               rapidjson::kParseNanAndInfFlag;
-  if (!Trim(json).starts_with('{')) return BadInput("not a JSON object. Fix or remove the record.");
-  std::string copy(json);
-  MaskLoneSurrogates(copy);
   DepthCounter counter;
   rapidjson::InsituStringStream stream(copy.data());
   rapidjson::ParseResult result = rapidjson::Reader().Parse<kFlags>(stream, counter);
@@ -133,6 +129,13 @@ absl::Status CheckObject(std::string_view json) {
   if (result) return absl::OkStatus();
   return BadInput("not valid JSON at byte {}: {} Fix or remove the record.", result.Offset() + 1,
                   rapidjson::GetParseError_En(result.Code()));
+}
+
+absl::Status CheckObject(std::string_view json) {
+  if (!Trim(json).starts_with('{')) return BadInput("not a JSON object. Fix or remove the record.");
+  // A huge record is copied only to tell where its fault is.
+  if (CheckSyntax(WithEmptyStrings(json, /*pad=*/false)).ok()) return absl::OkStatus();
+  return CheckSyntax(WithEmptyStrings(json, /*pad=*/true));
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "indexer/input/records/json_text.h"
 
+#include <absl/strings/ascii.h>
 #include <unicode/utf16.h>
 #include <unicode/utf8.h>
 
@@ -84,6 +85,19 @@ void ForEachPiece(std::string_view string, Take take) {
   }
 }
 
+// Stray bytes and half a surrogate pair pass, since they can be mended.
+bool IsWellFormed(std::string_view string) {
+  uint8_t least = ' ';  // A minimum, since it vectorises and an early exit does not.
+  for (const uint8_t byte : string) least = std::min(least, byte);
+  for (size_t at = 0; (at = string.find('\\', at)) < string.size() - 1; at += 2) {
+    const bool known = string[at + 1] == 'u'
+                           ? std::ranges::all_of(string.substr(at + 2, 4), absl::ascii_isxdigit)
+                           : std::string_view("\"\\/bfnrt").find(string[at + 1]) != string.npos;
+    if (!known) return false;
+  }
+  return least == ' ';
+}
+
 bool IsPlain(std::string_view string) { return string.find('\\') == string.npos && IsUtf8(string); }
 
 }  // namespace
@@ -98,13 +112,13 @@ ValueKind JsonText::kind() const {
 
 void JsonText::ForEachMember(
     absl::FunctionRef<void(std::string_view, const JsonText&)> take) const {
-  std::optional<ValueScratch> scratch;  // Hardly any name needs it.
+  ValueScratch scratch;
   for (size_t at = json_.find('"'); at != json_.npos; at = json_.find('"', at)) {
     const std::string_view name = json_.substr(at, EndOfString(json_, at) - at);
     const size_t colon = json_.find(':', at + name.size());
     if (colon == json_.npos) break;
     at = EndOfValue(json_, colon + 1);
-    take(IsPlain(name) ? name.substr(1, name.size() - 2) : JsonText(name).Name(scratch.emplace()),
+    take(IsPlain(name) ? name.substr(1, name.size() - 2) : JsonText(name).Name(scratch),
          JsonText(json_.substr(colon + 1, at - colon - 1)));
   }
 }
@@ -174,11 +188,15 @@ void JsonText::ToSpelled(std::span<uint32_t> offsets) const {
   std::ranges::fill(offsets, in_json);
 }
 
-void MaskLoneSurrogates(std::string& json) {
-  // Whole pairs need no checking either.
-  for (size_t at = 0; (at = json.find('\\', at)) != json.npos; at += 2) {
-    if (U16_IS_SURROGATE(CodeUnit(std::string_view(json).substr(at)))) json[at + 2] = '0';
+std::string WithEmptyStrings(std::string_view json, bool pad) {
+  std::string out;
+  for (size_t quote; (quote = json.find('"')) != json.npos;) {
+    const std::string_view string = json.substr(quote, EndOfString(json, quote) - quote);
+    if (quote + string.size() == json.size() || !IsWellFormed(string)) break;
+    out.append(json.substr(0, quote)).append("\"\"").append(pad ? string.size() - 2 : 0, ' ');
+    json.remove_prefix(quote + string.size());
   }
+  return out.append(json);
 }
 
 }  // namespace nearkin

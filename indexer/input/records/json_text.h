@@ -38,7 +38,8 @@ class JsonText {
   std::string_view json_;
 };
 
-// Makes a line fit for a parser to check, with no change to its length.
-void MaskLoneSurrogates(std::string& json);
+// What is left for a parser to check: `json` with each well-formed string made empty. With `pad`,
+// spaces keep every other byte in its place.
+std::string WithEmptyStrings(std::string_view json, bool pad);
 
 }  // namespace nearkin

@@ -1,12 +1,13 @@
 // Puts a Record together from the values that a reader finds, and holds what its views need.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "core/base/json_writer.h"
-#include "indexer/input/records/field_path.h"
+#include "indexer/input/records/field_list.h"
 #include "indexer/input/records/record.h"
 
 namespace nearkin {
@@ -21,13 +22,14 @@ class RecordBuilder {
     scratch.stray_bytes = scratch.lone_surrogates = 0;
   }
   // An empty text makes no paragraph.
-  void AddText(std::string_view text, size_t field) {
+  void AddText(std::string_view text, size_t field, bool prompt) {
     if (text.empty()) return;
     const auto begin =
         static_cast<uint32_t>(parts_.empty() ? 0 : parts_.back().span.end + kPartSeparator.size());
     pieces_.push_back(text);
-    parts_.push_back(
-        {{begin, static_cast<uint32_t>(begin + text.size())}, static_cast<uint32_t>(field)});
+    parts_.push_back({{begin, static_cast<uint32_t>(begin + text.size())},
+                      static_cast<uint32_t>(field),
+                      prompt});
   }
   absl::Status EndText(Record& record);
 
@@ -45,6 +47,8 @@ class RecordBuilder {
   void EndOthers(Record& record);
 
   ValueScratch scratch;
+  // If it is set, it gathers the fields of the records that have no text field.
+  std::optional<FieldList> without_text;
 
  private:
   std::vector<std::string_view> pieces_;

@@ -4,6 +4,7 @@
 #include <span>
 
 #include "core/text/analyzer.h"
+#include "indexer/input/records/system_prompt.h"
 #include "indexer/input/streams/names.h"
 #include "indexer/input/streams/source.h"
 
@@ -35,7 +36,8 @@ absl::Status RecordRun::ParseTableRow(std::string_view row, const InputOptions& 
     record.present |= TextPresent(field);
     // Two names that differ in letter case can mean one column.
     if (std::ranges::count(std::span(table.texts).first(field), table.texts[field]) == 0)
-      builder_.AddText(cells_[*table.texts[field]], field);
+      builder_.AddText(cells_[*table.texts[field]], field,
+                       IsPromptField(options.text_fields[field]));
   }
   NK_RETURN_IF_ERROR(builder_.EndText(record));
   if (table.vector) NK_RETURN_IF_ERROR(builder_.SetVector(cells_[*table.vector], options, record));

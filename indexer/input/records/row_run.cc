@@ -62,7 +62,7 @@ absl::Status RowRun::ParseRow(size_t row, const InputOptions& options, Record& r
   for (const TextPart& part : record.parts.empty() ? std::span(&whole, 1) : record.parts) {
     builder_.AddText(Decode(text.substr(part.span.begin, part.span.size()), "UTF-8",
                             builder_.scratch.NewString(), &replaced),
-                     part.field);
+                     part.field, part.prompt);
     all_replaced += replaced;
   }
   NK_RETURN_IF_ERROR(builder_.EndText(record));

@@ -89,9 +89,11 @@ struct Sample {
   FieldList Columns() const {
     FieldList found;
     const auto header = std::ranges::find(rows, Usual().first, &std::vector<std::string>::size);
-    for (auto row = header; row != rows.end() && row - header < 2; ++row) {
+    for (auto row = header; row != rows.end(); ++row) {
+      FieldList cells;
       for (size_t i = 0; i < std::min(header->size(), row->size()); ++i)
-        found.Add((*header)[i], row == header ? "" : (*row)[i]);
+        cells.Add((*header)[i], row == header ? "" : (*row)[i]);
+      found.Merge(cells);
     }
     return found;
   }

@@ -12,6 +12,7 @@
 #include "core/base/hash.h"
 #include "indexer/input/records/field_list.h"
 #include "indexer/input/records/record_builder.h"
+#include "indexer/input/records/system_prompt.h"
 
 namespace nearkin {
 
@@ -33,27 +34,50 @@ absl::Status WrongKind(const Value& value, std::string_view path) {
                     advice);
 }
 
-// A value with a hash of where it stands in its record, for FollowPath().
+inline absl::Status BadStep(std::string_view path) {
+  return BadRequest(
+      "`text_field={}` chooses from a list in a way that is not known. Give [], a place such as "
+      "[0], a range such as [1:], or one comparison such as [?role==user] or [?role!=system].",
+      path);
+}
+
+template <typename Value>
+bool IsPromptTurn(const Value& turn) {
+  bool prompt = false;
+  if (turn.kind() != ValueKind::kObject) return prompt;
+  turn.ForEachMember([&](std::string_view name, const Value& role) {
+    ValueScratch scratch;
+    prompt |=
+        NamesRole(name) && role.kind() == ValueKind::kText && IsPromptRole(role.Text(scratch));
+  });
+  return prompt;
+}
+
+// A value and where it stands in its record, for FollowPath().
 template <typename Value>
 struct PlacedValue {
   ValueKind kind() const { return value.kind(); }
+  std::string_view Text(ValueScratch& scratch) const { return value.Text(scratch); }
   void ForEachMember(auto take) const {
     Random places(place);
     value.ForEachMember([&](std::string_view name, const Value& member) {
-      take(name, PlacedValue{member, places.Next()});
+      take(name, PlacedValue{member, places.Next(), in_prompt});
     });
   }
   void ForEachElement(auto take) const {
     Random places(place);
-    value.ForEachElement([&](const Value& element) { take(PlacedValue{element, places.Next()}); });
+    value.ForEachElement([&](const Value& element) {
+      take(PlacedValue{element, places.Next(), in_prompt || IsPromptTurn(element)});
+    });
   }
 
   Value value;
-  uint64_t place = 0;
+  uint64_t place = 0;  // A hash.
+  bool in_prompt = false;
 };
 
-// Calls take(value, field) for each string or number of the record's text, in order, and sets the
-// text fields' bits in `present`. One that several fields lead to is taken once.
+// Calls take(value, field, prompt) for each string or number of the record's text, in order, and
+// sets the text fields' bits in `present`. One that several fields lead to is taken once.
 template <typename Value, typename Take>
 absl::Status ForEachText(const Value& record, const std::vector<std::string>& fields,
                          uint64_t& present, Take&& take) {
@@ -68,9 +92,11 @@ absl::Status ForEachText(const Value& record, const std::vector<std::string>& fi
       if (end != PathEnd::kBlocked) present |= TextPresent(field);
       if (end == PathEnd::kNothing) return;
       if (end == PathEnd::kValue && text) {
-        if (fields.size() == 1 || taken.insert(found.place).second) take(value, field);
+        if (fields.size() == 1 || taken.insert(found.place).second)
+          take(value, field, found.in_prompt || IsPromptField(path));
         return;
       }
+      if (kind == ValueKind::kList && rest.starts_with('[')) return status.Update(BadStep(path));
       // A chat's content is a string in one message and a list of blocks in the next, and each kind
       // has its own field.
       const std::string_view here = path.substr(0, path.size() - rest.size());
@@ -99,13 +125,17 @@ absl::Status ReadText(const Value& value, const InputOptions& options, RecordBui
                       Record& record) {
   bool any = false;
   builder.BeginText();
-  NK_RETURN_IF_ERROR(
-      ForEachText(value, options.text_fields, record.present, [&](const Value& text, size_t field) {
-        any = true;
-        builder.AddText(text.Text(builder.scratch), field);
-      }));
+  NK_RETURN_IF_ERROR(ForEachText(value, options.text_fields, record.present,
+                                 [&](const Value& text, size_t field, bool prompt) {
+                                   any = true;
+                                   builder.AddText(text.Text(builder.scratch), field, prompt);
+                                 }));
   if (any || !options.vector_field.empty()) return builder.EndText(record);
-  if (record.present <= kIdPresent) return FieldsOf(value).NoTextField(options.text_fields);
+  if (record.present <= kIdPresent) {
+    const FieldList fields = FieldsOf(value);
+    if (builder.without_text) builder.without_text->Merge(fields);
+    return fields.NoTextField(options.text_fields);
+  }
   return BadInput("its \"{}\" is null or not text. Fix or remove the record.",
                   fmt::join(options.text_fields, "\" and \""));
 }

@@ -12,8 +12,9 @@ inline constexpr std::string_view kPartSeparator = "\n\n";
 
 // One string of a record whose text is joined from several.
 struct TextPart {
-  Span span;       // In bytes of the joined text; never empty.
-  uint32_t field;  // Its place in InputOptions::text_fields.
+  Span span;            // In bytes of the joined text; never empty.
+  uint32_t field;       // Its place in InputOptions::text_fields.
+  bool prompt = false;  // Whether it is a conversation's system prompt.
 };
 
 }  // namespace nearkin

@@ -4,6 +4,7 @@
 
 #include "core/base/hash.h"
 #include "core/text/signs.h"
+#include "indexer/input/records/system_prompt.h"
 #include "indexer/rebuild.h"
 #include "query/corpus/dedup/containment.h"
 #include "query/corpus/jobs/output_names.h"
@@ -115,8 +116,11 @@ absl::StatusOr<std::optional<Verdict>> Exclusions::Checker::Check(const Document
     if (auto quote = exclusions_.benchmarks_.FindQuote(document.text, analyzer_, runs_))
       return quote;
   }
-  if (searcher_) return FindInIndex(document, vector);
-  return std::nullopt;
+  if (!searcher_) return std::nullopt;
+  const JoinOptions& join = exclusions_.options_.join;
+  if (!join.identical && join.input.vector_field.empty())
+    NK_RETURN_IF_ERROR(CheckNoPrompt(document));
+  return FindInIndex(document, vector);
 }
 
 absl::StatusOr<std::optional<Verdict>> Exclusions::Checker::FindInIndex(

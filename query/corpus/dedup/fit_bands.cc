@@ -5,6 +5,7 @@
 #include <map>
 
 #include "indexer/input/reader.h"
+#include "query/corpus/dedup/compared.h"
 
 namespace nearkin {
 namespace {
@@ -27,6 +28,7 @@ Sample TakeSample(size_t most_pieces, Family family, double similarity, const Jo
                   const Corpus& corpus, const TemplateShingles& left_out) {
   Shingler shingler(options, left_out);
   std::vector<ShingleSet> sets;
+  std::string turns;
   double bytes = 0;
   double shingles = 0;
   const size_t pieces = std::min(most_pieces, corpus.pieces.size());
@@ -37,7 +39,7 @@ Sample TakeSample(size_t most_pieces, Family family, double similarity, const Jo
     const size_t count = std::min(kSampledFromPiece * most_pieces / pieces, block.size());
     for (size_t j = 0; j < count; ++j) {
       const size_t place = j * block.size() / count;
-      const std::string_view whole = block.Parse(place).text;
+      const std::string_view whole = Compared::Of(block.Parse(place), options, turns).text;
       const std::string_view text = whole.substr(0, whole.find(' ', kMostSampledBytes));
       if (text.empty()) continue;
       sets.emplace_back(shingler.Shingles(text), options.measure.weights);

@@ -69,11 +69,12 @@ void MemberReader::FindCommon(size_t count) {
 }
 
 void MemberReader::Hold(std::string_view encoded, Scratch& scratch, HeldMember& held) const {
+  const Member member = Member::Decode(encoded);
+  held.setting = member.setting;
   if (options_.identical) {
     held.encoded = encoded;
     return;
   }
-  const Member member = Member::Decode(encoded);
   const std::string_view text = member.text;
   held.encoded = encoded.substr(0, encoded.size() - text.size() - member.vector.size());
   if (scratch.sketcher) {
@@ -92,8 +93,8 @@ void MemberReader::Hold(std::string_view encoded, Scratch& scratch, HeldMember& 
 
 double MemberReader::SimilarityOf(const HeldMember& a, const HeldMember& b,
                                   double threshold) const {
-  if (options_.identical)
-    return a.member().text == b.member().text && a.member().file_hash == b.member().file_hash;
+  if (a.setting != b.setting) return 0;
+  if (options_.identical) return a.member().text == b.member().text;
   if (a.vector) {
     if (!options_.exhaustive && !vectors_.filter.Passes(a.vector->sketch, b.vector->sketch))
       return 0;

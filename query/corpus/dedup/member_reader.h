@@ -26,8 +26,9 @@ struct HeldMember {
   Member member() const { return Member::Decode(encoded); }
 
   std::string encoded;  // Without its text, unless that is what is compared.
-  ShingleSet set;       // Its symmetric difference from the shingles that most members have.
-  uint64_t mass = 0;    // Of the whole set.
+  uint64_t setting = 0;
+  ShingleSet set;     // Its symmetric difference from the shingles that most members have.
+  uint64_t mass = 0;  // Of the whole set.
   std::optional<uint64_t> signs;       // Of a short text.
   std::unique_ptr<HeldVector> vector;  // In place of the three above.
 };

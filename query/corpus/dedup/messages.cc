@@ -20,7 +20,7 @@ Provenance ReadProvenance(ByteReader& in) {
 Member Member::Decode(std::string_view bytes) {
   ByteReader in(bytes);
   Member member = {ReadProvenance(in), in.Fixed<bool>()};
-  member.file_hash = in.Varint();
+  member.setting = in.Varint();
   member.vector = in.String();
   member.text = in.rest();
   return member;
@@ -29,7 +29,7 @@ Member Member::Decode(std::string_view bytes) {
 void Member::Encode(std::string& out) const {
   PutProvenance(out, origin);
   PutFixed(out, reference);
-  PutVarint(out, file_hash);
+  PutVarint(out, setting);
   PutString(out, vector);
   out.append(text);
 }

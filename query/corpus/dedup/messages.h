@@ -28,7 +28,7 @@ struct Member {
   Provenance origin;
   bool reference = false;
   std::string_view text;
-  uint64_t file_hash = 0;   // With `identical`: FormattedFileHash().
+  uint64_t setting = 0;     // As in Compared.
   std::string_view vector;  // Its floats, if vectors are compared. They and the text come last.
 };
 

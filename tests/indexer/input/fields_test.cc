@@ -44,6 +44,44 @@ TEST(TextFields, PathsReachIntoObjectsAndArrays) {
   EXPECT_EQ(TextAt({"a.b", "n", "absent"}, json), "dot\n\n1.50");
 }
 
+TEST(TextFields, ARangeIsASliceOfPython) {
+  const std::string json = R"({"q": "Q", "c": ["a", "b", "c"]})";
+  const std::pair<std::string, std::string> cases[] = {
+      {"1:", "bc"},    {":-1", "ab"}, {"-2:", "bc"}, {"1:2", "b"}, {":", "abc"},
+      {"-9:9", "abc"}, {"2:1", ""},   {":0", ""},    {"-2", "b"},  {"-4", ""}};
+  for (const auto& [range, letters] : cases) {
+    std::string text = TextAt({"q", fmt::format("c[{}]", range)}, json);
+    std::erase(text, '\n');
+    EXPECT_EQ(text, "Q" + letters) << range;
+  }
+}
+
+TEST(TextFields, AFilterChoosesTurnsInEachWayOfSpellingIt) {
+  const std::string json =
+      R"({"m": [{"role": "System", "c": "s"}, {"role": "us\u0065r", "c": "u"}, {"c": "none"},)"
+      R"( {"role": 1, "by": {"name": "a b"}, "c": "n"}, null]})";
+  for (const char* filter :
+       {"role==user", "role == 'user'", "(@.role==\"user\")", "@.role==`user`"})
+    EXPECT_EQ(TextAt({fmt::format("m[?{}].c", filter)}, json), "u") << filter;
+  EXPECT_EQ(TextAt({"m[?role!=system].c"}, json), "u\n\nnone\n\nn");
+  EXPECT_EQ(TextAt({"m[?by.name=='a b'].c"}, json), "n");
+  EXPECT_TRUE(Holds(TextAt({"m[?role==tool].c"}, json), "null or not text"));
+  for (const char* step : {"?role", "?role=user", "?role=='user' || role=='tool'", "?role=='",
+                           "?role==user||role==tool", "?==user", "0:2:1", "first"})
+    EXPECT_TRUE(Holds(TextAt({fmt::format("m[{}].c", step)}, json), "[?role==user]")) << step;
+}
+
+TEST(TextFields, TheAdviceHasFieldsThatTheFirstRecordLeavesEmpty) {
+  const auto text = [](const Document& document) { return std::string(document.text); };
+  const std::string json = R"({"a": "1 2 3 4", "b": "", "by": "A B"})"
+                           "\n"
+                           R"({"a": "1 2 3 4", "b": "1 2 3 4", "by": "A B C"})";
+  for (const std::string& message :
+       {Read("a.jsonl", json, {}, text),
+        Read("a.csv", "a,b,by\n1 2 3 4,,A B\n1 2 3 4,1 2 3 4,A B C\n", {}, text)})
+    EXPECT_TRUE(Holds(message, "Give `text_field=a` `text_field=b`,")) << message;
+}
+
 TEST(TextFields, TheQuickReaderAgreesWithTheGeneralOne) {
   const std::string members[] = {R"("text": "t")", R"("text": 1.0)", R"("TEXT": "u")",
                                  R"("id": "i")",   R"("id": -7)",    R"("id": 1.0)",
@@ -75,6 +113,18 @@ TEST(TextFields, TheMessageShowsTheOptionToGive) {
                     "Give `text_field=in` `text_field=out`"));
 }
 
+TEST(JsonRecords, AFaultInAStringIsNamedByItsByte) {
+  const auto text = [](const Document& document) { return std::string(document.text); };
+  const auto read = [&](std::string_view rest) {
+    return Read("a.jsonl", fmt::format(R"({{"a": "\ud800\\\"\/", "text": "{})", rest), {}, text);
+  };
+  EXPECT_EQ(read(R"(\u00e9\t"})"), "é\t");
+  for (const char* rest : {R"(\x"})", R"(\u00e"})", R"(\u"})", "\t\"}"})
+    EXPECT_TRUE(Holds(read(rest), "not valid JSON at byte 32")) << read(rest);
+  for (const char* rest : {"", "}", R"(\"})", "\"", "\"} \"\""})
+    EXPECT_TRUE(Holds(read(rest), "not valid JSON")) << rest;
+}
+
 TEST(VectorField, TakesOnlyWhatCanBeCompared) {
   const InputOptions options = {.vector_field = "e.v", .dimensions = 2};
   const auto numbers = [](const Document& document) {
@@ -102,6 +152,12 @@ TEST(OtherFields, AreValidJsonWithNumbersAsTheyWereSpelled) {
   EXPECT_EQ(Read("a.jsonl", json, {.other_fields = true, .only_fields = {"n"}}, fields),
             R"({"n":1.10})");
   EXPECT_EQ(Read("a.csv", "url,text\nu,t\n", {.other_fields = true}, fields), R"({"url":"u"})");
+}
+
+TEST(JsonArray, OfStringsIsRefusedWithTheCommandThatConvertsIt) {
+  const auto text = [](const Document& document) { return std::string(document.text); };
+  for (const char* json : {R"(["one", "two"])", "[\n \"one\"\n]", "[ \"one\",\n\"two\"]"})
+    EXPECT_TRUE(Holds(Read("a.json", json, {}, text), "jq -c '.[] | {text: .}'")) << json;
 }
 
 TEST(JsonArray, IsRefusedWhereACharacterCanHoldABackslash) {

@@ -2,6 +2,7 @@
 
 #include "core/base/bytes.h"
 #include "core/base/hash.h"
+#include "query/corpus/dedup/compared.h"
 #include "query/corpus/dedup/keep_rank.h"
 #include "query/corpus/dedup/stages/stages.h"
 
@@ -86,6 +87,7 @@ struct Slot {
   std::vector<std::string> embedded;  // For each member, or empty.
   std::vector<std::string> verdicts;
   std::string key;
+  std::string turns;
   std::optional<Shingler> shingler;  // These two are for Plan::largest_first.
   ShingleSet set;
   std::string messages;                         // End to end.
@@ -108,18 +110,18 @@ absl::Status GatherBlock(const DedupJob& job, bool reference, uint64_t piece_fir
       return Busy("{}: it could be read once, but not again. {}", document.file,
                   Message(document.problem));
     }
+    const Compared compared = Compared::Of(document, plan.options.join, slot.turns);
     slot.key.clear();
     PutSortable(slot.key, component);
     NK_RETURN_IF_ERROR(PutRank(slot.key, document, plan.options.keep, reference));
     if (plan.largest_first) {
       if (!slot.shingler) slot.shingler.emplace(plan.options.join, job.left_out());
-      slot.set.Assign(slot.shingler->Shingles(document.text));
+      slot.set.Assign(slot.shingler->Shingles(compared.text));
       PutSortable(slot.key, ~slot.set.mass());
     }
     PutSortable(slot.key, number);
     PutString(slot.messages, slot.key);
-    Member{origin(number, document), reference, document.text,
-           plan.options.join.identical ? FormattedFileHash(document) : 0,
+    Member{origin(number, document), reference, compared.text, compared.setting,
            slot.embedded.empty() ? AsBytes(document.vector) : std::string_view(slot.embedded[i])}
         .Encode(slot.messages);
     slot.ends.emplace_back(kFirstPart + Mix(component) % plan.partitions, slot.messages.size());

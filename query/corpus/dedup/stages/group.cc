@@ -7,8 +7,6 @@
 namespace nearkin {
 namespace {
 
-constexpr size_t kEdgesPerSection = 32 << 10;
-
 // The first record seen with each key. Its size follows the distinct keys, not a hot key's records.
 // With its own prefetching it takes 13 ns a key for 600,000 keys, where absl::flat_hash_map
 // takes 18.

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "core/base/hash.h"
 #include "core/base/sort.h"
 #include "core/vectors/bucket_linker.h"
 #include "core/vectors/sketch_bands.h"
@@ -19,7 +20,6 @@ class EdgeWriter {
       : out_(out), linker_(filter), workers_(workers) {}
 
   absl::Status Add(uint64_t bucket, const SketchedRecord& each) {
-    constexpr size_t kEdgesPerSection = 32 << 10;
     constexpr size_t kBetweenChecks = 4096;
     if (std::exchange(bucket_, bucket) != bucket) linker_.Clear();
     linker_.Add(each.record, each.sketch, [&](uint64_t later, uint64_t earlier) {
@@ -109,7 +109,6 @@ absl::Status LinkThroughDisk(const DedupJob& job, const SketchBand& band, size_t
 }
 
 absl::Status LinkAll(const DedupJob& job, TaskWriter& out) {
-  constexpr size_t kEdgesPerSection = 32 << 10;
   std::vector<Edge> edges;
   std::optional<uint64_t> first;
   NK_RETURN_IF_ERROR(ForEachSketch(job, [&](const SketchedRecord& each) {

@@ -4,7 +4,6 @@
 namespace nearkin {
 
 absl::Status LinkComponents(const DedupJob& job, size_t, const TaskResources& resources) {
-  constexpr size_t kEdgesPerSection = 16 << 10;
   NK_ASSIGN_OR_RETURN(const auto counts, job.Counts());
   NK_ASSIGN_OR_RETURN(TaskWriter out,
                       TaskWriter::Create(job.PathOf(kLinkStage, 0), counts.size() + 1));

@@ -3,6 +3,7 @@
 
 #include "core/base/hash.h"
 #include "core/base/sort.h"
+#include "query/corpus/dedup/compared.h"
 #include "query/corpus/dedup/stages/stages.h"
 
 namespace nearkin {
@@ -41,7 +42,12 @@ class Sketcher {
         continue;
       }
       const size_t before = keys.size();
-      AddKeys(document, vector);
+      const Compared compared = Compared::Of(document, join_, turns_);
+      AddKeys(compared.text, vector);
+      // Only documents of one setting are to collide.
+      if (compared.setting != 0) {
+        for (uint64_t& key : std::span(keys).subspan(before)) key ^= compared.setting;
+      }
       records.push_back({first + i, keys.size() - before});
     }
     counts.keys += keys.size();
@@ -66,22 +72,22 @@ class Sketcher {
   // A model is far quicker on many texts at once.
   absl::Status Embed(Block& block) {
     std::vector<std::string> texts(block.size());
-    for (size_t i = 0; i < block.size(); ++i) texts[i] = block.Parse(i).text;
+    for (size_t i = 0; i < block.size(); ++i)
+      texts[i] = Compared::Of(block.Parse(i), join_, turns_).text;
     embedded_.resize(texts.size() * join_.embedder->dimensions());
     return join_.embedder->Embed(std::vector<std::string_view>(texts.begin(), texts.end()),
                                  embedded_);
   }
 
-  void AddKeys(const Document& document, std::span<const float> vector) {
+  void AddKeys(std::string_view text, std::span<const float> vector) {
     const size_t before = keys.size();
     switch (link_) {
       case Plan::Link::kOneKey:
-        return keys.push_back(
-            join_.identical ? HashBytes(document.text, FormattedFileHash(document)) : 0);
+        return keys.push_back(join_.identical ? HashBytes(text) : 0);
       case Plan::Link::kBands:
-        return Append(keys, bander_.Keys(shingler_.Shingles(document.text)));
+        return Append(keys, bander_.Keys(shingler_.Shingles(text)));
       case Plan::Link::kRareShingles:
-        Append(keys, shingler_.Shingles(document.text));
+        Append(keys, shingler_.Shingles(text));
         return keys.resize(before + SortDistinct(std::span(keys).subspan(before)));
       case Plan::Link::kVectorSketches:
         return vectors_->Add(vector);
@@ -114,6 +120,7 @@ class Sketcher {
   Bander bander_;
   std::optional<VectorSketcher> vectors_;
   std::vector<float> embedded_;
+  std::string turns_;
   std::optional<Exclusions::Checker> checker_;
 };
 

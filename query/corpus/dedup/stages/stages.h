@@ -21,7 +21,6 @@
 
 #include <cstdint>
 
-#include "core/base/hash.h"
 #include "query/corpus/dedup/components.h"
 #include "query/corpus/dedup/dedup_job.h"
 #include "query/corpus/jobs/piece_reader.h"
@@ -55,6 +54,8 @@ inline constexpr size_t kRecordsKey = 2;
 inline constexpr size_t kVectorsKey = 3;
 inline constexpr size_t kFirstPart = 4;
 
+inline constexpr size_t kEdgesPerSection = 32 << 10;
+
 inline constexpr int kRunBits = 20;
 inline constexpr uint64_t kPlaceMask = (uint64_t{1} << kRunBits) - 1;
 
@@ -78,12 +79,6 @@ struct SharedShingle {
 // After sketching: every vector's sketch, in order and numbered within the job.
 absl::Status ForEachSketch(const DedupJob& job,
                            absl::FunctionRef<absl::Status(const SketchedRecord&)> visit);
-
-// The text of a formatted file is only part of it, so two such files are identical only if their
-// bytes are too. 0 for a record or plain text.
-inline uint64_t FormattedFileHash(const Document& document) {
-  return document.layout == nullptr ? 0 : HashBytes(document.raw);
-}
 
 absl::Status SketchPiece(const DedupJob& job, size_t piece, const TaskResources& resources);
 absl::Status CountPartition(const DedupJob& job, size_t partition, const TaskResources& resources);

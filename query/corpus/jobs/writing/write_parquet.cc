@@ -1,5 +1,3 @@
-#include <algorithm>
-
 #include "indexer/input/records/row_run.h"
 #include "indexer/output/format_edits.h"
 #include "query/corpus/jobs/writing/writing.h"
@@ -58,11 +56,8 @@ class RowFates {
                             ? Span{0, static_cast<uint32_t>(document_->text.size())}
                             : document_->parts[i].span;
       const std::vector<Replacement> cuts = CutsWithin(change_.cuts, part);
-      // As in JSON, a number is not cut, and neither is a string that is met again.
-      if (cuts.empty() || places[i].first.empty() ||
-          std::count(places.begin(), places.begin() + i, places[i]) > 0) {
-        continue;
-      }
+      // As in JSON, a number is not cut.
+      if (cuts.empty() || places[i].first.empty()) continue;
       fate_.texts.emplace_back(places[i],
                                Splice(document_->text.substr(part.begin, part.size()), cuts));
     }

@@ -14,10 +14,9 @@ namespace nearkin {
 
 // The keys of a write task's file.
 inline constexpr size_t kLogKey = 0;
-inline constexpr size_t kSetAsideKey = 1;  // Unread records, ready for unreadable/.
-inline constexpr size_t kBrokenOffKey =
-    2;                                 // Anything, if the input must be set aside whole instead.
-inline constexpr size_t kSizeKey = 3;  // fixed64 of the bytes written, if there was no range.
+inline constexpr size_t kSetAsideKey = 1;   // Unread records, ready for unreadable/.
+inline constexpr size_t kBrokenOffKey = 2;  // Anything, if the whole input is to be set aside.
+inline constexpr size_t kSizeKey = 3;       // fixed64 of the bytes written, if there was no range.
 
 // Where a piece's share of a file in kept/ or unreadable/ waits to be joined with the others.
 std::string PartPath(const Job& job, size_t piece, std::string_view folder);
