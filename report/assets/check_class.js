@@ -27,8 +27,10 @@ function distribution() {
 const sameAuthorsSection = () =>
   section("Not compared with each other",
     el("details", { id: "same-authors", open: check.sameAuthors.length <= FEW_AUTHORS },
-      el("summary", {}, `${plural(check.sameAuthors.length, "author")} handed in more than one file. If a line joins different students, name each one's file in a roster.`),
-      el("ul", {}, check.sameAuthors.map(({ members, reason }) => el("li", {}, fileLinks(members), el("span", { class: "muted" }, `: ${reason}.`))))));
+      el("summary", {}, `${plural(check.sameAuthors.length, "author")} handed in more than one file.`),
+      el("ul", {}, check.sameAuthors.map(({ members, reason }) => el("li", {}, fileLinks(members), el("span", { class: "muted" }, `: ${reason}.`))))),
+    el("p", { class: "muted" }, "If a line joins different students, ",
+      mounted.host.authors ? el("a", { href: mounted.host.authors }, "say who wrote what") : "name each one's file in a roster", "."));
 
 const metadataSection = () =>
   section("The same author in files' metadata",
@@ -72,6 +74,6 @@ export function classView() {
     check.sharedMetadata.length > 0 && metadataSection(),
     check.sameAuthors.length > 0 && sameAuthorsSection(),
     topics && topicsSection(topics),
-    section("Settings", settingsTable()),
+    el("section", {}, el("details", { id: "how-checked" }, el("summary", {}, "How this was checked"), settingsTable())),
   ];
 }

@@ -19,6 +19,7 @@
  * @property {string} [prefix] How `location.hash` begins in every view, such as "#checks/7/".
  * @property {Content} [title] Stands in the bar above the class.
  * @property {() => Content} [heading] Stands above the class in place of the bar and the h1. The host then offers Hide names there.
+ * @property {string} [authors] The address at which authors are corrected.
  * @property {(name?: string) => void} [onView] Hears of each view that is drawn, by a name that is no student's. The class has none.
  * @property {(essay: Essay) => Content} [aboutEssay] Stands above an essay.
  * @property {(essay: Essay, source: Text) => Content} [aboutSource] Stands above a source's passages, in a printed case too.

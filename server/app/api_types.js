@@ -65,7 +65,11 @@
  * @typedef {{ kind: "check" | "dismiss" | "undo" | "mark" | "upload", date: string, by: string, result?: number, essay?: string,
  *   source?: string, passage?: string, reason?: string, state?: string | null, note?: string, files?: number }} HistoryEvent
  */
-/** @typedef {{ students: number, files: number, results: number, changed_results: number, archived: number, backups: string }} Erasure */
+/**
+ * `file_names` are the first of the files. `kept` says what may still name the student.
+ * @typedef {{ students: number, files: number, file_names: string[], results: number, changed_results: number, archived: number,
+ *   kept: string, backups: string }} Erasure
+ */
 /**
  * @typedef {Named & { documents: number, state: "waiting" | "reading" | "done" | "failed", progress?: Progress | null,
  *   error?: string | null, problems: string[] }} Library

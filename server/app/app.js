@@ -12,6 +12,7 @@ import { enter, signInAgain } from "./entry.js";
 import { filesPage } from "./files.js";
 import { historyPage } from "./history.js";
 import { librariesPage } from "./libraries.js";
+import { watchSession } from "./masthead.js";
 import { watchMenus } from "./menu.js";
 import { resultPage } from "./result.js";
 import { startRouter } from "./router.js";
@@ -29,6 +30,7 @@ guardUploads();
 
 session.account = await enter();
 session.renew = signInAgain;
+watchSession();
 startRouter([
   [/^(?:courses)?$/, coursesPage],
   [/^course\/(\d+)$/, coursePage],

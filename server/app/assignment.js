@@ -66,7 +66,7 @@ export async function assignmentPage(id) {
     draw: () => [
       assignmentHead(assignment, "Results"),
       assignment.state === "failed"
-        ? blank("warning", "The check did not finish", [whyFailed(assignment), " Your files are kept."], checkButton(assignment, "Try again"), files)
+        ? blank("warning", "The check did not finish", [whyFailed(assignment), " Your files are kept. If one is the cause, add a mended one or leave it out."], checkButton(assignment, "Try again"), files)
         : blank("search", "Ready to check", "The essays are here, and have not been checked yet.", checkButton(assignment, "Check now"), files),
     ],
   };

@@ -27,6 +27,10 @@ export class ClassList {
     refill(this.options, students.map((student) => el("option", { value: this.label(student) })));
   }
 
+  async fetch() {
+    this.take(await get(`courses/${this.course}`));
+  }
+
   /** @param {string} name */
   called(name) {
     const wanted = folded(name);
@@ -57,16 +61,22 @@ export class ClassList {
   }
 
   /**
-   * Resolves to whether that made a new student.
+   * Brings `file` up to date, and resolves to whether that made a new student.
    * @param {StoredFile} file
    * @param {string} typed Empty for nobody.
    */
   assign(file, typed) {
     const saving = this.saved.then(async () => {
+      // A check or a colleague may have added the student since the list was fetched.
+      if ("student_name" in this.correction(typed)) await this.fetch();
       const correction = this.correction(typed);
       await request("PATCH", `files/${file.id}`, correction);
-      this.take(await get(`courses/${this.course}`));
-      return "student_name" in correction;
+      const before = new Set(this.students.map(({ id }) => id));
+      await this.fetch();
+      const made = this.students.find(({ id }) => !before.has(id));
+      file.student = made ?? this.students.find(({ id }) => id === correction.student) ?? null;
+      file.corrected = true;
+      return !!made;
     });
     this.saved = saving.catch(() => {});
     return saving;

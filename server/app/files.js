@@ -3,16 +3,16 @@
 import { assignmentLink, resultLink } from "./addresses.js";
 import { get, messageOf } from "./api.js";
 import { assignmentHead, isRunning, stateBanner, titleOf } from "./assignment_head.js";
-import { el, plural, refill } from "./base.js";
+import { el, find, plural, refill } from "./base.js";
 import { visible } from "./check_names.js";
 import { view } from "./check_state.js";
 import { ClassList } from "./class_list.js";
 import { fileMenu, fileTags } from "./file_actions.js";
-import { ask } from "./forms.js";
+import { ask, refuse } from "./forms.js";
 import { guessNames } from "./name_guess.js";
 import { fileName, studentName } from "./names.js";
 import { ROLES } from "./roles.js";
-import { refresh } from "./router.js";
+import { refresh, refreshSoon } from "./router.js";
 import { banner, bdi, blank, button, listing, tell } from "./widgets.js";
 import { collator, day, folded } from "./words.js";
 
@@ -39,12 +39,11 @@ const nameInput = (file, value) =>
  * Enter moves to the next file's field, and leaving a field saves it.
  * @param {StoredFile} file
  * @param {ClassList} classList
- * @param {Map<number, string>} typed What this visit has put in the fields.
  * @param {() => void} onChange
  */
-function studentField(file, classList, typed, onChange) {
-  const input = nameInput(file, typed.get(file.id) ?? (file.student ? classList.label(file.student) : ""));
-  const said = el("span", { class: "said small", role: "status" }, file.corrected && "Corrected");
+function studentField(file, classList, onChange) {
+  const input = nameInput(file, file.student ? classList.label(file.student) : "");
+  const said = el("span", { class: "said small", role: "status" }, file.corrected && "Confirmed");
   input.id = `student-of-${file.id}`;
   let sent = input.value;
   function save() {
@@ -53,10 +52,7 @@ function studentField(file, classList, typed, onChange) {
     sent = name;
     input.ariaInvalid = null;
     refill(said, "Saving…");
-    classList.assign(file, name).then((isNew) => {
-      typed.set(file.id, name);
-      refill(said, isNew ? "✓ New student" : "✓ Saved");
-    }, (error) => {
+    classList.assign(file, name).then((isNew) => refill(said, isNew ? "✓ New student" : "✓ Saved"), (error) => {
       input.ariaInvalid = "true";
       refill(said, el("span", { class: "problem" }, `Not saved. ${messageOf(error)}`));
     });
@@ -105,14 +101,21 @@ function suggestNames({ name, course }, files, classList) {
   });
 }
 
-/** @type {(assignment: Assignment, classList: ClassList, typed: Map<number, string>, onChange: () => void) => HTMLElement} */
-function essaysSection(assignment, classList, typed, onChange) {
+/** @type {(assignment: Assignment, classList: ClassList, onChange: () => void) => HTMLElement} */
+function essaysSection(assignment, classList, onChange) {
   /** @param {StoredFile} file */
   const order = (file) => (view.hideNames ? fileName(file) : file.name);
   const essays = assignment.files.filter(isEssay).sort((a, b) => collator.compare(order(a), order(b)));
-  const nameless = () => essays.filter((file) => !(typed.get(file.id) ?? file.student));
+  const nameless = () => essays.filter((file) => !file.student);
   // Until a check has read a download, its students are not known.
-  const unknown = nameless().filter((file) => file.status).length;
+  const unknown = () => nameless().filter((file) => file.status).length;
+  const tally = el("b");
+  const recount = () => refill(tally, unknown() ? `${plural(unknown(), "file")} without a student. ` : "Every file has a student now. ");
+  function changed() {
+    onChange();
+    classList.saved.then(recount);
+  }
+  recount();
   async function suggest() {
     await classList.saved;
     if (nameless().length) suggestNames(assignment, nameless(), classList);
@@ -122,12 +125,12 @@ function essaysSection(assignment, classList, typed, onChange) {
     el("div", { class: "toolbar" },
       el("div", {}, el("h2", {}, "Essays"), el("p", { class: "muted" }, view.hideNames ? "Turn off Hide names to correct a student."
         : "One student's files are not compared with each other. To correct one, type the name and press Enter."))),
-    unknown > 0 && !view.hideNames && banner("note",
-      [el("b", {}, `${plural(unknown, "file")} came without a student. `), "Each is checked as a different student's, and is missing from the students' pages."],
+    unknown() > 0 && !view.hideNames && banner("note",
+      [tally, "A file without one is checked as a different student's, and is on nobody's page."],
       button("Suggest names", suggest, { id: "suggest" })),
     listing([
       ["File", (file) => fileCell(assignment, file)],
-      ["Student", (file) => (view.hideNames ? (file.student ? studentName(file.student) : "–") : studentField(file, classList, typed, onChange)), "wide"],
+      ["Student", (file) => (view.hideNames ? (file.student ? studentName(file.student) : "–") : studentField(file, classList, changed)), "wide"],
       ["Added", (file) => el("span", { class: "muted date" }, day(file.added))],
       ["Notes", fileTags],
       ["Actions", (file) => fileMenu(assignment, file), "end"],
@@ -153,10 +156,17 @@ export async function filesPage(id) {
   const assignment = await get(`assignments/${id}`);
   const classList = new ClassList(await get(`courses/${assignment.course.id}`));
   const { files } = assignment;
-  const [typed, state] = [new Map(), el("div", { class: "pinned" })];
-  const drawState = () => refill(state, stateBanner(assignment, () => classList.saved));
+  const state = el("div", { class: "pinned" });
+  async function allSaved() {
+    await classList.saved;
+    if (!document.querySelector("[aria-invalid]")) return;
+    find("[aria-invalid]").focus();
+    refuse("This name is not saved yet. Press Enter to try again.");
+  }
+  const drawState = () => refill(state, stateBanner(assignment, allSaved));
   function onChange() {
-    if (assignment.outdated && !isRunning(assignment)) return;
+    // A click on the button may be what ended the typing, so it must stay.
+    if (state.querySelector("button")) return;
     Object.assign(assignment, { outdated: true, state: assignment.result ? "done" : "unchecked" });
     drawState();
   }
@@ -168,7 +178,7 @@ export async function filesPage(id) {
       drawState();
       return [
         assignmentHead(assignment, "Who wrote what"),
-        files.some(isEssay) ? essaysSection(assignment, classList, typed, onChange)
+        files.some(isEssay) ? essaysSection(assignment, classList, onChange)
           : blank("people", "No essays to show", "Once you have added some, you see here whose each was taken to be.",
             el("a", { class: "button", href: assignmentLink(id, "add") }, "Add files")),
         otherSection(assignment, "Prompt, readings, sources and roster", files.filter((file) => inUse(file) && !isEssay(file))),
@@ -176,5 +186,6 @@ export async function filesPage(id) {
         state,
       ];
     },
+    watch: (signal) => isRunning(assignment) && refreshSoon(signal),
   };
 }

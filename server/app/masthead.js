@@ -1,6 +1,6 @@
 // The bar above every page but an essay's, and signing out.
 
-import { request, session } from "./api.js";
+import { ensureSession, request, session } from "./api.js";
 import { el, find, refill } from "./base.js";
 import { toggle, withStorage } from "./check_state.js";
 import { icon } from "./icons.js";
@@ -16,10 +16,19 @@ export function leave() {
   location.reload();
 }
 
+const signOuts = new BroadcastChannel("nearkin:signed-out");
+
+/** On a shared computer, no tab should go on showing essays once the session is over. */
+export function watchSession() {
+  signOuts.addEventListener("message", leave);
+  document.addEventListener("visibilitychange", () => document.hidden || ensureSession().catch(() => {}));
+}
+
 async function signOut() {
   await request("DELETE", "session").catch((error) => {
     if (error.status !== 401) throw error;
   });
+  signOuts.postMessage(null);
   leave();
 }
 

@@ -12,7 +12,7 @@ const MOST_WORDS = 4;
  * @param {string} string
  */
 const wordsOf = (string) =>
-  string.normalize("NFC").replace(/(?<=\p{Ll})(?<!(?<!\p{L})(?:Mc|Mac|De|Di|La|Le))(?=\p{Lu})/gu, " ")
+  string.normalize("NFC").replace(/(?<=\p{Ll})(?<!Mc|Mac|De|Di|La|Le)(?=\p{Lu})/gu, " ")
     .split(/\s/.test(string) ? /[^\p{L}\p{M}'’-]+|-(?!\p{Lu})|(?<!\p{L})-/u : /[^\p{L}\p{M}'’]+/u).filter((word) => /\p{L}/u.test(word));
 
 /**
@@ -20,7 +20,7 @@ const wordsOf = (string) =>
  * @param {string} path
  */
 const stretchesOf = (path) =>
-  path.replace(/\.\w{1,5}$/, "").split("/").filter((part) => !/\.zip$/i.test(part)).reverse().flatMap((part) => part.split(/\s[-–—]\s|[()[\]]/));
+  path.replace(/\.\w{1,5}$/, "").replace(/@[\w.-]+/, "").split("/").filter((part) => !/\.zip$/i.test(part)).reverse().flatMap((part) => part.split(/\s[-–—]\s|[()[\]]/));
 
 /** @param {string} word */
 const capitalised = (word) =>
@@ -58,8 +58,11 @@ export function guessNames(paths, known, title) {
   const titleWords = wordsOf(title).map(folded);
   /** @param {string} word */
   const isNoise = (word) => NOT_NAMES.has(word) || titleWords.includes(word) || (uses.get(word) ?? 0) > Math.max(2, paths.length / 3);
+  /** @param {string} stretch */
+  const lowerCaseWords = (stretch) => wordsOf(stretch).filter((word) => /^\p{Ll}/u.test(word) && !isNoise(folded(word))).length;
   return paths.map((path) => {
-    const names = stretchesOf(path).map((stretch) => nameIn(stretch, isNoise));
+    // A title has words in lower case more often than a name has.
+    const names = stretchesOf(path).sort((a, b) => lowerCaseWords(a) - lowerCaseWords(b)).map((stretch) => nameIn(stretch, isNoise));
     // One word that several files have may be a subject or a first name, and must not make them one student's.
     const name = names.find(({ length }) => length > 1 && length <= MOST_WORDS) ?? names.find((words) => words.length === 1 && uses.get(folded(words[0])) === 1);
     return knownIn(path, known) ?? name?.join(" ") ?? "";

@@ -19,7 +19,7 @@ import { day, isolated, listed, moment } from "./words.js";
  * @param {Result} result
  */
 function forReading(result) {
-  for (const made of [...(result.marks ?? []), ...result.essays.flatMap(({ row }) => row.dismissals)]) made.date &&= moment(made.date);
+  for (const made of [...(result.marks ?? []), ...result.essays.flatMap(({ row }) => row.dismissals)]) made.date &&= day(made.date);
   return result;
 }
 
@@ -70,6 +70,7 @@ export async function resultPage(assignmentId, id) {
   const host = {
     prefix,
     ...(school.newest && decisionHooks(id)),
+    authors: assignmentLink(assignmentId, "files"),
     heading: () => [assignmentHead(assignment, "Results", id), school.newest ? stateBanner(assignment) ?? withoutStudents(assignment, result) : earlier()],
     aboutEssay: () => !school.newest && earlier(),
     aboutSource: (essay, source) => aboutSource(result, essay, source),

@@ -134,11 +134,11 @@ export function replace(address) {
 export const go = (address) => (address === location.hash ? reopen() : void (location.hash = address));
 
 /**
- * Refreshes the page in a moment, unless it has been left or a menu is open.
+ * Refreshes the page in a moment, unless it has been left. It waits while a menu or a field is in use.
  * @param {AbortSignal} signal
  */
 export function refreshSoon(signal) {
-  setTimeout(() => signal.aborted || (document.querySelector(".menu[open]") ? refreshSoon(signal) : refresh()), 1000);
+  setTimeout(() => signal.aborted || (document.querySelector(".menu[open], main input:focus") ? refreshSoon(signal) : refresh()), 1000);
 }
 
 /** @param {[RegExp, Loader][]} pages Each group of a pattern is an id. */
@@ -149,6 +149,7 @@ export function startRouter(pages) {
   drawMasthead();
   addEventListener("hashchange", () => {
     document.querySelectorAll("dialog").forEach((node) => node.matches(".lock") || node.close());
+    refill(find("#news"));
     if (!open.prefix || !location.hash.startsWith(open.prefix)) return reopen();
     visit.abort();
     document.body.classList.remove("loading");

@@ -21,7 +21,7 @@ async function saveRetention(days) {
   const { assignments, essays } = await request("PATCH", "school", { retention_days: days, dry_run: true });
   ask(`Erase assignments after ${plural(days, "day")}?`, {
     content: [
-      el("p", {}, assignments ? [el("b", {}, `${plural(assignments, "assignment")}, with ${plural(essays, "essay")},`), " will be erased now."] : "Nothing is that old yet.",
+      el("p", {}, assignments ? [el("b", {}, `${plural(assignments, "assignment")}, with ${plural(essays, "essay")},`), " will be erased at 3 in the morning, or when the server next starts."] : "Nothing is that old yet.",
         " From then on, each is erased when its time comes, in every teacher's courses and without asking again."),
       assignments > 0 && checkbox("I understand that this cannot be undone", { required: true }),
     ],

@@ -57,7 +57,7 @@ const invite = () =>
 /** @param {User} user */
 const reset = (user) =>
   ask([user.invited ? "A new invitation for " : "Reset the password of ", bdi(user.display_name), "?"], {
-    content: el("p", {}, "You get a link to send them, with which they choose a password. Any earlier link stops working."),
+    content: el("p", {}, "You get a link to send them, with which they choose a password. ", user.invited ? "The earlier link stops working." : "Their present one stops working at once."),
     verb: "Create link",
     submit: () => request("POST", `${pathOf(user)}/reset`),
     then: (link) => showLink(user.display_name, link),

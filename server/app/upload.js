@@ -79,7 +79,8 @@ const outcome = ({ added, replaced, unchanged }) =>
     : `${listed([added && `${plural(added, "file")} added`, replaced && `${plural(replaced, "file")} replaced`, unchanged && `${count(unchanged)} unchanged`].flatMap((part) => part || []))}.`;
 
 /** @type {(assignment: Assignment, draft: Draft, sameName?: string) => Promise<void>} */
-async function send({ id, name, result, folder_per_student: folderPerStudent }, draft, sameName) {
+async function send(assignment, draft, sameName) {
+  const { id, name, result } = assignment;
   const form = new FormData();
   if (sameName) form.append("same_name", sameName);
   for (const { role, path, file } of draft.files) form.append(role, file, path);
@@ -89,7 +90,9 @@ async function send({ id, name, result, folder_per_student: folderPerStudent }, 
   bar.set("Uploading…", 0);
   redraw();
   try {
-    if (draft.folderPerStudent !== folderPerStudent) await request("PATCH", `assignments/${id}`, { folder_per_student: draft.folderPerStudent });
+    if (draft.folderPerStudent !== assignment.folder_per_student) {
+      Object.assign(assignment, await request("PATCH", `assignments/${id}`, { folder_per_student: draft.folderPerStudent }));
+    }
     const answer = await upload(`assignments/${id}/files`, form,
       (share) => (share < 1 ? bar.set(`Uploading: ${Math.floor(100 * share)}%. Keep this tab open.`, share) : bar.set("Unpacking and storing…")), stop.signal);
     drafts.delete(id);
@@ -98,8 +101,9 @@ async function send({ id, name, result, folder_per_student: folderPerStudent }, 
     await replace(assignmentLink(id));
   } catch (error) {
     Object.assign(draft, { sending: null, problem: messageOf(error) });
-    if (isOpen()) redraw();
-    else tell(`The upload to ${isolated(name)} failed. Open Add files there to try again.`);
+    if (!isOpen()) return tell(`The upload to ${isolated(name)} failed. Open Add files there to try again.`);
+    redraw();
+    document.getElementById("send")?.focus();
   }
 }
 
@@ -111,8 +115,8 @@ function askAndSend(assignment, draft) {
   return ask(clashes.length === 1 ? "A file of that name is here already" : `${count(clashes.length)} files of those names are here already`, {
     content: [
       !view.hideNames && el("p", { class: "muted" }, clashes.slice(0, FEW_FILES).map(({ path }) => isolated(visible(path))).join(", "), clashes.length > FEW_FILES && " and more"),
-      checkbox("Replace", { type: "radio", name: "same", value: "replace", required: true }, "It is a new version from the same student. Earlier results keep the old one."),
-      checkbox("Keep both", { type: "radio", name: "same", value: "keep" }, "It is another student's file that happens to have the same name."),
+      checkbox("Replace", { type: "radio", name: "same", value: "replace", required: true }, "The same student's work again. An unchanged file is skipped, and earlier results keep the old version."),
+      checkbox("Keep both", { type: "radio", name: "same", value: "keep" }, "Another student's work that happens to have the same name. The two are compared."),
     ],
     verb: "Continue",
     submit: async ({ same }) => same,
@@ -159,17 +163,18 @@ function sendBar(assignment, draft) {
   const willCheck = assignment.state !== "empty" || files.some(({ role }) => role === "essays");
   const start = () => (files.length ? askAndSend(assignment, draft) : tell("Choose or drop some files first."));
   return el("div", { class: files.length ? "send ready" : "send" },
-    el("div", { role: "alert" }, problem && banner("warning",
+    el("div", { id: "upload-problem", role: "alert" }, problem && banner("warning",
       [el("b", {}, "Not uploaded. "), view.hideNames ? "Turn off Hide names to see why." : problem, " Your files are still chosen."])),
     el("p", { class: "muted" }, files.length ? `${plural(files.length, "file")} chosen` : "Nothing chosen yet"),
-    button(problem ? "Try again" : files.length && !willCheck ? "Upload" : "Upload and check", start, { id: "send", class: files.length > 0 && "primary" }));
+    button(problem ? "Try again" : files.length && !willCheck ? "Upload" : "Upload and check", start, { id: "send", class: files.length > 0 && "primary", "aria-describedby": "upload-problem" }));
 }
 
 /** @type {import("./router.js").Loader} */
 export async function uploadPage(id) {
   /** @type {Assignment} */
   const assignment = await get(`assignments/${id}`);
-  const draft = drafts.get(id) ?? { files: [], folderPerStudent: assignment.folder_per_student, problem: "", sending: null };
+  const draft = drafts.get(id) ?? { files: [], folderPerStudent: false, problem: "", sending: null };
+  if (!draft.files.length) Object.assign(draft, { folderPerStudent: assignment.folder_per_student, problem: "" });
   drafts.set(id, draft);
   return {
     title: titleOf(assignment, "Add files"),

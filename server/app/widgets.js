@@ -118,11 +118,19 @@ export function progressBar(label) {
   return { node: el("div", { class: "progress" }, bar, words), set };
 }
 
+/** @type {Record<string, string>} The engine's stages, in a teacher's words. */
+const STAGES = {
+  "reading": "Reading the files",
+  "searching the index": "Searching the archive and libraries",
+  "aligning": "Comparing passages",
+  "searching by meaning": "Searching the archive for rewritten passages",
+  "comparing by meaning": "Looking for rewritten and translated passages",
+};
+
 /** @type {(progress: Progress) => [doing: string, share?: number]} */
-export function describeProgress({ stage, done, total, unit }) {
-  const doing = stage.replace(/^./, (letter) => letter.toUpperCase());
-  if (!total) return [`${doing}…`];
-  return [unit === "bytes" ? `${doing}…` : `${doing}: ${count(done)} of ${count(total)} ${unit}`, done / total];
+export function describeProgress({ stage, done, total }) {
+  const doing = STAGES[stage] ?? stage.replace(/^./, (letter) => letter.toUpperCase());
+  return total && done < total ? [`${doing}: ${Math.floor((100 * done) / total)}%`, done / total] : [`${doing}…`];
 }
 
 /** @param {string} name */
