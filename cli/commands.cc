@@ -161,7 +161,8 @@ std::vector<Command> Commands() {
             Offer<ShowRequest>({"nearkin show archive essays/1.docx --label 2026"}),
             Offer<InfoRequest>({"nearkin info archive"}),
             Offer<RemoveRequest>({"nearkin remove archive essays/1.docx --label 2026",
-                                  "nearkin remove archive --label 2021 --all"}),
+                                  "nearkin remove archive --label 2021 --all",
+                                  "nearkin remove archive --student 'Ann Lee' --dry-run"}),
             Offer<ExportRequest>({"nearkin export archive > archive.jsonl"}),
             Offer<BackupRequest>(
                 {"nearkin backup archive archive-copy",

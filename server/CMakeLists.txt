@@ -6,8 +6,7 @@ pkg_check_modules(Sqlite REQUIRED IMPORTED_TARGET sqlite3>=3.38)
 nearkin_room(server/http USES indexer/input/streams LINKS PkgConfig::Http absl::strings)
 nearkin_room(server/data USES server/http service
   LINKS PkgConfig::Archive PkgConfig::Sodium PkgConfig::Sqlite absl::strings)
-nearkin_room(server/tasks USES server/data query/essays/stored query/essays/erasure
-  LINKS absl::strings)
+nearkin_room(server/tasks USES server/data query/essays/stored LINKS absl::strings)
 nearkin_room(server/school USES server/tasks LINKS absl::strings)
 nearkin_room(server/api USES server/school LINKS absl::strings)
 nearkin_room(server USES server/api cli)

@@ -10,6 +10,7 @@
 #include "service/jobs/index.h"
 #include "service/jobs/model.h"
 #include "service/jobs/query.h"
+#include "service/jobs/remove.h"
 #include "service/jobs/signatures.h"
 #include "service/jobs/stats.h"
 #include "service/jobs/stored.h"

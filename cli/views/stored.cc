@@ -4,6 +4,7 @@
 
 #include "cli/formatting.h"
 #include "cli/views/views.h"
+#include "service/jobs/remove.h"
 
 namespace nearkin {
 namespace {
@@ -29,6 +30,16 @@ std::string Describe(std::span<const Figure> figures) {
 std::string Describe(const ListedDocument& document, const Display&) {
   return fmt::format("{}{}{}\n", Printable(document.id), document.label.empty() ? "" : "\t",
                      Printable(document.label));
+}
+
+std::string Describe(const RemoveResult& result, const Display&) {
+  if (!result.documents) return Describe(Figures{{"removed", result.removed}});
+  std::string text;
+  for (const auto& [id, label, author] : *result.documents)
+    text += fmt::format("{}\t{}\t{}\n", Printable(id), Printable(label), Printable(author));
+  return text + fmt::format("{} {}.\n",
+                            result.removed > 0 ? "Removed" : "A dry run. It would remove",
+                            Plural(result.documents->size(), "document"));
 }
 
 // Redirected to a file, the text is exactly as stored.

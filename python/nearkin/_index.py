@@ -245,6 +245,18 @@ class Index(_Adder):
         several: Any = [ids] if one else ids
         return self._native.remove(utf8(label), [_id(id) for id in several], erase_later)
 
+    def remove_student(
+        self, student: Id, *, label: str | None = None, dry_run: bool = False
+    ) -> list[dict[str, str]]:
+        """Erases the essays that `check` added for a student, given by name or id.
+
+        Returns the `id`, `label` and `author` of each. It raises if nobody fits, or two namesakes.
+        """
+        self._native.commit()
+        given = {"folder": self.path, "student": str(student), "label": label, "dry_run": dry_run}
+        erased: list[dict[str, str]] = _native.run("remove", given, None)[0]["documents"]
+        return erased
+
     def query(
         self, text: str | Vector, *, where: Where = None, **options: Unpack[QueryOptions]
     ) -> list[Match]:

@@ -9,8 +9,8 @@
 #include "service/index/open_index.h"
 #include "service/jobs/index.h"
 #include "service/jobs/query.h"
+#include "service/jobs/remove.h"
 #include "service/jobs/stored.h"
-#include "service/jobs/upkeep.h"
 #include "service/request_json.h"
 
 namespace nearkin::server {
@@ -202,7 +202,7 @@ absl::Status Delete(Call& call, ChangeOptions& options) {
       [label, call = call.shared_from_this()](const absl::StatusOr<Written>& written) {
         if (!written.ok()) return call->Fail(written.status());
         if (written->removed == 0) return call->Fail(NoSuch(*call, *label));
-        call->Reply(RemoveResult{written->removed}.figures()).IgnoreError();
+        call->Reply(Figures{{"removed", written->removed}}).IgnoreError();
       });
   return absl::OkStatus();
 }
@@ -213,8 +213,9 @@ absl::Status Remove(Call& call, RemoveRequest& request) {
   workers.set_interrupt([&] { return call.app.out_of_time.load(); });
   TaskReport report;
   NK_ASSIGN_OR_RETURN(const RemoveResult result, RunJob(request, {workers, report}));
-  return call.Reply(
-      fmt::format("{{\"removed\":{},\"problems\":{}}}", result.removed, report.Problems()));
+  JsonWriter json;
+  WriteRemovalFields(result, json.BeginObject());
+  return call.Reply(json.Key("problems").Raw(report.Problems()).EndObject().text());
 }
 
 struct PageOptions {

@@ -116,7 +116,7 @@ class Planner {
     if (file.student != 0 || file.corrected || file.role == role::kTemplate) return false;
     const Author& author = file.by_name.author;
     if (author.ids.empty() || file.by_name.loose_fit) return names.OnlyTheyAreNamedIn(file.name);
-    return names.HasId(author.ids.front()) || names.IsName(author.name);
+    return names.IsOneOfThem(author);
   }
 
   void PlanFiles(const std::vector<HeldFile>& files, const ErasedNames& names) {

@@ -7,25 +7,6 @@
 
 namespace nearkin {
 
-void RemoveRequest::Declare(Fields& fields) {
-  DeclareIndexFolder(fields, &folder);
-  fields.Add("ids", &ids, "Ids, as `list` shows them").Argument("ID");
-  fields.Add("label", &label, "The documents' label");
-  fields.Add("all", &all, "Remove every document with that label").Excludes("ids");
-}
-
-absl::StatusOr<RemoveResult> RunJob(const RemoveRequest& request, const JobContext& context) {
-  const auto& [folder, ids, label, all] = request;
-  // A list of ids that came out empty in a script must not erase a whole label.
-  if (all ? !label : ids.empty())
-    return BadRequest("name the ids to remove, or give `label` and `all` for a whole label.");
-  NK_ASSIGN_OR_RETURN(
-      const uint64_t removed,
-      all ? RemoveLabel({folder}, *label, context.workers, context.observer)
-          : RemoveDocuments({folder}, label.value_or(""), ids, context.workers, context.observer));
-  return RemoveResult{removed};
-}
-
 void VerifyRequest::Declare(Fields& fields) {
   DeclareIndexFolder(fields, &folder);
   fields.Add("repair", &repair, "Rebuild the tables from the stored texts");

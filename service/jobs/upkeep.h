@@ -1,10 +1,9 @@
-// Jobs that change or check an index as a whole: remove, verify, compact and retune.
+// Jobs that change or check an index as a whole: verify, compact and retune.
 #pragma once
 
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "indexer/parameters.h"
 #include "service/figures.h"
@@ -12,23 +11,6 @@
 #include "service/jobs/stored.h"
 
 namespace nearkin {
-
-struct RemoveRequest {
-  static constexpr std::string_view kName = "remove";
-  static constexpr std::string_view kPurpose = "Erase documents from an index";
-  void Declare(Fields& fields);
-
-  std::string folder;
-  std::vector<std::string> ids;
-  std::optional<std::string> label;
-  bool all = false;
-};
-struct RemoveResult {
-  Figures figures() const { return {{"removed", removed}}; }
-
-  uint64_t removed = 0;
-};
-absl::StatusOr<RemoveResult> RunJob(const RemoveRequest& request, const JobContext& context);
 
 struct VerifyRequest {
   static constexpr std::string_view kName = "verify";

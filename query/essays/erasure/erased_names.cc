@@ -35,21 +35,6 @@ std::vector<std::string> Turns(std::span<const NameToken> tokens) {
   return turns;
 }
 
-// As a roster's ids are folded. A spreadsheet drops leading zeros, and a data frame adds ".0".
-std::string CodeOf(std::string_view cell) {
-  if (cell.ends_with(".0") || cell.ends_with(",0")) cell.remove_suffix(2);
-  std::string code;
-  for (const NameToken& token : NameTokens(cell.substr(0, cell.find('@')))) code += token.key;
-  return code.erase(0, code.find_first_not_of('0'));
-}
-
-// Empty unless a system or a roster numbers them so.
-std::string CodeInId(std::string_view id) {
-  if (id.starts_with("folder:") || id.starts_with("student:") || id.find(":#") != id.npos)
-    return "";
-  return CodeOf(id.substr(id.rfind(':') + 1));
-}
-
 bool IsTelling(std::string_view code) {
   const bool year = code.size() == 4 && code >= "1900" && code <= "2099";
   return code.size() >= kShortestId && !year;
@@ -73,6 +58,20 @@ void ReplaceFileName(std::string_view name, std::string& text) {
 }
 
 }  // namespace
+
+std::string CodeOf(std::string_view cell) {
+  // A spreadsheet drops leading zeros, and a data frame adds ".0".
+  if (cell.ends_with(".0") || cell.ends_with(",0")) cell.remove_suffix(2);
+  std::string code;
+  for (const NameToken& token : NameTokens(cell.substr(0, cell.find('@')))) code += token.key;
+  return code.erase(0, code.find_first_not_of('0'));
+}
+
+std::string CodeInId(std::string_view id) {
+  if (id.starts_with("folder:") || id.starts_with("student:") || id.find(":#") != id.npos)
+    return "";
+  return CodeOf(id.substr(id.rfind(':') + 1));
+}
 
 std::vector<std::string> PeopleIn(std::string_view name) {
   return absl::StrSplit(std::string(name), " & ");
@@ -175,6 +174,19 @@ bool ErasedNames::IsName(std::string_view text) const {
   });
 }
 
+bool ErasedNames::IsOneOfThem(const Author& author) const {
+  if (std::ranges::any_of(author.ids, [&](const std::string& id) { return ids_.contains(id); }))
+    return true;
+  const auto same_system = [](const std::string& one, const std::string& other) {
+    return other.starts_with(one.substr(0, one.find(':') + 1));
+  };
+  const bool numbered_apart =
+      std::ranges::find_first_of(author.lasting_ids, ids_, same_system) != author.lasting_ids.end();
+  const bool one_person =
+      !author.names.empty() || !author.lasting_ids.empty();  // And no "Participant".
+  return IsName(author.name) && one_person && author.namesakes.empty() && !numbered_apart;
+}
+
 bool ErasedNames::OnlyTheyAreNamedIn(std::string_view path) const {
   bool named = false;
   for (const auto& [span, spelling] : Find(path)) {
@@ -212,7 +224,7 @@ Author ErasedNames::Without(Author author) const {
   std::erase_if(people, [&](const std::string& person) { return IsName(person); });
   author.name = people.empty() ? std::string(kGap) : fmt::format("{}", fmt::join(people, " & "));
   const auto is_theirs = [&](const std::string& entry) {
-    return HasId(entry) || std::ranges::any_of(Find(entry), [](const Found& one) {
+    return ids_.contains(entry) || std::ranges::any_of(Find(entry), [](const Found& one) {
              return !one.spelling.stays && one.spelling.kind == Kind::kFullName;
            });
   };

@@ -16,6 +16,10 @@ namespace nearkin {
 
 // "Ann Lee & Bo Wu" is two.
 std::vector<std::string> PeopleIn(std::string_view name);
+// A student's id as a roster's cells are compared: "007@school.example" is "7".
+std::string CodeOf(std::string_view cell);
+// The same for one of Author::ids. Empty unless a system or a roster numbers them so.
+std::string CodeInId(std::string_view id);
 
 // A name is known in any order, case and spelling that a course system gives it: "Lee, Ann",
 // "ann_lee", "leeann". One that somebody who stays bears too is left alone, as is the "Ann Lee" of
@@ -29,7 +33,8 @@ class ErasedNames {
 
   void AddFileName(std::string name) { file_names_.push_back(std::move(name)); }
 
-  bool HasId(const std::string& id) const { return ids_.contains(id); }
+  // By an id, or else by a name that nothing shows to be a namesake's.
+  bool IsOneOfThem(const Author& author) const;
   // Whether all of `text` is one of the names.
   bool IsName(std::string_view text) const;
   // Whether it has a given and a family name, or a student number, of theirs and of nobody else's.
