@@ -277,11 +277,11 @@ def test_each_query_heeds_its_own_keywords(tmp_path, prose):
 
 def test_a_student_is_removed_by_name(tmp_path):
     essays = {
-        f"{name}_{number}_assignsubmission_file/essay.txt": f"{name} wrote this short essay {number}"
+        f"{name}_{number}_assignsubmission_file/essay.txt": f"{name} wrote essay {number}"
         for number, name in enumerate(["Ann Example", "Bo Sample"], 100)
     }
-    nearkin.check(essays, index=tmp_path / "archive", add=True, label="a")
-    with nearkin.Index(tmp_path / "archive") as index:
+    nk.check(essays, index=tmp_path / "archive", add=True, label="a")
+    with nk.Index(tmp_path / "archive") as index:
         planned = index.remove_student(100, dry_run=True)
         assert [one["author"] for one in planned] == ["Ann Example"] and len(index) == 2
         assert index.remove_student("Example, Ann") == planned and len(index) == 1
