@@ -49,7 +49,8 @@ def main() -> None:
                 print(
                     f"{name}, {size / 1e6:,.0f} MB, {threads} threads: {cost.seconds:.2f} s, "
                     f"{cost.seconds / size * 1e9:.2f} ns a byte, {cost.seconds / yardstick:.2f} of "
-                    f"zstd's time, {cost.peak_mib:.0f} MiB, {removed:,} removed"
+                    f"zstd's time, {cost.processor_seconds:.2f} s of processor time, "
+                    f"{cost.peak_mib:.0f} MiB, {removed:,} removed"
                 )
 
 

@@ -64,10 +64,14 @@ def main() -> None:
     parser.add_argument("--threads", type=int, nargs="*", default=[1, 2])
     parser.add_argument("--memory", default="1G")
     parser.add_argument("--unit", default="sentence")
+    parser.add_argument("--corpus-in", help="a folder such as /dev/shm, to keep it in memory")
     arguments = parser.parse_args()
     for name in arguments.shapes:
-        with tempfile.TemporaryDirectory() as scratch:
-            corpus, out = Path(scratch, "corpus.jsonl"), Path(scratch, "out")
+        with (
+            tempfile.TemporaryDirectory(dir=arguments.corpus_in) as inputs,
+            tempfile.TemporaryDirectory() as scratch,
+        ):
+            corpus, out = Path(inputs, "corpus.jsonl"), Path(scratch, "out")
             SHAPES[name](arguments.source, corpus)
             size = corpus.stat().st_size
             yardstick = zstd_seconds(corpus, 1)
