@@ -38,8 +38,7 @@ absl::Status CheckReadable(const Corpus& corpus, const std::vector<std::string>&
     if (documents == 0) {
       return BadRequest(
           "{}: this `reference` holds no document that can be read. Name the earlier data, or "
-          "leave "
-          "it out.",
+          "leave it out.",
           EscapeName(references[named]));
     }
     begin = end;
