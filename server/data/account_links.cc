@@ -60,7 +60,7 @@ absl::StatusOr<AccountLink> AccountLinks::Reset(const User& user) {
   AccountLink link;
   NK_RETURN_IF_ERROR(database_.Transact([&]() -> absl::Status {
     NK_ASSIGN_OR_RETURN(const User now, accounts_.FindUser(user.name));
-    NK_RETURN_IF_ERROR(accounts_.StorePassword(now, std::nullopt));
+    NK_RETURN_IF_ERROR(accounts_.ShutOut(now));
     NK_ASSIGN_OR_RETURN(
         link, Insert(now.invited() ? AccountLink::kInvitation : AccountLink::kReset, now));
     return absl::OkStatus();

@@ -48,7 +48,7 @@ class AccountLinks {
   // Makes the user too.
   absl::StatusOr<AccountLink> Invite(std::string_view name, std::string_view display_name,
                                      bool administrator);
-  // Ends the user's password and sessions at once, since someone else may have them.
+  // Ends the user's password, sessions and tokens at once, since someone else may have them.
   absl::StatusOr<AccountLink> Reset(const User& user);
 
   // For both, the error is kNotFound if it is wrong, used or expired.

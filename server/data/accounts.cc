@@ -210,9 +210,8 @@ absl::Status Accounts::RemoveUser(const User& user, std::string_view heir) {
   NK_RETURN_IF_ERROR(database_.Transact([&] {
     NK_RETURN_IF_ERROR(RequireAnotherAdministrator(user));
     NK_RETURN_IF_ERROR(HandOverCourses(user, heir));
-    NK_RETURN_IF_ERROR(StorePassword(user, std::nullopt));
-    NK_RETURN_IF_ERROR(database_.Run("UPDATE users SET administrator = 0 WHERE id = ?", {user.id}));
-    return database_.Run("DELETE FROM tokens WHERE user = ?", {user.id});
+    NK_RETURN_IF_ERROR(ShutOut(user));
+    return database_.Run("UPDATE users SET administrator = 0 WHERE id = ?", {user.id});
   }));
   NK_RETURN_IF_ERROR(data_.AdvanceRevision());
   NK_ASSIGN_OR_RETURN(const std::vector<Row> jobs,
@@ -234,6 +233,11 @@ absl::Status Accounts::StorePassword(const User& user, const std::optional<std::
                     {user.id, user.administrator}));
   return database_.Run("DELETE FROM tokens WHERE user = ? AND session AND id != ?",
                        {user.id, spared});
+}
+
+absl::Status Accounts::ShutOut(const User& user) {
+  NK_RETURN_IF_ERROR(StorePassword(user, std::nullopt));
+  return database_.Run("DELETE FROM tokens WHERE user = ?", {user.id});
 }
 
 absl::Status Accounts::SetPassword(const User& user, std::string_view password, int64_t spared) {

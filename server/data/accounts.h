@@ -102,6 +102,7 @@ class Accounts {
   absl::Status StoreDisplayName(User& user, std::string_view display_name);
   absl::Status StorePassword(const User& user, const std::optional<std::string>& hash,
                              int64_t spared = 0);
+  absl::Status ShutOut(const User& user);
   absl::Status RequireAnotherAdministrator(const User& user);
   absl::Status HandOverCourses(const User& user, std::string_view heir);
   absl::StatusOr<Token> InsertToken(const User& user, Token token);

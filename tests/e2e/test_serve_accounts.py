@@ -89,10 +89,13 @@ def test_an_invitation_works_once_expires_and_is_stored_hashed(nearkin, server, 
     ada.error(400, "PATCH", "account", {"display_name": "two\nlines"})
 
 
-def test_a_reset_ends_the_password_and_the_sessions(server, head):
+def test_a_reset_ends_the_password_the_sessions_and_the_tokens(server, head):
     ada = use(server, head("POST", "invitations", {"name": "ada"})["secret"])
+    program = Client(server, ada("POST", "tokens", {})["token"])
+    program("GET", "account")
     secret = head("POST", "users/ada/reset")["secret"]
     ada.error(401, "GET", "account")
+    program.error(401, "GET", "account")
     credentials = {"name": "ada", "password": PASSWORD}
     assert [Client(server).send("POST", "session", credentials).status for _ in range(11)] == [
         *[401] * 10,
