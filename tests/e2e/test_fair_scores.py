@@ -48,6 +48,20 @@ def test_the_teacher_is_told_of_a_set_text_until_it_is_given(nearkin: Any) -> No
     assert b"--readings" not in nearkin.run("check", CLASS / "essays", "--readings", READING).stderr
 
 
+def test_a_small_class_is_told_that_a_short_match_may_be_from_a_set_text(
+    nearkin: Any, prose: Prose
+) -> None:
+    def is_told(students: int, words: int, *options: str) -> bool:
+        shared = prose(words)
+        essays = {str(i): f"{shared * (i < 2)}.\n\n{prose(70)}" for i in range(students)}
+        done = nearkin.run("check", nearkin.write("class.jsonl", essays), *options)
+        return b"too small to show a set text" in done.stderr
+
+    assert is_told(14, 30)
+    assert not is_told(15, 30) and not is_told(14, 60) and not is_told(14, 0)
+    assert not is_told(14, 30, "--readings", nearkin.write("reading.txt", prose(50)))
+
+
 def test_only_shared_sentences_count_and_both_sides_say_which(nearkin: Any, prose: Prose) -> None:
     first, second, own, skipped = (prose(n).capitalize() for n in (30, 30, 8, 8))
     essays = {"a": f"{first}. {own}. {second}.", "b": f"{first}. {skipped}. {second}."}

@@ -95,19 +95,14 @@ class Checker {
   absl::Status ReadTemplates() {
     NK_ASSIGN_OR_RETURN(const std::vector<Input> inputs, ListInputSet(options_.templates));
     Analyzer analyzer(text_);
-    BlockReader reader(inputs, input_);
-    for (Block block;;) {
-      NK_ASSIGN_OR_RETURN(const bool more, reader.Next(block));
-      if (!more) return absl::OkStatus();
-      for (size_t i = 0; i < block.size(); ++i) {
-        const Document& document = block.Parse(i);
-        if (!document.problem.ok()) return At("`template`", document.problem);
-        template_.Add(document.text, analyzer);
-        template_texts_.emplace_back(document.text);
-        if (document.layout != nullptr)
-          std::ranges::copy(document.layout->authors, std::back_inserter(template_authors_));
-      }
-    }
+    return ForEachDocument(inputs, input_, [&](const Document& document) {
+      if (!document.problem.ok()) return At("`template`", document.problem);
+      template_.Add(document.text, analyzer);
+      template_texts_.emplace_back(document.text);
+      if (document.layout != nullptr)
+        std::ranges::copy(document.layout->authors, std::back_inserter(template_authors_));
+      return absl::OkStatus();
+    });
   }
 
   // Returns how many texts it read.
@@ -167,8 +162,28 @@ class Checker {
           "Many students have lines of one text, so a sentence or two that only a pair shares is "
           "shown as common. If you set that text, name it with `readings`; if not, with "
           "`sources`.");
+    } else if (MayHideSetText()) {
+      result_.notes.emplace_back(
+          "This class is too small to show a set text, so a short match between two students may "
+          "be lines that both took from one. If you set a text, name it with `readings`.");
     }
     return absl::OkStatus();
+  }
+
+  // It takes about 15 essays for three to have the same lines of a set text often enough to tell.
+  bool MayHideSetText() const {
+    constexpr size_t kLeastToShowIt = 15;
+    if (readings_read_ > 0 || submissions_.size() >= kLeastToShowIt) return false;
+    const auto is_short = [&](const SourceMatch& match) {
+      const auto is_long = [&](const MatchedPassage& passage) {
+        return static_cast<float>(passage.counted_words) >= options_.model.scoring.long_words;
+      };
+      return match.text < submissions_.size() && match.counted_words > 0 &&
+             std::ranges::none_of(match.passages, is_long);
+    };
+    return std::ranges::any_of(result_.submissions, [&](const Submission& submission) {
+      return std::ranges::any_of(submission.sources, is_short);
+    });
   }
 
   // Moves the outside texts that are named into the result, and renumbers them.
