@@ -1,5 +1,6 @@
 #include "core/sketch/crowds.h"
 
+#include <algorithm>
 #include <array>
 #include <numeric>
 
@@ -63,6 +64,28 @@ void Gather(std::span<const Signature> signatures, int least_agreements,
   rest.resize(kept);
 }
 
+// A document that shared no band with its crowd, or came before it, joins the nearest of the
+// largest.
+void Adopt(std::span<const Signature> signatures, std::span<const uint16_t> rest,
+           std::vector<std::vector<uint16_t>>& crowds) {
+  constexpr size_t kLargest = 128;
+  constexpr int kRareAgreements = 56;  // Unrelated signatures reach it twice in a million times.
+  std::ranges::stable_sort(crowds, std::greater(), &std::vector<uint16_t>::size);
+  std::vector<Signature> leaders;
+  for (size_t i = 0; i < std::min(kLargest, crowds.size()); ++i)
+    leaders.push_back(signatures[crowds[i].front()]);
+  if (leaders.empty()) return;
+  for (const uint16_t document : rest) {
+    const auto agreements = [&](const Signature& leader) {
+      return leader.Agreements(signatures[document]);
+    };
+    const auto nearest = std::ranges::max_element(leaders, {}, agreements);
+    if (agreements(*nearest) >= kRareAgreements)
+      crowds[nearest - leaders.begin()].push_back(document);
+  }
+  for (size_t i = 0; i < leaders.size(); ++i) std::ranges::sort(crowds[i]);
+}
+
 }  // namespace
 
 std::vector<std::vector<uint16_t>> FindCrowds(std::span<const Signature> signatures) {
@@ -72,6 +95,7 @@ std::vector<std::vector<uint16_t>> FindCrowds(std::span<const Signature> signatu
   for (const int least_agreements : kLeastAgreements) {
     if (rest.size() >= kLeastCrowd) Gather(signatures, least_agreements, rest, crowds);
   }
+  Adopt(signatures, rest, crowds);
   return crowds;
 }
 

@@ -1,6 +1,7 @@
 #include "query/search/candidates.h"
 
 #include <algorithm>
+#include <bit>
 #include <limits>
 #include <map>
 #include <utility>
@@ -134,7 +135,14 @@ absl::Status CandidateFinder::FindRecentByPhrases(const PhraseQuery& phrases, ui
 absl::Status CandidateFinder::SiftHits(uint64_t least_hits, Answer& answer) {
   numbers_.clear();
   const DocumentNumber end = index_.next_number();
-  if (hits_.size() > end / 4) {  // Then counting costs less than sorting.
+  if (least_hits == 1 && hits_.size() > end / 1024) {  // Then a bitmap costs less than sorting.
+    seen_.assign(end / 64 + 1, 0);
+    for (const Hit& hit : hits_) seen_[hit.number / 64] |= uint64_t{1} << hit.number % 64;
+    for (size_t word = 0; word < seen_.size(); ++word) {
+      for (uint64_t bits = seen_[word]; bits != 0; bits &= bits - 1)
+        numbers_.push_back(64 * word + std::countr_zero(bits));
+    }
+  } else if (hits_.size() > end / 4) {  // So does counting.
     counts_.assign(end, 0);
     for (const Hit& hit : hits_) ++counts_[hit.number];
     for (DocumentNumber number = 0; number < end; ++number) {

@@ -51,6 +51,7 @@ class CandidateFinder {
   std::vector<uint64_t> keys_;
   std::vector<Hit> hits_;
   std::vector<uint64_t> numbers_;
+  std::vector<uint64_t> seen_;  // A bit for each document.
   std::vector<uint32_t> counts_;
   std::vector<Candidate> candidates_;
 };

@@ -17,12 +17,13 @@ class Ranking {
   Ranking(const SearchPlan& plan, Answer& answer)
       : threshold_(plan.threshold()), top_(plan.request().top), answer_(&answer) {}
 
+  // Whether a document must now beat the worst of the top.
+  bool full() const { return answer_->more; }
   // No document below this similarity is wanted.
-  double bar() const { return answer_->more ? worst().similarity : threshold_; }
+  double bar() const { return full() ? worst().similarity : threshold_; }
   // Whether the document is wanted if its similarity is this high.
   bool Wants(double similarity, DocumentNumber number) const {
-    return similarity > bar() ||
-           (similarity == bar() && (!answer_->more || number < worst().number));
+    return similarity > bar() || (similarity == bar() && (!full() || number < worst().number));
   }
   // Takes the fields as a record stores them.
   void Offer(DocumentNumber number, std::string_view label, std::string_view id,

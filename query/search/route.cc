@@ -102,10 +102,10 @@ bool SearchPlan::MayReach(double similarity, uint64_t query_shingles, uint64_t s
   if (!uses_signatures()) return true;
   const auto a = static_cast<double>(query_shingles);
   const auto b = static_cast<double>(shingles);
-  double shared = similarity * kSlack;
-  if (measure_.metric == Metric::kJaccard) shared *= (a + b) / (1 + similarity);
-  if (measure_.metric == Metric::kCosine) shared *= std::sqrt(a * b);
-  if (measure_.metric == Metric::kContainment) shared *= a;
+  const double least = similarity * kSlack;
+  if (measure_.metric == Metric::kJaccard)
+    return filter_->Passes(agreements, least) && b > 0 && least * std::max(a, b) <= std::min(a, b);
+  const double shared = least * (measure_.metric == Metric::kCosine ? std::sqrt(a * b) : a);
   return b > 0 && shared <= std::min(a, b) &&
          filter_->Passes(agreements, shared / (a + b - shared));
 }

@@ -94,13 +94,14 @@ absl::Status Verifier::VerifyOne(const Candidate& candidate, Task& task) {
   const auto [number, size, agreements] = candidate;
   const ShingleSet& query = task.query;
   Ranking& ranking = task.ranking;
-  if (!ranking.Wants(plan_.uses_signatures() ? SimilarityAt(size, query.size(), size) : 1,
-                     number) ||
-      (ranking.bar() > plan_.threshold() &&
-       !plan_.MayReach(ranking.bar(), query.size(), size, agreements)) ||
-      (plan_.request().skip && plan_.request().skip(number))) {
+  // At the threshold, its size and its signature have passed already.
+  if (ranking.full() &&
+      (!ranking.Wants(plan_.uses_signatures() ? SimilarityAt(size, query.size(), size) : 1,
+                      number) ||
+       !plan_.MayReach(ranking.bar(), query.size(), size, agreements))) {
     return absl::OkStatus();
   }
+  if (plan_.request().skip && plan_.request().skip(number)) return absl::OkStatus();
   if (task.crowded) {
     NK_ASSIGN_OR_RETURN(const uint64_t shared, crowds_.MostShared(number, size));
     if (!ranking.Wants(SimilarityAt(shared, query.size(), size), number)) return absl::OkStatus();
