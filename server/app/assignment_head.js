@@ -30,6 +30,10 @@ export const checkButton = ({ id }, label, saved) =>
     await go(assignmentLink(id));
   }, { id: "check-now", class: "primary" });
 
+export const sampleBanner = () =>
+  banner("note", [el("b", {}, "This is the sample, so try anything. "), "Its students are fictional, and it is kept apart from the school's archive."],
+    el("a", { class: "button", href: "#courses" }, "Go to your courses"));
+
 /** @param {Assignment} assignment */
 export const whyFailed = ({ error }) => unlessHidden(inPlainWords(error ?? ""), "The reason may name a student, so it is hidden with the names.");
 

@@ -12,13 +12,17 @@ import { isolated, listed } from "./words.js";
 
 /** @import { Assignment, Library } from "./api_types.js" */
 
+/** @param {boolean} checked */
+export const archiveBox = (checked) =>
+  checkbox("Add the essays to the school's archive", { name: "archive", checked },
+    "Later work, in any course, is then checked against them. Turn it off for drafts and practice.");
+
 /** @param {Assignment} assignment */
 const optionsForm = ({ id, name, course, archive, own_work: ownWork, folder_per_student: folders }) =>
   form({
     content: [
       field("Assignment name", "name", { value: name }),
-      !course.sample && checkbox("Add these essays to the school's archive", { name: "archive", checked: archive },
-        "Later work, in any course, is then checked against them. Turn it off for drafts and practice."),
+      !course.sample && archiveBox(archive),
       checkbox("Count a student's own earlier work", { name: "own_work", checked: ownWork },
         "Wording from a student's own archived essays is always shown. Turn this on if reusing it is not allowed."),
       checkbox("A folder for each student", { name: "folders", checked: folders },

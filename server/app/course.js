@@ -2,7 +2,8 @@
 
 import { assignmentLink, courseLink, studentLink } from "./addresses.js";
 import { get, request } from "./api.js";
-import { isRunning } from "./assignment_head.js";
+import { isRunning, sampleBanner } from "./assignment_head.js";
+import { archiveBox } from "./assignment_settings.js";
 import { count, el, refill } from "./base.js";
 import { view } from "./check_state.js";
 import { ask, field } from "./forms.js";
@@ -10,7 +11,7 @@ import { icon } from "./icons.js";
 import { byStudentName, studentName } from "./names.js";
 import { pairsSection } from "./pairs.js";
 import { go, refreshSoon } from "./router.js";
-import { banner, bdi, blank, button, listing, pageHead, scoreBar, tag } from "./widgets.js";
+import { bdi, blank, button, listing, pageHead, scoreBar, tag } from "./widgets.js";
 import { day, folded, namesOf } from "./words.js";
 
 /** @import { Course, Summary } from "./api_types.js" */
@@ -19,9 +20,9 @@ import { day, folded, namesOf } from "./words.js";
 /** @param {Course} course */
 const newAssignment = (course) =>
   ask("New assignment", {
-    content: field("Name", "name", { placeholder: "Essay 1" }, "You add the essays next."),
+    content: [field("Name", "name", { placeholder: "Essay 1" }, "You add the essays next."), !course.sample && archiveBox(true)],
     verb: "Create assignment",
-    submit: ({ name }) => request("POST", `courses/${course.id}/assignments`, { name }),
+    submit: ({ name, archive }) => request("POST", `courses/${course.id}/assignments`, { name, archive: !!archive }),
     then: (assignment) => go(assignmentLink(assignment.id)),
   });
 
@@ -42,8 +43,7 @@ export const courseHead = (course, tab) => [
     ],
     tab,
   }),
-  course.sample && banner("note", "This is the sample course. Its students are fictional, and nothing in it is compared with the school's archive or added to it.",
-    el("a", { class: "button", href: "#courses" }, "Make your own course")),
+  course.sample && sampleBanner(),
 ];
 
 /** @type {Record<Summary["state"], [string, string]>} */

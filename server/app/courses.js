@@ -27,7 +27,7 @@ function card({ id, name, sample, teachers, assignments, students }) {
   return el("li", { class: `card c${id % 6}` },
     icon("book"),
     el("h2", {}, el("a", { href: courseLink(id) }, bdi(name))),
-    el("p", { class: "muted" }, assignments ? `${plural(assignments, "assignment")} · ${plural(students, "student")}` : "No assignments yet"),
+    el("p", { class: "muted" }, assignments ? [plural(assignments, "assignment"), students > 0 && ` · ${plural(students, "student")}`] : "No assignments yet"),
     el("p", { class: "muted small" }, sample && tag("Sample"), others.length > 0 && `With ${namesOf(others)}`));
 }
 

@@ -22,7 +22,7 @@ export const offerDownloads = (result) =>
         el("p", { class: "muted small" }, about))))),
     el("p", { class: "notice note small" }, el("b", {}, "For a student, a parent or a panel, "),
       "open the essay and choose Print this case. It leaves the other students out. Hiding names or erasing a student does not change a download."),
-  ], "roomy");
+  ]);
 
 /** Without this, a link to a file would save the server's refusal once the session had ended. */
 export function guardDownloads() {

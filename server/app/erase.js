@@ -64,7 +64,7 @@ export async function askToErase(name, erase, moveOn) {
     async then(erased) {
       await moveOn();
       inform("Erased", [el("p", {}, "This is gone from the server:"), tally(erased), whatIsKept(erased),
-        el("p", { class: "notice note small" }, el("b", {}, "Copies elsewhere. "), inPlainWords(erased.backups))], "roomy");
+        el("p", { class: "notice note small" }, el("b", {}, "Copies elsewhere. "), inPlainWords(erased.backups))]);
     },
   });
 }

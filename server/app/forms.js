@@ -128,6 +128,6 @@ export const ask = (title, { submit, then, kind, ...rest }) =>
       },
     }), kind);
 
-/** @type {(title: Content, content: Content, kind?: string) => HTMLDialogElement} */
-export const inform = (title, content, kind) =>
-  dialog(title, (close) => [content, el("div", { class: "actions" }, el("button", { onclick: close }, "Close"))], kind);
+/** @type {(title: Content, content: Content, ...actions: Content[]) => HTMLDialogElement} */
+export const inform = (title, content, ...actions) =>
+  dialog(title, (close) => [content, el("div", { class: "actions" }, actions, el("button", { onclick: close }, "Close"))], "roomy");

@@ -2,7 +2,7 @@
 
 import { assignmentLink, originalLink, resultLink, studentLink } from "./addresses.js";
 import { get, request } from "./api.js";
-import { assignmentHead, stateBanner, titleOf } from "./assignment_head.js";
+import { assignmentHead, sampleBanner, stateBanner, titleOf } from "./assignment_head.js";
 import { el, plural } from "./base.js";
 import { startViewer } from "./check_viewer.js";
 import { drawMasthead } from "./masthead.js";
@@ -64,6 +64,7 @@ export async function resultPage(assignmentId, id) {
   const earlier = () =>
     banner("note", [el("b", {}, `An earlier result, of ${moment(school.created)}. `), "It shows what was seen then, and cannot be changed."],
       el("a", { class: "button", href: assignmentLink(assignmentId) }, "Open the newest"));
+  const advice = () => stateBanner(assignment) || withoutStudents(assignment, result) || (assignment.course.sample && sampleBanner());
   /** @type {(link: (id: number) => string, id: number | null) => string | null} */
   const linkIfKnown = (link, known) => (known === null ? null : link(known));
   /** @type {Host} */
@@ -71,7 +72,7 @@ export async function resultPage(assignmentId, id) {
     prefix,
     ...(school.newest && decisionHooks(id)),
     authors: assignmentLink(assignmentId, "files"),
-    heading: () => [assignmentHead(assignment, "Results", id), school.newest ? stateBanner(assignment) ?? withoutStudents(assignment, result) : earlier()],
+    heading: () => [assignmentHead(assignment, "Results", id), school.newest ? advice() : earlier()],
     aboutEssay: () => !school.newest && earlier(),
     aboutSource: (essay, source) => aboutSource(result, essay, source),
     original: (text) => linkIfKnown(originalLink, school.texts[text.index].file),

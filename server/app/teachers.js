@@ -20,7 +20,7 @@ const pathOf = ({ name }) => `users/${encodeURIComponent(name)}`;
 async function showLink(name, { secret, expires }) {
   const input = el("input", { id: "link", type: "text", readonly: true, value: `${location.origin}/#welcome/${secret}` });
   input.addEventListener("focus", () => input.select());
-  const said = el("span", { class: "said", role: "status" });
+  const said = el("p", { class: "said", role: "status" });
   async function copy() {
     input.focus();
     try {
@@ -37,8 +37,8 @@ async function showLink(name, { secret, expires }) {
     labelled("Link", input, `It works once, until ${moment(expires)}, and is not shown again.`),
     /^(localhost|127\.|\[::1\])/.test(location.hostname) &&
       el("p", { class: "notice small" }, "This address works only on this computer. For a colleague on another, open nearkin by its address on the school's network, and make a new link."),
-    el("div", { class: "actions field" }, button("Copy link", copy, { class: "primary" }), said),
-  ], "roomy");
+    said,
+  ], button("Copy link", copy, { class: "primary" }));
 }
 
 const invite = () =>

@@ -96,10 +96,10 @@ class Server:
     def user(self, name, *flags):
         return Client(self, self.nearkin.json("user", "add", self.folder, name, *flags)[0]["token"])
 
-    def start(self, *flags):
+    def start(self, *flags, port=0):
         """Ends the one that runs, if any."""
         self.kill()
-        command = [self.nearkin.path, "serve", self.folder, "--port", "0", "--json"]
+        command = [self.nearkin.path, "serve", self.folder, "--port", str(port), "--json"]
         with self.log_path.open("ab") as log:
             self.process = subprocess.Popen(
                 [*command, *map(str, flags)],
