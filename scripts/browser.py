@@ -21,7 +21,7 @@ from typing import Any
 import websocket
 
 ENTER, TAB, ESCAPE, DOWN, BACKSPACE = "\ue006", "\ue004", "\ue00c", "\ue015", "\ue003"
-PATIENCE_SECONDS = 15
+PATIENCE_SECONDS = 60
 
 # What a user could reach: it is drawn, and no dialog lies over it.
 FIND = """(selector, text) => {

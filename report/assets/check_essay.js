@@ -10,6 +10,7 @@ import { sourcePane } from "./check_source.js";
 import { caseLink, essayLink, showSwitches, shownPassages, shownSources, sourceLink, view } from "./check_state.js";
 import { listedEssays } from "./check_table.js";
 import { essayText } from "./check_text.js";
+import { withDays } from "./dates.js";
 
 /** @import { Content } from "./base.js" */
 /** @import { Dismissal, Essay, SharedMetadata, Source, Standing, WordStanding } from "./check_model.js" */
@@ -74,19 +75,21 @@ function dismissed(essay, { source, label, places, words, reviewer, date }) {
   const other = essay.sources.find(({ text }) => text.id === source && text.label === (label ?? ""));
   const where = [...new Set(places.map((place) => placeOf(essay, place)))].join(", ");
   return [`Dismissed ${plural(words, "word")}`, other && [" shared with ", named(other.text)], where && `, in ${where}`,
-    reviewer && [", by ", el("bdi", {}, reviewer)], date && `, ${date}`];
+    reviewer && [", by ", el("bdi", {}, reviewer)], date && `, ${withDays(date)}`];
 }
 
 /** @param {Essay} essay */
 export function warnings(essay) {
   /** @type {(title: Content, message: Content, kind?: string) => HTMLElement} */
   const notice = (title, message, kind = "") => el("p", { class: `notice ${kind}` }, el("b", {}, title, ". "), message);
+  const { authors } = mounted.host;
+  const toAuthors = authors && !inCase() && [" So does ", el("a", { href: authors }, "saying who wrote what"), "."];
   const party = essay.sameAuthor;
   const others = party?.members.filter((member) => member !== essay) ?? [];
   return [
     essay.status === "unread" && notice("Not read, so it has no score", reasonOf(essay)),
     essay.status === "partial" && notice("Partly read; the score covers only that part", reasonOf(essay)),
-    essay.flags.map((flag) => notice(flagName(flag), masked(flag.message))),
+    essay.flags.map((flag) => notice(flagName(flag), [masked(flag.message), flag.kind === "maybe-same-author" && toAuthors])),
     essay.ocr_words > 0 && notice("Read by OCR",
       `${count(essay.ocr_words)} of ${plural(essay.words.total, "word")} came from pictures. OCR can misread a word, so look at the file before you quote it.`, "note"),
     essay.dismissals.map((dismissal) => notice(dismissed(essay, dismissal), [el("bdi", {}, masked(dismissal.reason)), !inCase() && undoButton(essay, dismissal)], "note")),
@@ -119,7 +122,7 @@ const metadataNotices = (essay) =>
 function markNotice({ mark }) {
   if (!mark?.state && !mark?.note) return null;
   return el("p", { class: "notice note" },
-    el("b", {}, mark.state ? MARKS[mark.state] : "Note", mark.reviewer && [", by ", el("bdi", {}, mark.reviewer)], mark.date && `, ${mark.date}`, ". "),
+    el("b", {}, mark.state ? MARKS[mark.state] : "Note", mark.reviewer && [", by ", el("bdi", {}, mark.reviewer)], mark.date && `, ${withDays(mark.date)}`, ". "),
     mark.note && el("bdi", {}, view.hideNames ? "The note is hidden with the names." : mark.note));
 }
 

@@ -159,6 +159,8 @@ export function pairView(essay, source, current) {
       [source.jaccard.toFixed(2), "Jaccard"],
       [source.cosine.toFixed(2), "cosine"],
     ]),
+    el("p", { class: "muted small" }, "Evidence estimates the matched words that are too unusual to be shared by chance. ",
+      "Jaccard and cosine compare the two whole texts, from 0 for nothing in common to 1 for the same. They are no part of the score."),
     el("section", {},
       el("h2", { class: "unseen" }, "Passages"),
       el("div", { class: "toolbar" }, showSwitches(), passageKey(passages, colourOf(source))),

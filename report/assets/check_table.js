@@ -142,7 +142,7 @@ export function classTable() {
   const node = el("section", { id: "class" },
     el("div", { class: "toolbar" }, el("h2", {}, "Class"), status, clear, search),
     el("p", { class: "muted small" }, el("b", {}, "Matched"), " is the share of an essay's words that another text has too. ",
-      el("b", {}, "Evidence"), " is about how many of them chance does not explain, and is the better guide."),
+      el("b", {}, "Evidence"), " estimates how many of those words are too unusual to be shared by chance. It is the better guide."),
     el("div", { class: "scroll" }, el("table", {}, el("thead", {}, el("tr", {}, headings)), body)), nothing, more,
     check.byMeaning && el("p", { class: "muted small footnote" }, `≈ ${ABOUT_LEADS}`));
   /** @param {Group} group */

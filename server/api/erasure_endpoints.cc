@@ -28,7 +28,7 @@ std::string DescribeCopies(const std::optional<std::string>& last_backup,
                                        "Backups keep what they held when they were made, until "
                                        "your administrator deletes them. "
                                        "The last one is from {}.",
-                                       DayOf(*last_backup))
+                                       *last_backup)
                                  : "No backup has been made with nearkin, but any other copy of "
                                    "the server's disk keeps what it held.";
   text += " Reports and files that anyone has downloaded are not changed.";

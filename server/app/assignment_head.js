@@ -3,12 +3,13 @@
 import { assignmentLink, courseLink } from "./addresses.js";
 import { request } from "./api.js";
 import { el, plural } from "./base.js";
+import { moment } from "./dates.js";
 import { offerDownloads } from "./downloads.js";
 import { icon } from "./icons.js";
 import { unlessHidden } from "./names.js";
 import { go } from "./router.js";
 import { banner, button, pageHead } from "./widgets.js";
-import { inPlainWords, moment } from "./words.js";
+import { inPlainWords } from "./words.js";
 
 /** @import { Assignment, Summary } from "./api_types.js" */
 

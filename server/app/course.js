@@ -6,13 +6,14 @@ import { isRunning, sampleBanner } from "./assignment_head.js";
 import { archiveBox } from "./assignment_settings.js";
 import { count, el, refill } from "./base.js";
 import { view } from "./check_state.js";
+import { day } from "./dates.js";
 import { ask, field } from "./forms.js";
 import { icon } from "./icons.js";
 import { byStudentName, studentName } from "./names.js";
 import { pairsSection } from "./pairs.js";
 import { go, refreshSoon } from "./router.js";
 import { bdi, blank, button, listing, pageHead, scoreBar, tag } from "./widgets.js";
-import { day, folded, namesOf } from "./words.js";
+import { folded, namesOf } from "./words.js";
 
 /** @import { Course, Summary } from "./api_types.js" */
 /** @import { Loader } from "./router.js" */

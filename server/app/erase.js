@@ -4,6 +4,7 @@ import { request } from "./api.js";
 import { el, plural } from "./base.js";
 import { visible } from "./check_names.js";
 import { view } from "./check_state.js";
+import { withDays } from "./dates.js";
 import { ask, checkbox, inform } from "./forms.js";
 import { unlessHidden } from "./names.js";
 import { bdi } from "./widgets.js";
@@ -64,7 +65,7 @@ export async function askToErase(name, erase, moveOn) {
     async then(erased) {
       await moveOn();
       inform("Erased", [el("p", {}, "This is gone from the server:"), tally(erased), whatIsKept(erased),
-        el("p", { class: "notice note small" }, el("b", {}, "Copies elsewhere. "), inPlainWords(erased.backups))]);
+        el("p", { class: "notice note small" }, el("b", {}, "Copies elsewhere. "), withDays(erased.backups))]);
     },
   });
 }

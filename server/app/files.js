@@ -7,6 +7,7 @@ import { el, find, plural, refill } from "./base.js";
 import { visible } from "./check_names.js";
 import { view } from "./check_state.js";
 import { ClassList } from "./class_list.js";
+import { day } from "./dates.js";
 import { fileMenu, fileTags } from "./file_actions.js";
 import { ask, refuse } from "./forms.js";
 import { guessNames } from "./name_guess.js";
@@ -14,7 +15,7 @@ import { fileName, studentName } from "./names.js";
 import { ROLES } from "./roles.js";
 import { refresh, refreshSoon } from "./router.js";
 import { banner, bdi, blank, button, listing, tell } from "./widgets.js";
-import { collator, day, folded } from "./words.js";
+import { collator, folded } from "./words.js";
 
 /** @import { Assignment, StoredFile } from "./api_types.js" */
 

@@ -6,10 +6,10 @@ import { assignmentHead, titleOf } from "./assignment_head.js";
 import { el, plural } from "./base.js";
 import { visible } from "./check_names.js";
 import { view } from "./check_state.js";
+import { moment } from "./dates.js";
 import { icon } from "./icons.js";
 import { unlessHidden } from "./names.js";
 import { bdi, blank, tag } from "./widgets.js";
-import { moment } from "./words.js";
 
 /** @import { Assignment, HistoryEvent } from "./api_types.js" */
 

@@ -5,23 +5,15 @@ import { get, request } from "./api.js";
 import { assignmentHead, sampleBanner, stateBanner, titleOf } from "./assignment_head.js";
 import { el, plural } from "./base.js";
 import { startViewer } from "./check_viewer.js";
+import { day, moment } from "./dates.js";
 import { drawMasthead } from "./masthead.js";
 import { setTitle } from "./router.js";
 import { banner } from "./widgets.js";
-import { day, isolated, listed, moment } from "./words.js";
+import { isolated, listed } from "./words.js";
 
 /** @import { Assignment, Result } from "./api_types.js" */
 /** @import { Host } from "./check_host.js" */
 /** @import { Text } from "./check_model.js" */
-
-/**
- * The viewer shows dates as it gets them.
- * @param {Result} result
- */
-function forReading(result) {
-  for (const made of [...(result.marks ?? []), ...result.essays.flatMap(({ row }) => row.dismissals)]) made.date &&= day(made.date);
-  return result;
-}
 
 /** @type {(result: Result, essay: Text, source: Text) => import("./base.js").Content} */
 function aboutSource({ school }, essay, source) {
@@ -46,7 +38,7 @@ function withoutStudents({ id, outdated }, { essays, school }) {
 /** @type {(id: number) => Host} */
 function decisionHooks(id) {
   /** @type {(method: string, path: string, body?: object) => Promise<Result>} */
-  const decide = (method, path, body) => request(method, `results/${id}/${path}`, body).then(forReading);
+  const decide = (method, path, body) => request(method, `results/${id}/${path}`, body);
   return {
     dismiss: (decision) => decide("POST", "decisions", decision),
     undo: (_, { decision }) => decide("DELETE", `decisions/${decision}`),
@@ -82,5 +74,5 @@ export async function resultPage(assignmentId, id) {
       setTitle(titleOf(assignment, name));
     },
   };
-  return { prefix, mount: (root) => startViewer(root, forReading(result), host) };
+  return { prefix, mount: (root) => startViewer(root, result, host) };
 }

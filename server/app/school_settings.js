@@ -2,11 +2,12 @@
 
 import { get, request } from "./api.js";
 import { command, el, find, plural } from "./base.js";
+import { moment } from "./dates.js";
 import { ask, checkbox, field, form } from "./forms.js";
 import { refresh } from "./router.js";
 import { schoolHead } from "./school_head.js";
 import { setting, tag, tell } from "./widgets.js";
-import { moment, size } from "./words.js";
+import { size } from "./words.js";
 
 /** @import { School } from "./api_types.js" */
 
@@ -38,7 +39,7 @@ function retentionForm({ retention_days: days }) {
     content: [
       checkbox("Keep essays until someone erases them", { type: "radio", name: "keep", value: "always", checked: !days }),
       checkbox("Erase old assignments automatically", { type: "radio", name: "keep", value: "limited", checked: !!days }),
-      field("Days to keep an assignment", "days", { type: "number", min: 1, value: days || SUGGESTED_DAYS }, "A year is 365. Leave time for appeals."),
+      field("Days to keep an assignment", "days", { type: "number", min: 1, value: days || SUGGESTED_DAYS }, "Counted from its last upload. A year is 365. Leave time for appeals."),
     ],
     verb: "Save",
     submit: (values) => saveRetention(values.keep === "limited" ? Number(values.days) : 0),

@@ -5,6 +5,7 @@ import { get, request } from "./api.js";
 import { el, plural } from "./base.js";
 import { MARKS } from "./check_marks.js";
 import { view } from "./check_state.js";
+import { day } from "./dates.js";
 import { askToErase, deleting } from "./erase.js";
 import { fileTags } from "./file_actions.js";
 import { ask, choice, field } from "./forms.js";
@@ -14,7 +15,7 @@ import { byStudentName, fileName, studentName, unlessHidden } from "./names.js";
 import { pairsSection } from "./pairs.js";
 import { refresh, replace } from "./router.js";
 import { bdi, blank, button, listing, pageHead, scoreBar, tag, tell } from "./widgets.js";
-import { day, isolated } from "./words.js";
+import { isolated } from "./words.js";
 
 /** @import { Course, StudentRecord } from "./api_types.js" */
 

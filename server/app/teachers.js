@@ -2,13 +2,14 @@
 
 import { get, request, session } from "./api.js";
 import { count, el, plural } from "./base.js";
+import { moment } from "./dates.js";
 import { USER_NAME, ask, checkbox, choice, field, inform, labelled } from "./forms.js";
 import { icon } from "./icons.js";
 import { menu } from "./menu.js";
 import { refresh } from "./router.js";
 import { schoolHead } from "./school_head.js";
 import { avatar, bdi, button, listing, tag, tell } from "./widgets.js";
-import { collator, isolated, moment } from "./words.js";
+import { collator, isolated } from "./words.js";
 
 /** @import { User } from "./api_types.js" */
 /** @typedef {{ secret: string, expires: string }} OneTimeLink */

@@ -1,4 +1,4 @@
-// Dates, sizes and the server's messages, as a teacher reads them.
+// Sizes, lists and the server's messages, as a teacher reads them.
 
 import { count } from "./base.js";
 
@@ -18,16 +18,6 @@ export const inPlainWords = (message) =>
   message.replace(/^`\w+`: /, "")
     .replace(/`(\w+)`/g, (_, option) => OPTIONS[option] ?? `the ${option.replaceAll("_", " ")}`)
     .replace(/^\p{Ll}(?![^\s:]*[./][^\s:])/u, (letter) => letter.toUpperCase());
-
-// The pages are in English, in the order of day and month that the browser prefers.
-const LOCALES = [...navigator.languages.filter((language) => /^en(-[A-Z]{2})?$/.test(language)), "en-GB"];
-const DAY = new Intl.DateTimeFormat(LOCALES, { dateStyle: "medium" });
-const MOMENT = new Intl.DateTimeFormat(LOCALES, { dateStyle: "medium", timeStyle: "short" });
-
-/** @param {string} time A date alone would be read as midnight in UTC, which is the day before in the Americas. */
-export const day = (time) => DAY.format(new Date(time.includes("T") ? time : `${time}T12:00`));
-/** @param {string} time */
-export const moment = (time) => MOMENT.format(new Date(time));
 
 /** @param {number} bytes */
 export function size(bytes) {

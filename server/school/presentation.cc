@@ -54,8 +54,7 @@ class Presenter {
                         {shown_.result.id, std::ssize(check_.submissions)}));
     shown_.marks.resize(check_.submissions.size());
     for (const Row& row : rows) {
-      shown_.marks[row.Integer(0)] = {row.Text(1), row.Text(2), row.Text(3),
-                                      std::string(DayOf(row.Text(4)))};
+      shown_.marks[row.Integer(0)] = {row.Text(1), row.Text(2), row.Text(3), row.Text(4)};
     }
     return absl::OkStatus();
   }

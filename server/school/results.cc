@@ -133,7 +133,7 @@ absl::StatusOr<std::vector<Decision>> LoadDecisions(Database& database,
                          .passage = row.Text(3),
                          .reason = row.Text(4),
                          .reviewer = row.Text(5),
-                         .date = std::string(DayOf(row.Text(6))),
+                         .date = row.Text(6),
                          .id = row.Integer(7)});
   }
   return decisions;

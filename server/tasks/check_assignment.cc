@@ -85,8 +85,13 @@ class Problems : public Observer {
   std::set<std::string> messages_;
 };
 
-// The archive's folder and labels mean nothing to a teacher.
-void RenameSettings(const std::string& archive, CheckResult& result) {
+// The archive's folder and labels mean nothing to a teacher, who need not edit a roster either.
+void Reword(const std::string& archive, CheckResult& result) {
+  for (std::string& note : result.notes) {
+    constexpr const char* kCorrect = "name their students under “Who wrote what”";
+    note = absl::StrReplaceAll(note, {{R"(give them in a "file" column)", kCorrect},
+                                      {R"(add an "id" or a "file" column)", kCorrect}});
+  }
   std::erase_if(result.settings, [](const Setting& setting) { return setting.name == "Label"; });
   for (Setting& setting : result.settings) {
     if (setting.name == "Template") setting.name = "Prompt";
@@ -141,7 +146,7 @@ absl::Status CheckAssignment(const Work& work) {
   if (!result.ok())
     return {result.status().code(), SpellFields(Message(result.status()), SpellForTeacher)};
   problems.AddToNotes(*result);
-  RenameSettings(work.task.index, *result);
+  Reword(work.task.index, *result);
   return work.parent.Send(Frame::Kind::kOutput, EncodeCheck(*result));
 }
 
