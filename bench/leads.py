@@ -5,8 +5,8 @@
 
 DATA holds essays.jsonl, as for accuracy.py, and rewrites.jsonl and translations.jsonl, whose rows
 are {set, topic, original, rewrite}. The weights are fitted on one half of each,
-and measured on the other half. --fit prints them for query/essays/meaning/model.cc, and changes
-nothing. Both need `nearkin model install`, and --fit needs NumPy.
+and measured on the other half. --fit writes them to query/essays/meaning/model.cc.
+Both need `nearkin model install`, and --fit needs NumPy.
 """
 
 import argparse
@@ -102,16 +102,15 @@ def main() -> None:
     arguments = parser.parse_args()
     data, chance = arguments.data, random.Random(arguments.seed)
     half = FITTED_HALF if arguments.fit else MEASURED_HALF
-    classes = [*rewritten_classes(data, half, chance), *honest_classes(data, half, chance)]
-    translated = list(translated_classes(data, half, chance))
+    kinds = rewritten_classes, translated_classes, honest_classes
+    classes = [drawn for kind in kinds for drawn in kind(data, half, chance)]
     with tempfile.TemporaryDirectory() as scratch:
-        if not arguments.fit:
-            measure(classes + translated, Path(scratch))
-            return
-        from leads_fit import fit
+        if arguments.fit:
+            from leads_fit import fit
 
-        for name, weights in fit(classes, translated, Path(scratch)).items():
-            print(f"{name} = {{{', '.join(f'{weight:.2f}F' for weight in weights)}}};")
+            fit(classes, Path(scratch))
+        else:
+            measure(classes, Path(scratch))
 
 
 if __name__ == "__main__":

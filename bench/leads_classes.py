@@ -5,12 +5,13 @@ import random
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 Row = dict[str, str]
 
-HONEST_DRAWS = {2: 80, 5: 24, 25: 6, 100: 2}
+HONEST_DRAWS = {2: 300, 5: 200, 10: 100, 25: 24, 100: 5}  # Classes of each size, on each prompt.
 
 
 @dataclass(frozen=True)
@@ -36,12 +37,17 @@ class Essay:
             start = end + 2
         return spans
 
+    @cached_property
+    def byte_spans(self) -> list[tuple[int, int]]:
+        return self.spans(in_bytes=True)
+
 
 @dataclass(frozen=True)
 class Class:
     name: str
     shape: str
     texts: list[Essay]  # The essays, and then their sources.
+    translated: bool = False
 
     @property
     def is_honest(self) -> bool:
@@ -83,9 +89,9 @@ def planted(name: str, shape: str, rows: list[Row], size: int, chance: random.Ra
 
 def rewritten_classes(data: Path, half: int, chance: random.Random) -> Iterator[Class]:
     for name, rows in sorted(read_half(data / "rewrites.jsonl", "set", "original", half).items()):
-        for _ in range(3):
+        for _ in range(6):
             yield planted(name, "mixed", rows, 60, chance)
-        for _ in range(40):
+        for _ in range(80):
             yield planted(name, "pair", rows, 1, chance)
         topics = sorted({row["topic"] for row in rows})
         for topic in topics if len(topics) > 1 else []:
@@ -98,10 +104,9 @@ def translated_classes(data: Path, half: int, chance: random.Random) -> Iterator
     for name, rows in sorted(
         read_half(data / "translations.jsonl", "set", "rewrite", half).items()
     ):
-        for _ in range(6):
-            yield planted(name, "mixed", rows, 60, chance)
-        for _ in range(20):
-            yield planted(name, "pair", rows, 1, chance)
+        for shape, size, draws in ("mixed", 60, 12), ("pair", 1, 60):
+            for _ in range(draws):
+                yield replace(planted(name, shape, rows, size, chance), translated=True)
 
 
 def honest_classes(data: Path, half: int, chance: random.Random) -> Iterator[Class]:

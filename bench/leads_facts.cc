@@ -1,10 +1,11 @@
 // Prints what `check --meaning` weighs, for leads.py to fit the weights on.
 //
-//     leads_facts links CLASS...
-//     leads_facts chains LINK_WEIGHTS FOREIGN_LINK_WEIGHTS CLASS...
+//     leads_facts links|chains WEIGHTS own|foreign CLASS...
 //
-// A class is a JSONL file, and weights are separated by commas. Each line has the class's place,
-// the places of the two essays in it, the bytes of each, and the facts in the order of model.h.
+// WEIGHTS has the numbers of model.cc, separated by commas. With `foreign`, any two texts are taken
+// to be in different languages. A class is a JSONL file. Each line has the class's place, the
+// places of the two essays in it, the bytes of each, whether they are foreign to each other, and
+// the facts in the order of model.h.
 #include <absl/strings/numbers.h>
 #include <absl/strings/str_split.h>
 #include <fmt/format.h>
@@ -23,37 +24,40 @@ namespace {
 template <typename Facts>
 using Values = std::array<float, sizeof(Facts) / sizeof(float)>;
 
-absl::StatusOr<LinkFacts> ParseWeights(const std::string& text) {
+absl::Status SetWeights(const std::string& text, MeaningModel& model) {
+  using Both = std::array<LeadWeights, 2>;
   const std::vector<std::string> parts = absl::StrSplit(text, ',');
-  Values<LinkFacts> values;
+  Values<Both> values;
   for (size_t i = 0; i < values.size(); ++i) {
     if (parts.size() != values.size() || !absl::SimpleAtof(parts[i], &values[i]))
       return BadRequest("{}: expected {} numbers.", text, values.size());
   }
-  return std::bit_cast<LinkFacts>(values);
+  model.rewrite = std::bit_cast<Both>(values)[0];
+  model.translation = std::bit_cast<Both>(values)[1];
+  return absl::OkStatus();
 }
 
 absl::Status PrintFacts(std::span<const std::string> arguments) {
-  const bool chains = !arguments.empty() && arguments[0] == "chains";
-  if (arguments.size() < (chains ? 4 : 2)) return BadRequest("See the top of leads_facts.cc.");
+  if (arguments.size() < 4) return BadRequest("See the top of leads_facts.cc.");
   CheckOptions options = {.meaning = {.on = true}};
   MeaningModel& model = options.meaning.weights;
   size_t place = 0;
-  const auto print = [&]<typename Facts>(uint32_t a, uint32_t b, const auto& spans,
+  const auto print = [&]<typename Facts>(uint32_t a, uint32_t b, const auto& spans, bool foreign,
                                          const Facts& facts) {
-    fmt::print("{} {} {} {} {} {} {} {:.4f}\n", place, a, b, spans.a.begin, spans.a.end,
-               spans.b.begin, spans.b.end, fmt::join(std::bit_cast<Values<Facts>>(facts), " "));
+    fmt::print("{} {} {} {} {} {} {} {:d} {:.4f}\n", place, a, b, spans.a.begin, spans.a.end,
+               spans.b.begin, spans.b.end, foreign,
+               fmt::join(std::bit_cast<Values<Facts>>(facts), " "));
   };
-  if (chains) {
-    NK_ASSIGN_OR_RETURN(model.link, ParseWeights(arguments[1]));
-    NK_ASSIGN_OR_RETURN(model.foreign_link, ParseWeights(arguments[2]));
+  if (arguments[0] == "chains") {
     model.on_chain = print;
   } else {
     model.on_link = print;
   }
+  NK_RETURN_IF_ERROR(SetWeights(arguments[1], model));
+  if (arguments[2] == "foreign") model.most_known_when_foreign = 1;
   Workers workers(0);
   Observer observer;
-  for (const std::string& path : arguments.subspan(chains ? 3 : 1)) {
+  for (const std::string& path : arguments.subspan(3)) {
     NK_ASSIGN_OR_RETURN(const std::vector<Input> inputs, ListInputs({path}));
     NK_RETURN_IF_ERROR(Check(inputs, {}, options, workers, observer).status());
     ++place;

@@ -3,7 +3,9 @@
 import io
 import re
 import subprocess
-from collections import defaultdict
+from collections import Counter
+from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -12,80 +14,171 @@ from leads_classes import Class, Essay
 from numpy.typing import NDArray
 
 Table = NDArray[np.float64]
+Rows = NDArray[np.bool_]
 
 FACTS = NEARKIN.parent / "bench" / "leads_facts"
-SHARED_WORDS, COSINE = 1, 0  # Columns of LinkFacts.
-# Marking an honest essay costs this many times what missing a rewrite does.
-HONEST_WEIGHT = 3.0
+MODEL = Path(__file__).parent.parent / "query" / "essays" / "meaning" / "model.cc"
+
+# The facts in the order of model.h, each with the sign that its weight must have, or 0 for either.
+LINK_SIGNS = {
+    "cosine": 1,
+    "length": 0,
+    "cosine_by_length": 0,
+    "rare_words": 1,
+    "unequal": -1,
+    "own_subject": -1,
+    "other_subject": -1,
+    "background": -1,
+    "constant": 0,
+}
+CHAIN_SIGNS = {
+    **dict.fromkeys(["worth", "links", "in_step", "weakest"], 1),
+    **dict.fromkeys(["unequal_sides", "unequal", "rival", "own_subject", "background"], -1),
+    "constant": 0,
+}
 RIDGE = 0.05
+# The bar lets this share of honest essays through, in classes of the size that fares worst.
+MOST_MARKED = 0.004
+# Marking an honest essay costs this many times what missing a rewrite does.
+HONEST_WEIGHT = 2.0
+# No translation in the data is on a subject that its class shares. So rewrites stand in for such,
+# and honest essays for honest ones in another language, each at this weight.
+REWRITE_AS_TRANSLATION, HONEST_AS_FOREIGN = 0.05, 0.5
+# Links are many, so they are taken from one honest class in so many.
+HONEST_STEP = 3
 
 
-def regress(facts: Table, labels: Table, weights: Table) -> Table:
-    """Newton's method. The last fact is the constant, which the ridge spares."""
-    ridge = np.diag([RIDGE] * (facts.shape[1] - 1) + [0.0])
-    fitted = np.zeros(facts.shape[1])
-    for _ in range(30):
-        odds = 1 / (1 + np.exp(-facts @ fitted))
-        slope = facts.T @ (weights * (odds - labels)) + ridge @ fitted
-        fitted -= np.linalg.solve((facts.T * weights * odds * (1 - odds)) @ facts + ridge, slope)
-    return fitted
+@dataclass
+class Weighed:
+    """Links or chains, one in each row."""
+
+    places: NDArray[np.int64]  # The class, the two texts, and the bytes of each.
+    foreign: Rows
+    facts: Table
+    truths: Rows
+    honest: Rows
+    translated: Rows
 
 
-def originals(essay: Essay, start: float, end: float) -> set[str]:
+def regress(facts: Table, truths: Rows, weights: Table, signs: dict[str, int]) -> Table:
+    """Newton's method. A fact whose weight gets the wrong sign is left out. The last is the
+    constant, which the ridge spares."""
+    facts, truths, weights = (column[weights > 0] for column in (facts.copy(), truths, weights))
+    ridge = np.diag([RIDGE] * (len(signs) - 1) + [0.0])
+    while True:
+        fitted = np.zeros(len(signs))
+        for _ in range(20):
+            odds = (1 + np.tanh(facts @ fitted / 2)) / 2
+            slope = facts.T @ (weights * (odds - truths)) + ridge @ fitted
+            curve = (facts.T * weights * odds * (1 - odds)) @ facts + ridge
+            fitted -= np.linalg.solve(curve, slope)
+        signed = fitted * list(signs.values())
+        if signed.min() >= 0:
+            return fitted
+        facts[:, signed.argmin()] = 0
+
+
+def originals(essay: Essay, start: int, end: int) -> set[str]:
     """Of the parts that hold a quarter or more of these bytes."""
-    spans = zip(essay.parts, essay.spans(in_bytes=True), strict=True)
+    spans = zip(essay.parts, essay.byte_spans, strict=True)
     return {
         part.original for part, (a, b) in spans if min(b, end) - max(a, start) >= (end - start) / 4
     }
 
 
+@cache
 def are_related(one: str, other: str) -> bool:
     """Some originals in the data are versions of each other."""
     a, b = (set(re.findall(r"\w{4,}", text.lower())) for text in (one, other))
     return len(a & b) > 0.4 * min(len(a), len(b))
 
 
-def labelled(classes: list[Class], arguments: list[object]) -> tuple[Table, Table, Table]:
-    """The places, the facts and the truth of all that is weighed, without the doubtful."""
-    output = subprocess.run([FACTS, *map(str, arguments)], stdout=subprocess.PIPE, check=True)
-    table = np.loadtxt(io.BytesIO(output.stdout))
-    related: dict[tuple[str, str], bool] = {}
-    truths = np.zeros(len(table))
-    for i, (place, a, b, *spans) in enumerate(table[:, :7].astype(int).tolist()):
-        drawn = classes[place]
-        if drawn.is_honest:
-            continue
-        ours, theirs = originals(drawn.texts[a], *spans[:2]), originals(drawn.texts[b], *spans[2:])
-        for pair in ((one, other) for one in ours for other in theirs):
-            if pair not in related:
-                related[pair] = are_related(*pair)
-            truths[i] = 1 if ours & theirs else np.nan if related[pair] else truths[i]
-    known = ~np.isnan(truths)
-    return table[known, :7], table[known, 7:], truths[known]
+def weigh(what: str, weights: list[Table], files: dict[Path, Class], language: str) -> Weighed:
+    """All that the check weighs in these classes, without what may be either true or false."""
+    numbers = ",".join(map(str, np.concatenate(weights)))
+    command = [FACTS, what, numbers, language, *files]
+    table = np.loadtxt(io.BytesIO(subprocess.check_output(command)))
+    places, classes = table[:, :7].astype(np.int64), list(files.values())
+    honest = np.array([drawn.is_honest for drawn in classes])[places[:, 0]]
+    translated = np.array([drawn.translated for drawn in classes])[places[:, 0]]
+    truths, known = np.zeros(len(table), bool), np.ones(len(table), bool)
+    for i in np.flatnonzero(~honest):
+        place, a, b, *spans = places[i].tolist()
+        texts = classes[place].texts
+        ours, theirs = originals(texts[a], *spans[:2]), originals(texts[b], *spans[2:])
+        truths[i] = bool(ours & theirs)
+        known[i] = truths[i] or not any(are_related(x, y) for x in ours for y in theirs)
+    columns = places, table[:, 7] > 0, table[:, 8:], truths, honest, translated
+    return Weighed(*(column[known] for column in columns))
 
 
-def fit_links(classes: list[Class], paths: list[Path]) -> tuple[Table, Table]:
-    places, facts, truths = labelled(classes, ["links", *paths])
+def fit_links(links: Weighed) -> tuple[Table, Table]:
     # Only the parts are known to belong together, so a sentence's best link is taken for its own.
-    best: dict[tuple[float, ...], float] = defaultdict(float)
-    sentences = [tuple(row) for row in places[:, :4].tolist()]
-    for sentence, cosine in zip(sentences, facts[:, COSINE], strict=True):
-        best[sentence] = max(best[sentence], cosine)
-    used = (truths == 0) | (facts[:, COSINE] >= np.array([best[one] for one in sentences]) - 0.02)
-    facts, truths = facts[used], truths[used]
-    wordless = facts.copy()
-    wordless[:, SHARED_WORDS] = 0
-    equal = np.ones(len(truths))
-    return regress(facts, truths, equal), regress(wordless, truths, equal)
+    _, sentences = np.unique(links.places[:, :4], axis=0, return_inverse=True)
+    cosines, best = links.facts[:, list(LINK_SIGNS).index("cosine")], np.zeros(len(sentences))
+    np.maximum.at(best, sentences.ravel(), cosines)
+    used = 1.0 * (~links.truths | (cosines >= best[sentences.ravel()] - 0.02))
+    rewrite = regress(links.facts, links.truths, used * ~links.translated, LINK_SIGNS)
+    wordless = links.facts * [name != "rare_words" for name in LINK_SIGNS]
+    used[links.truths & ~links.translated] *= REWRITE_AS_TRANSLATION
+    return rewrite, regress(wordless, links.truths, used, LINK_SIGNS)
 
 
-def fit(monolingual: list[Class], translated: list[Class], scratch: Path) -> dict[str, Table]:
-    """Which texts are kin is decided by the built weights, so fit again after a large change."""
-    classes = monolingual + translated
-    paths = [drawn.write(scratch / f"{i}.jsonl") for i, drawn in enumerate(classes)]
-    link, foreign_link = fit_links(monolingual, paths[: len(monolingual)])
-    given = [",".join(map(str, weights)) for weights in (link, foreign_link)]
-    places, facts, truths = labelled(classes, ["chains", *given, *paths])
-    honest = np.array([classes[int(place)].is_honest for place in places[:, 0]])
-    chain = regress(facts, truths, np.where(honest, HONEST_WEIGHT, 1.0))
-    return {"link": link, "foreign_link": foreign_link, "chain": chain}
+def find_bar(chains: Weighed, weights: Table, classes: list[Class]) -> float:
+    """The least log odds that keep to MOST_MARKED."""
+    essays = Counter(drawn.shape for drawn in classes if drawn.is_honest for _ in drawn.texts)
+    odds, marked = chains.facts @ weights, {shape: set[tuple[int, int]]() for shape in essays}
+    for i in sorted(np.flatnonzero(chains.honest & ~chains.foreign), key=lambda i: -odds[i]):
+        place, essay = chains.places[i, :2].tolist()
+        shape = classes[place].shape
+        marked[shape].add((place, essay))
+        if len(marked[shape]) > MOST_MARKED * essays[shape]:
+            return float(odds[i])
+    return 0.0
+
+
+def fit_chains(own: Weighed, forced: Weighed, classes: list[Class]) -> tuple[Table, Table]:
+    used = np.where(own.honest, HONEST_WEIGHT, 1.0) * ~own.foreign * ~own.translated
+    rewrite = regress(own.facts, own.truths, used, CHAIN_SIGNS)
+    rewrite[-1] -= find_bar(own, rewrite, classes)
+    translation = regress(
+        np.vstack([own.facts, forced.facts]),
+        np.concatenate([own.truths, forced.truths]),
+        np.concatenate([own.foreign & own.translated, HONEST_AS_FOREIGN * forced.honest]),
+        CHAIN_SIGNS,
+    )
+    return rewrite, translation
+
+
+def write_model(weights: list[Table]) -> None:
+    def fields(signs: dict[str, int], values: Table) -> str:
+        pairs = zip(signs, values + 0.0, strict=True)
+        return "{" + (",\n" + " " * 5).join(f".{k} = {value:.2f}F" for k, value in pairs) + "}"
+
+    both = (
+        f"const LeadWeights {name} = {{\n"
+        f"    {fields(LINK_SIGNS, link)},\n    {fields(CHAIN_SIGNS, chain)},\n}};\n\n"
+        for name, link, chain in [
+            ("kRewriteWeights", *weights[:2]),
+            ("kTranslationWeights", *weights[2:]),
+        ]
+    )
+    MODEL.write_text(
+        '// Written by `bench/leads.py DATA --fit`.\n#include "query/essays/meaning/model.h"\n\n'
+        f"namespace nearkin {{\n\n{''.join(both)}}}  // namespace nearkin\n"
+    )
+
+
+def fit(classes: list[Class], scratch: Path) -> None:
+    """Which texts are kin is decided by the earlier weights, so fit again after a large change."""
+    files = {drawn.write(scratch / f"{i}.jsonl"): drawn for i, drawn in enumerate(classes)}
+    honest = {path: drawn for path, drawn in files.items() if drawn.is_honest}
+    skipped = set(honest) - set(list(honest)[::HONEST_STEP])
+    fewer = {path: drawn for path, drawn in files.items() if path not in skipped}
+
+    earlier = np.array(re.findall(r"(-?[\d.]+)F", MODEL.read_text()), float)
+    weights = [part for one in np.split(earlier, 2) for part in np.split(one, [len(LINK_SIGNS)])]
+    weights[0], weights[2] = fit_links(weigh("links", weights, fewer, "own"))
+    own = weigh("chains", weights, files, "own")
+    weights[1], weights[3] = fit_chains(own, weigh("chains", weights, honest, "foreign"), classes)
+    write_model(weights)

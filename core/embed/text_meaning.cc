@@ -138,12 +138,12 @@ float TextMeaning::Cosine(size_t i, const TextMeaning& other, size_t j) const {
   return product * (scales_[i] * other.scales_[j]);
 }
 
-void TextMeaning::Cosines(const TextMeaning& other, std::vector<float>& out) const {
-  out.resize(size() * other.size());
-  const int8_t *a = values_.data(), *b = other.values_.data();
+void TextMeaning::Cosines(Span rows, const TextMeaning& other, std::vector<float>& out) const {
+  out.resize(rows.size() * other.size());
+  const int8_t *a = values_.data() + rows.begin * stride(), *b = other.values_.data();
   float* product = out.data();
-  HWY_DYNAMIC_DISPATCH(MultiplyBytes)(a, size(), b, other.size(), stride(), product);
-  for (const float scale : scales_) {
+  HWY_DYNAMIC_DISPATCH(MultiplyBytes)(a, rows.size(), b, other.size(), stride(), product);
+  for (const float scale : std::span(scales_).subspan(rows.begin, rows.size())) {
     for (const float other_scale : other.scales_) *product++ *= scale * other_scale;
   }
 }

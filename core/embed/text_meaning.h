@@ -45,8 +45,9 @@ class TextMeaning {
   // Of this text's sentence `i` and the other's `j`. Sums are exact, so every processor gives the
   // same bits.
   float Cosine(size_t i, const TextMeaning& other, size_t j) const;
-  // All of them, as `out[i * other.size() + j]`, several times as fast. Reuses its memory.
-  void Cosines(const TextMeaning& other, std::vector<float>& out) const;
+  // Those of a range of its sentences with all of the other's, row by row, several times as fast.
+  // Reuses the memory of `out`.
+  void Cosines(Span rows, const TextMeaning& other, std::vector<float>& out) const;
 
  private:
   size_t stride() const;

@@ -115,18 +115,25 @@ def test_copies_of_a_text_do_not_excuse_its_translation(check, sentences):
     assert rows["ann"]["meaning_score"] == 1
 
 
-@pytest.mark.parametrize("form", ["quoted", "template", "translated template"])
-def test_quotations_and_templates_are_set_apart(nearkin, check, sentences, form):
+@pytest.mark.parametrize("translated", [False, True])
+def test_a_template_is_set_apart(nearkin, check, sentences, translated):
     shared = sentences(3)
-    essays = {
-        "ann": f"{sentences(5)}\n\n" + (f"“{shared}” (Lee 4)" if form == "quoted" else shared),
-        "ben": f"{sentences(5)}\n\n{translate(shared)}",
-    }
-    prompt = nearkin.write("prompt.txt", shared if form == "template" else translate(shared))
-    rows = check(
-        with_others(essays, sentences), *([] if form == "quoted" else ["--template", prompt])
-    )
+    essays = {"ann": f"{sentences(5)}\n\n{shared}", "ben": f"{sentences(5)}\n\n{translate(shared)}"}
+    prompt = nearkin.write("prompt.txt", translate(shared) if translated else shared)
+    rows = check(with_others(essays, sentences), "--template", prompt)
     assert not leads(rows["ann"]) and not leads(rows["ben"])
+
+
+@pytest.mark.parametrize(("unquoted", "standing"), [(0, "quoted"), (2, "lead")])
+def test_a_translated_quotation_is_shown_and_adds_nothing(
+    nearkin, check, sentences, unquoted, standing
+):
+    quoted, taken = sentences(3), sentences(unquoted)
+    nearkin.write("given.jsonl", {"page": translate(f"{quoted} {taken}")})
+    essays = with_others({"ann": f"{sentences(5)}\n\n“{quoted}” {taken}"}, sentences)
+    ann = check(essays, "--sources", "given.jsonl")["ann"]
+    assert leads(ann) == [("page", standing)]
+    assert ann["meaning_words"] == 2 * ann["sources"][0]["evidence"] == 9 * unquoted
 
 
 def test_without_peers_classmates_are_not_compared(nearkin, check, sentences):

@@ -2,10 +2,13 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 import tiny_model
 from tiny_model import translate
+
+FIXTURES = Path(__file__).parents[1] / "fixtures"
 
 
 @pytest.fixture
@@ -48,6 +51,19 @@ def test_an_index_answers_by_meaning_and_by_words(nearkin, texts):
     nearkin.write("today.jsonl", {"old": translate(texts["d1"]), "new": "Quite another text."})
     [summary] = nearkin.json("dedup", "today.jsonl", "--meaning", "--index", "archive", "-o", "out")
     assert (summary["in_index"], summary["kept"]) == (1, 1)
+
+
+def test_an_index_of_format_2_answers_from_its_stored_vectors(nearkin):
+    shutil.copytree(FIXTURES / "format2-meaning-index", nearkin.folder / "archive")
+    nearkin.run("verify", "archive")
+    rows = [json.loads(line) for line in nearkin.run("export", "archive").stdout.splitlines()]
+    assert [row["id"] for row in rows] == ["keeper", "orchard"]
+    for row in rows:
+        assert found(nearkin, translate(row["text"]), "--meaning") == [row["id"]]
+        nearkin.write("essay.txt", translate(row["text"]))
+        [essay] = nearkin.json("check", "essay.txt", "--index", "archive", "--meaning")
+        assert [source["id"] for source in essay["sources"]] == [row["id"]]
+        assert essay["meaning_score"] == 1
 
 
 def test_every_way_of_adding_encodes_without_being_told(nearkin, texts):

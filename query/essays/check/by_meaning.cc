@@ -16,6 +16,7 @@
 #include "query/essays/check/meaning_texts.h"
 #include "query/essays/check/submissions.h"
 #include "query/essays/meaning/finder.h"
+#include "query/essays/meaning/neighbours.h"
 #include "storage/index/snapshot.h"
 
 namespace nearkin {
@@ -29,6 +30,7 @@ constexpr float kOutdoneBy = 0.12F;
 struct Candidate {
   uint32_t text;
   Relation relation;
+  LeadFinder finder;
   bool kin = false;
   std::vector<Lead> leads;
 };
@@ -70,6 +72,7 @@ class LeadSearch {
         essays_(search.submissions.size()),
         texts_(essays_ + outside.size()),
         kin_(texts_.size()),
+        shingles_(outside.size()),
         neighbours_(essays_),
         candidates_(essays_) {
     while (std::ssize(readers_) < search.workers.slots()) readers_.emplace_back(search.text);
@@ -83,8 +86,10 @@ class LeadSearch {
     }
     search_.observer.Begin("comparing by meaning", essays_, Observer::Unit::kItems);
     NK_RETURN_IF_ERROR(ForEachEssay([&](uint32_t i, int) { FindNeighbours(i); }));
-    NK_RETURN_IF_ERROR(ReadCandidates(ChooseCandidates()));
-    NK_RETURN_IF_ERROR(FindKin());
+    const std::vector<std::set<uint32_t>> chosen = ChooseCandidates();
+    NK_RETURN_IF_ERROR(ReadOutside(chosen));
+    NK_RETURN_IF_ERROR(ForEachEssay([&](uint32_t i, int) { Link(i, chosen[i]); }));
+    FindKin();
 
     // What is from a reading or a supplied source links nobody.
     NK_RETURN_IF_ERROR(FindLeads({Relation::kReading}));
@@ -94,7 +99,9 @@ class LeadSearch {
     NK_RETURN_IF_ERROR(FindLeads({Relation::kPeer, Relation::kLibrary, Relation::kOwn}));
     return ForEachEssay([&](uint32_t i, int) {
       Submission& submission = result_.submissions[i];
-      if (submission.score) TallyLeads(search_.submissions[i].spans, submission);
+      if (!submission.score) return;
+      ExcuseQuotedLeads(search_.submissions[i].spans, submission);
+      TallyLeads(search_.submissions[i].spans, submission);
     });
   }
 
@@ -114,15 +121,12 @@ class LeadSearch {
   uint32_t PartyOf(uint32_t text) const {
     return text < essays_ ? search_.submissions[text].party : outside_[text - essays_].party;
   }
-  std::string_view TextOf(uint32_t text) const {
-    return text < essays_ ? result_.texts[text].text : outside_[text - essays_].text.text;
-  }
 
   void ReadEssay(uint32_t i, int slot) {
     if (meanings_.submissions[i].empty()) return;
-    texts_[i] =
-        SubmissionSentences(std::move(meanings_.submissions[i]), readers_[slot].Read(TextOf(i)),
-                            search_.submissions[i], result_.submissions[i]);
+    texts_[i] = SubmissionSentences(std::move(meanings_.submissions[i]),
+                                    readers_[slot].Read(result_.texts[i].text),
+                                    search_.submissions[i], result_.submissions[i]);
   }
 
   void FindNeighbours(uint32_t i) {
@@ -143,25 +147,23 @@ class LeadSearch {
     search_.observer.Advance(1);
   }
 
-  // Returns the outside texts among them.
-  std::vector<uint32_t> ChooseCandidates() {
+  // By submission. Classmates that one side chooses are compared both ways.
+  std::vector<std::set<uint32_t>> ChooseCandidates() const {
     std::vector<std::set<uint32_t>> chosen(essays_);
-    std::set<uint32_t> outside;
     for (uint32_t i = 0; i < essays_; ++i) {
       for (const uint32_t text : neighbours_[i].ChooseCandidates()) {
         chosen[i].insert(text);
-        text < essays_ ? chosen[text].insert(i) : outside.insert(text);
+        if (text < essays_) chosen[text].insert(i);
       }
     }
-    for (uint32_t i = 0; i < essays_; ++i) {
-      for (const uint32_t text : chosen[i]) {
-        if (const auto relation = RelationTo(i, text)) candidates_[i].push_back({text, *relation});
-      }
-    }
-    return {outside.begin(), outside.end()};
+    return chosen;
   }
 
-  absl::Status ReadCandidates(const std::vector<uint32_t>& texts) {
+  absl::Status ReadOutside(std::span<const std::set<uint32_t>> chosen) {
+    std::set<uint32_t> wanted;
+    for (const std::set<uint32_t>& of_essay : chosen)
+      wanted.insert(of_essay.lower_bound(essays_), of_essay.end());
+    const std::vector<uint32_t> texts(wanted.begin(), wanted.end());
     return search_.workers.ForEach(texts.size(), [&](size_t i, int slot) -> absl::Status {
       const size_t place = texts[i] - essays_;
       CheckedText& text = outside_[place].text;
@@ -178,18 +180,22 @@ class LeadSearch {
       if (text.text.size() > kMostMeaningBytes) return absl::OkStatus();
       texts_[texts[i]] = OutsideSentences(std::move(meaning), text.text,
                                           readers_[slot].Read(text.text), search_.template_text);
+      shingles_[place].Assign(readers_[slot].analyzer().shingles());
       return absl::OkStatus();
     });
   }
 
-  LeadFinder FinderFor(uint32_t essay, uint32_t text) const {
-    return {essay, texts_[essay], text, texts_[text], weights_, model_};
+  void Link(uint32_t i, const std::set<uint32_t>& chosen) {
+    for (const uint32_t text : chosen) {
+      const std::optional<Relation> relation = RelationTo(i, text);
+      if (!relation) continue;
+      Candidate& one = candidates_[i].emplace_back(
+          Candidate{text, *relation, {i, texts_[i], text, texts_[text], weights_, model_}});
+      one.kin = one.finder.AreKin();
+    }
   }
 
-  absl::Status FindKin() {
-    NK_RETURN_IF_ERROR(ForEachEssay([&](uint32_t i, int) {
-      for (Candidate& one : candidates_[i]) one.kin = FinderFor(i, one.text).AreKin();
-    }));
+  void FindKin() {
     const auto join = [&](uint32_t a, uint32_t b) {
       kin_[a].insert(b);
       kin_[b].insert(a);
@@ -204,48 +210,45 @@ class LeadSearch {
         if (given || match.counted_words >= kKinWords) join(i, match.text);
       }
     }
-    return absl::OkStatus();
   }
 
-  std::vector<Lead> LeadsBetween(uint32_t essay, uint32_t text) const {
+  std::vector<Lead> LeadsBetween(uint32_t essay, const Candidate& candidate) const {
+    const uint32_t text = candidate.text;
     // Whether another text is no independent witness of what anyone might write.
     const auto is_involved = [&](uint32_t other) {
       return std::ranges::any_of(std::array{essay, text}, [&](uint32_t one) {
         return PartyOf(other) == PartyOf(one) || kin_[one].contains(other);
       });
     };
-    const std::vector<Background> a = neighbours_[essay].BackgroundWithout(is_involved, model_);
-    std::vector<Background> b;
+    const std::vector<float> a = neighbours_[essay].BackgroundWithout(is_involved, model_);
+    std::vector<float> b;
     if (text < essays_) b = neighbours_[text].BackgroundWithout(is_involved, model_);
-    const size_t texts = (search_.no_peers ? 1 : essays_) + meanings_.given.size() +
-                         (index_ != nullptr ? index_->documents() : 0);
-    return FinderFor(essay, text).Find({a, b, texts});
+    return candidate.finder.Find({a, b});
   }
 
   absl::Status FindLeads(std::initializer_list<Relation> relations) {
-    return ForEachEssay([&](uint32_t i, int slot) {
+    return ForEachEssay([&](uint32_t i, int) {
       std::vector<Candidate*> tried;
       for (Candidate& one : candidates_[i]) {
         if (std::ranges::count(relations, one.relation) == 0) continue;
-        one.leads = LeadsBetween(i, one.text);
+        one.leads = LeadsBetween(i, one);
         tried.push_back(&one);
       }
       for (const Candidate* one : tried) {
         for (const Lead& lead : one->leads) {
           if (IsOutdone(lead, candidates_[i])) continue;
-          MatchWith(i, one->text, slot).leads.push_back({lead, ExcuseOf(one->relation)});
+          MatchWith(i, one->text).leads.push_back({lead, ExcuseOf(one->relation)});
         }
       }
     });
   }
 
-  SourceMatch& MatchWith(uint32_t essay, uint32_t text, int slot) {
+  SourceMatch& MatchWith(uint32_t essay, uint32_t text) {
     std::vector<SourceMatch>& sources = result_.submissions[essay].sources;
     const auto found = std::ranges::find(sources, text, &SourceMatch::text);
     if (found != sources.end()) return *found;
-    readers_[slot].Read(TextOf(text));
-    ShingleSet theirs;
-    theirs.Assign(readers_[slot].analyzer().shingles());
+    const ShingleSet& theirs =
+        text < essays_ ? search_.submissions[text].shingles : shingles_[text - essays_];
     const ShingleSet& ours = search_.submissions[essay].shingles;
     return sources.emplace_back(SourceMatch{.text = text,
                                             .jaccard = Similarity(Metric::kJaccard, ours, theirs),
@@ -283,6 +286,7 @@ class LeadSearch {
   // By text. An outside text is read only if it is a candidate.
   std::vector<SentenceText> texts_;
   std::vector<std::set<uint32_t>> kin_;
+  std::vector<ShingleSet> shingles_;  // By outside text.
   // By submission.
   std::vector<Neighbours> neighbours_;
   std::vector<std::vector<Candidate>> candidates_;

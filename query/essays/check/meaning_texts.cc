@@ -9,8 +9,8 @@
 namespace nearkin {
 namespace {
 
-// A sentence with this share of handed-out or quoted words means much the same whoever writes it.
-constexpr float kForeignShare = 0.4F;
+// A sentence with this share of handed-out words means much the same whoever writes it.
+constexpr float kLeftOutShare = 0.4F;
 // The same for words that are shared with some text, and excused.
 constexpr float kSharedShare = 0.5F;
 
@@ -20,12 +20,12 @@ SentenceText SubmissionSentences(TextMeaning meaning, const Wording& wording,
                                  const PreparedSubmission& prepared, const Submission& scored) {
   SentenceText text(std::move(meaning), wording);
   std::vector<uint8_t> marked, excused(wording.size()), matched(wording.size());
-  for (const Standing mark : prepared.marks) marked.push_back(mark != Standing::kCounted);
+  for (const Standing mark : prepared.marks) marked.push_back(IsLeftOut(mark));
   for (const auto& [span, standing] : scored.stretches) {
     FlagWords(prepared.spans, span, 1, matched);
     FlagWords(prepared.spans, span, standing != Standing::kCounted, excused);
   }
-  text.SetApart(marked, kForeignShare);
+  text.SetApart(marked, kLeftOutShare);
   text.SetApart(excused, kSharedShare);
   text.SetMatched(matched);
   return text;
@@ -36,7 +36,7 @@ SentenceText OutsideSentences(TextMeaning meaning, std::string_view text, const 
   SentenceText sentences(std::move(meaning), wording);
   std::vector<uint8_t> marked = template_text.Cover(wording.words);
   FlagReferences(text, wording, marked);
-  sentences.SetApart(marked, kForeignShare);
+  sentences.SetApart(marked, kLeftOutShare);
   return sentences;
 }
 

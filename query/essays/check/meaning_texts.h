@@ -9,8 +9,8 @@
 
 namespace nearkin {
 
-// `scored` has been scored by words. What is left out of that score, quoted, or shared and excused,
-// is set apart.
+// `scored` has been scored by words. What is left out of that score, or shared and excused, is set
+// apart. A quotation that shares no wording takes part, since it may be translated.
 SentenceText SubmissionSentences(TextMeaning meaning, const Wording& wording,
                                  const PreparedSubmission& prepared, const Submission& scored);
 // Sets apart the template and references.

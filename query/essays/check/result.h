@@ -111,7 +111,7 @@ struct MatchedPassage : Passage {
 
 // Its words are numbered among all of its texts'.
 struct MatchedLead : Lead {
-  // kReading, kOwn or kDismissed. Then it is shown, and adds to nothing.
+  // kQuoted, kReading, kOwn or kDismissed. Then it is shown, and adds to nothing.
   std::optional<Standing> excuse;
 };
 
@@ -163,8 +163,8 @@ struct WordCounts {
   uint32_t scored() const { return total - in_template - bibliography - cover; }
 };
 
-// The words in the sentences of leads that have no excuse, but for those that are counted, left out
-// or excused by their wording.
+// The words in the sentences of leads that have no excuse, but for those that are counted, left
+// out, quoted or excused by their wording.
 struct MeaningShare {
   uint32_t words = 0;
   std::vector<Span> stretches;  // In order.

@@ -16,17 +16,12 @@ void ForEachCosineRow(const TextMeaning& a, const TextMeaning& b, Take take) {
   constexpr uint32_t kRowsAtOnce = 128;
   if (b.empty()) return;
   std::vector<float> rows;
-  const auto take_all = [&](const TextMeaning& block, uint32_t first) {
-    block.Cosines(b, rows);
+  const auto size = static_cast<uint32_t>(a.size());
+  for (uint32_t first = 0; first < size; first += kRowsAtOnce) {
+    const Span block = {first, std::min(first + kRowsAtOnce, size)};
+    a.Cosines(block, b, rows);
     for (uint32_t i = 0; i < block.size(); ++i)
       take(first + i, std::span<const float>(rows).subspan(i * b.size(), b.size()));
-  };
-  if (a.size() <= kRowsAtOnce) return take_all(a, 0);
-  for (uint32_t first = 0; first < a.size(); first += kRowsAtOnce) {
-    TextMeaning block(a.dimensions());
-    for (size_t i = first; i < std::min<size_t>(first + kRowsAtOnce, a.size()); ++i)
-      block.Add(a[i], a.Vector(i));
-    take_all(block, first);
   }
 }
 

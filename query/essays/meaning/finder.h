@@ -6,20 +6,20 @@
 #include <vector>
 
 #include "query/essays/align/lead.h"
+#include "query/essays/meaning/link_chains.h"
 #include "query/essays/meaning/links.h"
 #include "query/essays/meaning/model.h"
-#include "query/essays/meaning/neighbours.h"
 
 namespace nearkin {
 
-// What other texts say. With no backgrounds, they are assumed to be essays on the same prompt.
+// What third texts say, as in LinkFacts::background. Without it, they are assumed to be essays on
+// the same prompt.
 struct Company {
-  std::span<const Background> a;  // For each sentence.
-  std::span<const Background> b;  // The same, or empty if only `a` is known.
-  size_t texts = 0;
+  std::span<const float> a;  // For each sentence.
+  std::span<const float> b;  // The same, or empty if only `a` is known.
 };
 
-// The arguments of the constructor outlive it.
+// The arguments of the constructor outlive it. More of their sentences may be set apart meanwhile.
 class LeadFinder {
  public:
   // The numbers are only for the model's listeners.
@@ -35,10 +35,11 @@ class LeadFinder {
  private:
   struct Chain;
 
-  Background BackgroundOf(const SentenceLink& link, const Company& company) const;
-  LinkFacts FactsOf(const SentenceLink& link, const Company& company) const;
+  float BackgroundOf(const SentenceLink& link, const Company& company) const;
+  LinkFacts FactsOf(const SentenceLink& link, float background) const;
+  float OddsOf(const SentenceLink& link, float background) const;
   std::vector<Chain> FindChains(const Company& company) const;
-  ChainFacts FactsOf(const Chain& chain, const Company& company) const;
+  Chain Describe(const LinkChain& linked, const Company& company) const;
   bool AddsToWords(const Chain& chain) const;
   SentencePair Pair(const SentenceLink& link) const;
   Lead MakeLead(const Chain& chain) const;

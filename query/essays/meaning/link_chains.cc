@@ -11,10 +11,10 @@ namespace {
 constexpr int kMostSkipped = 3;
 constexpr int kLongestJump = 9;
 constexpr float kCostPerSentenceJumped = 0.1F;
-// A link of three sentences must be able to beat a link of two of them and a skip.
-constexpr float kWorthOfMerged = 1.4F;
 // A link that would take more than this from a chain is not tried, and a chain needs this much.
 constexpr float kLeastWorth = 1;
+// A link at either end of a chain goes if its log odds are this far under the mean, and under 0.
+constexpr float kWeakerThanMean = 3;
 // Book against book, a chain is looked for among so many links at a time.
 constexpr size_t kMostLinks = 4096;
 
@@ -67,9 +67,33 @@ std::vector<size_t> BestChain(std::span<const Step> steps, const MeaningModel& m
   return chain;
 }
 
+// A close translation must not take in a neighbouring sentence that is merely on its subject.
+std::span<const size_t> WithoutWeakEnds(std::span<const size_t> chain, std::span<const Step> steps,
+                                        const MeaningModel& model) {
+  float mean = 0;
+  for (const size_t step : chain) mean += steps[step].worth / static_cast<float>(chain.size());
+  const float least = std::min(mean - kWeakerThanMean, model.head_start);
+  while (steps[chain.front()].worth < least) chain = chain.subspan(1);
+  while (steps[chain.back()].worth < least) chain = chain.first(chain.size() - 1);
+  return chain;
+}
+
+LinkChain Describe(std::span<const size_t> places, std::span<const Step> steps,
+                   const MeaningModel& model) {
+  LinkChain chain;
+  for (size_t i = 0; i < places.size(); ++i) {
+    const Step& step = steps[places[i]];
+    const float cost = i == 0 ? 0 : CostBetween(steps[places[i - 1]], step, model).value_or(0);
+    chain.links.push_back(step.link);
+    chain.worth += step.worth - cost;
+    chain.in_step += i > 0 && cost == 0;
+  }
+  return chain;
+}
+
 // Takes the best chain, and then goes on with what lies on either side of it.
 void AddChains(std::span<const Step> steps, const MeaningModel& model,
-               std::vector<std::vector<uint32_t>>& chains) {
+               std::vector<LinkChain>& chains) {
   while (!steps.empty()) {
     const std::span<const Step> part = steps.first(std::min(steps.size(), kMostLinks));
     const std::vector<size_t> best = BestChain(part, model);
@@ -83,29 +107,30 @@ void AddChains(std::span<const Step> steps, const MeaningModel& model,
       if (step.a_end <= first.a_begin) earlier.push_back(step);
     }
     AddChains(earlier, model, chains);
-    std::vector<uint32_t>& chain = chains.emplace_back();
-    for (const size_t step : best) chain.push_back(steps[step].link);
+    chains.push_back(Describe(WithoutWeakEnds(best, steps, model), steps, model));
     steps = {std::ranges::lower_bound(steps, last.a_end, {}, &Step::a_begin), steps.end()};
   }
 }
 
 }  // namespace
 
-std::vector<std::vector<uint32_t>> ChainLinks(const SentenceText& a, const SentenceText& b,
-                                              std::span<const SentenceLink> links,
-                                              std::span<const float> odds,
-                                              const MeaningModel& model) {
+bool IsWorthChaining(float odds, const MeaningModel& model) {
+  return odds + model.head_start > -kLeastWorth;
+}
+
+std::vector<LinkChain> ChainLinks(const SentenceText& a, const SentenceText& b,
+                                  std::span<const SentenceLink> links, std::span<const float> odds,
+                                  const MeaningModel& model) {
   const std::vector<int> in_a = Renumber(a), in_b = Renumber(b);
   std::vector<Step> steps;
   for (uint32_t i = 0; i < links.size(); ++i) {
     const SentenceLink& link = links[i];
-    float worth = odds[i] + model.head_start;
-    if (worth <= -kLeastWorth) continue;
-    if (worth > 0 && link.a.size() + link.b.size() > 2) worth *= kWorthOfMerged;
-    steps.push_back(
-        {i, in_a[link.a.begin], in_a[link.a.end], in_b[link.b.begin], in_b[link.b.end], worth});
+    if (!IsWorthChaining(odds[i], model) || a.AnySetApart(link.a) || b.AnySetApart(link.b))
+      continue;
+    steps.push_back({i, in_a[link.a.begin], in_a[link.a.end], in_b[link.b.begin], in_b[link.b.end],
+                     odds[i] + model.head_start});
   }
-  std::vector<std::vector<uint32_t>> chains;
+  std::vector<LinkChain> chains;
   AddChains(steps, model, chains);
   return chains;
 }

@@ -4,7 +4,6 @@
 #include <array>
 #include <cmath>
 #include <functional>
-#include <iterator>
 #include <optional>
 #include <tuple>
 
@@ -15,8 +14,6 @@ namespace {
 
 // Two sentences together must be this much nearer than the better of them alone.
 constexpr float kLeastGainOfMerging = 0.01F;
-// A translation keeps names and numbers, while any text of the same language has the small words.
-constexpr float kMostKnownWhenForeign = 0.38F;
 // The language is told from so many sentences on each side of a link.
 constexpr uint32_t kLanguageContext = 2;
 
@@ -30,6 +27,7 @@ class Nearest {
   };
 
   void Offer(float cosine, uint32_t sentence) {
+    if (best_[0].cosine > -1) rest_.Add(std::min(cosine, best_[0].cosine));
     if (cosine <= best_.back().cosine) return;
     best_.back() = {cosine, sentence};
     for (size_t i = best_.size() - 1; i > 0 && best_[i - 1].cosine < cosine; --i)
@@ -37,6 +35,8 @@ class Nearest {
   }
 
   Entry operator[](size_t rank) const { return best_[rank]; }
+  // The mean cosine of all but the nearest.
+  float rest() const { return rest_.mean(); }
 
   float RivalTo(Span linked) const {
     for (const auto [cosine, sentence] : best_) {
@@ -47,24 +47,22 @@ class Nearest {
 
  private:
   std::array<Entry, 5> best_;
+  MeanCosine rest_;
 };
 
 float RivalOf(std::span<const Nearest> nearest, Span own, Span linked) {
   return std::max(nearest[own.begin].RivalTo(linked), nearest[own.end - 1].RivalTo(linked));
 }
 
-Stems StemsIn(const SentenceText& text, Span range) {
-  Stems stems;
-  std::ranges::set_union(text.sentences[range.begin].stems, text.sentences[range.end - 1].stems,
-                         std::back_inserter(stems));
-  return stems;
+float SubjectOf(std::span<const Nearest> nearest, Span own) {
+  return (nearest[own.begin].rest() + nearest[own.end - 1].rest()) / 2;
 }
 
 // The cosine of some sentence with `first` and the next together, given that with each. Nothing if
 // they are no better together.
 std::optional<float> MergedCosine(const SentenceText& text, uint32_t first, float with_first,
                                   float with_next) {
-  if (text.sentences[first].set_apart || text.sentences[first + 1].set_apart) return {};
+  if (text.AnySetApart({first, first + 2})) return {};
   const float one = text.Tokens({first, first + 1}), next = text.Tokens({first + 1, first + 2});
   const float length =
       std::sqrt(one * one + next * next + 2 * one * next * text.sentences[first].next_cosine);
@@ -76,8 +74,8 @@ std::optional<float> MergedCosine(const SentenceText& text, uint32_t first, floa
 
 class Linker {
  public:
-  Linker(const SentenceText& a, const SentenceText& b, float least_cosine)
-      : a_(a), b_(b), least_cosine_(least_cosine), of_a_(a.size()), of_b_(b.size()) {}
+  Linker(const SentenceText& a, const SentenceText& b, const MeaningModel& model)
+      : a_(a), b_(b), model_(model), of_a_(a.size()), of_b_(b.size()) {}
 
   void TakeRow(uint32_t i, std::span<const float> row) {
     if (a_.sentences[i].set_apart) return;
@@ -87,17 +85,17 @@ class Linker {
       of_b_[j].Offer(row[j], i);
     }
     for (const auto [cosine, j] : {of_a_[i][0], of_a_[i][1]}) {
-      if (cosine >= least_cosine_) links_.push_back({{i, i + 1}, {j, j + 1}, cosine});
+      if (cosine >= model_.least_cosine) links_.push_back({{i, i + 1}, {j, j + 1}, cosine});
     }
     const auto [cosine, j] = of_a_[i][0];
-    if (cosine >= least_cosine_) {
+    if (cosine >= model_.least_cosine) {
       if (j > 0) MergeInB(i, j - 1, row);
       if (j + 1 < row.size()) MergeInB(i, j, row);
     }
     if (i > 0 && !a_.sentences[i - 1].set_apart) {
       const auto before = of_a_[i - 1][0];
-      if (cosine >= least_cosine_) MergeInA(i - 1, j, row);
-      if (before.cosine >= least_cosine_ && before.sentence != j)
+      if (cosine >= model_.least_cosine) MergeInA(i - 1, j, row);
+      if (before.cosine >= model_.least_cosine && before.sentence != j)
         MergeInA(i - 1, before.sentence, row);
     }
     last_row_.assign(row.begin(), row.end());
@@ -106,14 +104,15 @@ class Linker {
   std::vector<SentenceLink> Finish(const StemWeights& weights) {
     for (SentenceLink& link : links_) {
       link.rival = (RivalOf(of_a_, link.a, link.b) + RivalOf(of_b_, link.b, link.a)) / 2;
-      link.shared_words = weights.Overlap(StemsIn(a_, link.a), StemsIn(b_, link.b));
+      link.other_subject = (SubjectOf(of_a_, link.a) + SubjectOf(of_b_, link.b)) / 2;
+      link.rare_words = weights.Shared(a_, link.a, b_, link.b);
     }
     std::vector<std::optional<bool>> foreign(b_.size());
     for (SentenceLink& link : links_) {
       const uint32_t j = link.b.begin;
       const Span around = {j - std::min(j, kLanguageContext),
                            std::min(j + 1 + kLanguageContext, b_.size())};
-      if (!foreign[j]) foreign[j] = IsForeign(a_, b_, around);
+      if (!foreign[j]) foreign[j] = IsForeign(a_, b_, around, model_);
       link.foreign = *foreign[j];
     }
     std::ranges::sort(links_, {},
@@ -134,7 +133,7 @@ class Linker {
 
   const SentenceText& a_;
   const SentenceText& b_;
-  float least_cosine_;
+  const MeaningModel& model_;
   std::vector<Nearest> of_a_;
   std::vector<Nearest> of_b_;
   std::vector<float> last_row_;
@@ -143,13 +142,14 @@ class Linker {
 
 }  // namespace
 
-bool IsForeign(const SentenceText& a, const SentenceText& b, Span sentences) {
-  return b.ShareKnownTo(a, sentences) <= kMostKnownWhenForeign;
+bool IsForeign(const SentenceText& a, const SentenceText& b, Span sentences,
+               const MeaningModel& model) {
+  return b.ShareKnownTo(a, sentences) <= model.most_known_when_foreign;
 }
 
 std::vector<SentenceLink> LinkSentences(const SentenceText& a, const SentenceText& b,
-                                        const StemWeights& weights, float least_cosine) {
-  Linker linker(a, b, least_cosine);
+                                        const StemWeights& weights, const MeaningModel& model) {
+  Linker linker(a, b, model);
   ForEachCosineRow(a.meaning, b.meaning,
                    [&](uint32_t i, std::span<const float> row) { linker.TakeRow(i, row); });
   return linker.Finish(weights);

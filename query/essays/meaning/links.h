@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "query/essays/meaning/model.h"
 #include "query/essays/meaning/sentence_text.h"
 
 namespace nearkin {
@@ -13,16 +14,20 @@ struct SentenceLink {
   Span a{};  // In sentences.
   Span b{};
   float cosine = 0;
-  float rival = 0;  // As in ChainFacts.
-  float shared_words = 0;
+  // The cosine with the nearest sentence elsewhere in the other text. It is high if the two texts
+  // only have a subject in common.
+  float rival = 0;
+  float other_subject = 0;  // This and the next are as in LinkFacts.
+  float rare_words = 0;
   bool foreign = false;  // The two seem to be in different languages.
 };
 
 // Links each sentence of `a` to its two nearest of `b`. They come in the order of `a`.
 std::vector<SentenceLink> LinkSentences(const SentenceText& a, const SentenceText& b,
-                                        const StemWeights& weights, float least_cosine);
+                                        const StemWeights& weights, const MeaningModel& model);
 
 // Whether these sentences of `b` seem to be in another language than all of `a`.
-bool IsForeign(const SentenceText& a, const SentenceText& b, Span sentences);
+bool IsForeign(const SentenceText& a, const SentenceText& b, Span sentences,
+               const MeaningModel& model);
 
 }  // namespace nearkin

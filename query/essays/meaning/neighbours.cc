@@ -1,10 +1,8 @@
 #include "query/essays/meaning/neighbours.h"
 
 #include <algorithm>
-#include <array>
 #include <functional>
 #include <map>
-#include <numeric>
 
 #include "query/essays/meaning/cosine_rows.h"
 
@@ -104,20 +102,19 @@ std::vector<uint32_t> Neighbours::ChooseCandidates() const {
   return chosen;
 }
 
-std::vector<Background> Neighbours::BackgroundWithout(
-    absl::FunctionRef<bool(uint32_t text)> is_left_out, const MeaningModel& model) const {
-  std::vector<Background> backgrounds;
+std::vector<float> Neighbours::BackgroundWithout(absl::FunctionRef<bool(uint32_t text)> is_left_out,
+                                                 const MeaningModel& model) const {
+  std::vector<float> backgrounds;
   for (const std::vector<Neighbour>& list : lists_) {
-    std::array<float, kBackgroundTexts> cosines;
-    cosines.fill(model.assumed_other);
-    cosines[0] = model.assumed_nearest;
-    size_t known = 0;
+    float sum = 0;
+    size_t missing = kBackgroundTexts;
     for (const auto [text, cosine] : list) {
-      if (known < cosines.size() && !is_left_out(text)) cosines[known++] = cosine;
+      if (missing == 0 || is_left_out(text)) continue;
+      sum += std::max(cosine, model.least_background);
+      --missing;
     }
-    std::ranges::sort(cosines, std::greater());
-    backgrounds.push_back({cosines[0], std::accumulate(cosines.begin() + 1, cosines.end(), 0.0F) /
-                                           (kBackgroundTexts - 1)});
+    sum += static_cast<float>(missing) * model.assumed_background;
+    backgrounds.push_back(sum / kBackgroundTexts);
   }
   return backgrounds;
 }

@@ -12,12 +12,6 @@
 
 namespace nearkin {
 
-// How near other texts come to a sentence. What any essay on the subject says is no lead.
-struct Background {
-  float nearest = 0;  // The cosine with the best sentence of the nearest other text.
-  float usual = 0;    // The mean of the next four texts'.
-};
-
 class Neighbours {
  public:
   struct Neighbour {
@@ -38,9 +32,10 @@ class Neighbours {
 
   // The texts that are nearest to several sentences in a row, ascending.
   std::vector<uint32_t> ChooseCandidates() const;
-  // For each sentence.
-  std::vector<Background> BackgroundWithout(absl::FunctionRef<bool(uint32_t text)> is_left_out,
-                                            const MeaningModel& model) const;
+  // For each sentence, the mean cosine of the five nearest texts. What any essay on the subject
+  // says is no lead.
+  std::vector<float> BackgroundWithout(absl::FunctionRef<bool(uint32_t text)> is_left_out,
+                                       const MeaningModel& model) const;
 
  private:
   const SentenceText* text_ = nullptr;

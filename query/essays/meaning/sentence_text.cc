@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
+#include <iterator>
 #include <utility>
 
 namespace nearkin {
@@ -12,6 +12,8 @@ namespace {
 constexpr uint32_t kLeastContentWords = 2;
 // Texts that are imagined to have none of the stems, so that two texts alone give fair weights.
 constexpr float kUnseenTexts = 8;
+// A sentence's own subject is that of so many sentences on each side of it.
+constexpr uint32_t kSubjectReach = 16;
 
 void MakeSet(std::vector<uint64_t>& values) {
   std::ranges::sort(values);
@@ -24,20 +26,40 @@ float ShareFlagged(std::span<const uint8_t> flags, Span words) {
   return static_cast<float>(flagged) / static_cast<float>(std::max(words.size(), 1u));
 }
 
+Span WordsWithin(std::span<const Span> words, Span bytes) {
+  const auto word_at = [&](uint32_t byte) -> uint32_t {
+    return std::ranges::lower_bound(words, byte, {}, &Span::begin) - words.begin();
+  };
+  return {word_at(bytes.begin), word_at(bytes.end)};
+}
+
+// Of one sentence or two.
+Stems StemsIn(const SentenceText& text, Span range) {
+  Stems stems;
+  std::ranges::set_union(text.sentences[range.begin].stems, text.sentences[range.end - 1].stems,
+                         std::back_inserter(stems));
+  return stems;
+}
+
+void CompareWithinText(SentenceText& text) {
+  std::vector<MeanCosine> subjects(text.size());
+  for (uint32_t i = 0; i < text.size(); ++i) {
+    for (uint32_t j = i + 1; j < std::min(i + 1 + kSubjectReach, text.size()); ++j) {
+      const float cosine = text.meaning.Cosine(i, text.meaning, j);
+      if (j == i + 1) text.sentences[i].next_cosine = cosine;
+      subjects[i].Add(cosine);
+      subjects[j].Add(cosine);
+    }
+    text.sentences[i].own_subject = subjects[i].mean();
+  }
+}
+
 }  // namespace
 
 SentenceText::SentenceText(TextMeaning text_meaning, const Wording& wording)
     : meaning(std::move(text_meaning)), words(wording.words), vocabulary(words) {
   MakeSet(vocabulary);
-  std::vector<float> before;
   for (uint32_t i = 0; i < meaning.size(); ++i) {
-    std::vector<float> vector = meaning.Vector(i);
-    if (i > 0) {
-      sentences.back().next_cosine =
-          std::inner_product(vector.begin(), vector.end(), before.begin(), 0.0F);
-    }
-    before = std::move(vector);
-
     Sentence& sentence = sentences.emplace_back();
     sentence.words = {wording.WordAt(meaning[i].span.begin), wording.WordAt(meaning[i].span.end)};
     uint32_t content = 0, numbers = 0;
@@ -49,14 +71,21 @@ SentenceText::SentenceText(TextMeaning text_meaning, const Wording& wording)
       sentence.stems.push_back(stem.hash);
     }
     MakeSet(sentence.stems);
+    for (const uint64_t stem : sentence.stems) ++sentences_with[stem];
     sentence.set_apart = content < kLeastContentWords || 2 * numbers > sentence.words.size();
   }
+  CompareWithinText(*this);
 }
 
 float SentenceText::Tokens(Span range) const {
   uint32_t tokens = 0;
   for (uint32_t i = range.begin; i < range.end; ++i) tokens += meaning[i].tokens;
   return static_cast<float>(std::max(tokens, 1u));
+}
+
+bool SentenceText::AnySetApart(Span range) const {
+  return std::ranges::any_of(std::span(sentences).subspan(range.begin, range.size()),
+                             &Sentence::set_apart);
 }
 
 float SentenceText::ShareKnownTo(const SentenceText& other, Span range) const {
@@ -78,19 +107,23 @@ void SentenceText::SetMatched(std::span<const uint8_t> flags) {
 
 void FlagWords(std::span<const Span> words, Span bytes, uint8_t value,
                std::vector<uint8_t>& flags) {
-  const auto word_at = [&](uint32_t byte) {
-    return flags.begin() +
-           (std::ranges::lower_bound(words, byte, {}, &Span::begin) - words.begin());
-  };
-  std::fill(word_at(bytes.begin), word_at(bytes.end), value);
+  const Span within = WordsWithin(words, bytes);
+  std::fill_n(flags.begin() + within.begin, within.size(), value);
+}
+
+uint32_t FlagLeadWords(std::span<const Span> words, const Lead& lead,
+                       std::span<const uint8_t> taken, std::vector<uint8_t>& flags) {
+  uint32_t added = 0;
+  for (const SentencePair& pair : lead.sentences) {
+    const Span within = WordsWithin(words, pair.a);
+    for (uint32_t word = within.begin; word < within.end; ++word)
+      added += !taken[word] && !std::exchange(flags[word], 1);
+  }
+  return added;
 }
 
 void StemWeights::Add(const SentenceText& text) {
-  Stems stems;
-  for (const auto& sentence : text.sentences)
-    stems.insert(stems.end(), sentence.stems.begin(), sentence.stems.end());
-  MakeSet(stems);
-  for (const uint64_t stem : stems) ++holders_[stem];
+  for (const auto& [stem, sentences] : text.sentences_with) ++holders_[stem];
   ++texts_;
 }
 
@@ -102,15 +135,16 @@ float StemWeights::Of(uint64_t stem) const {
                  std::log(static_cast<float>(texts_) + kUnseenTexts);
 }
 
-float StemWeights::Overlap(const Stems& a, const Stems& b) const {
-  float shared = 0, in_a = 1, in_b = 1;
-  for (const uint64_t stem : a) {
-    if (std::ranges::binary_search(b, stem)) shared += Of(stem);
+float StemWeights::Shared(const SentenceText& a, Span in_a, const SentenceText& b,
+                          Span in_b) const {
+  Stems shared;
+  std::ranges::set_intersection(StemsIn(a, in_a), StemsIn(b, in_b), std::back_inserter(shared));
+  float sum = 0;
+  for (const uint64_t stem : shared) {
+    sum += Of(stem) / static_cast<float>(a.sentences_with.at(stem)) /
+           static_cast<float>(b.sentences_with.at(stem));
   }
-  if (shared == 0) return 0;
-  for (const uint64_t stem : a) in_a += Of(stem);
-  for (const uint64_t stem : b) in_b += Of(stem);
-  return shared / std::sqrt(in_a * in_b);
+  return std::log1p(sum);
 }
 
 }  // namespace nearkin

@@ -1,6 +1,5 @@
 #include "query/essays/meaning/two_texts.h"
 
-#include <algorithm>
 #include <utility>
 
 #include "query/essays/meaning/finder.h"
@@ -25,11 +24,9 @@ absl::Status CompareByMeaning(NamedText a, NamedText b, const TextOptions& text,
   ours.SetMatched(matched);
   comparison.leads = LeadFinder(0, ours, 1, theirs, {}, options.weights).Find({});
 
-  for (const Lead& lead : comparison.leads) {
-    for (const SentencePair& pair : lead.sentences) FlagWords(wording.spans, pair.a, 1, paired);
-  }
-  for (const Passage& passage : comparison.passages) FlagWords(wording.spans, passage.a, 0, paired);
-  comparison.meaning_words = static_cast<uint32_t>(std::ranges::count(paired, 1));
+  uint32_t& words = comparison.meaning_words.emplace();
+  for (const Lead& lead : comparison.leads)
+    words += FlagLeadWords(wording.spans, lead, matched, paired);
   return absl::OkStatus();
 }
 

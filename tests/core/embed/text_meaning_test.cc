@@ -34,10 +34,10 @@ double CosineOf(const std::vector<float>& a, const std::vector<float>& b) {
 TEST(TextMeaning, CosinesAreThoseOfTheVectorsOnEveryInstructionSet) {
   Random random(1);
   for (const size_t dimensions : {60, 384}) {
-    for (const size_t rows : {0, 1, 3, 8}) {
+    for (const uint32_t rows : {0, 1, 3, 8}) {
       const Sample a(rows, dimensions, random), b(7, dimensions, random);
       std::vector<float> cosines, again;
-      a.meaning.Cosines(b.meaning, cosines);
+      a.meaning.Cosines({0, rows}, b.meaning, cosines);
       ASSERT_EQ(cosines.size(), rows * 7);
       for (size_t i = 0; i < cosines.size(); ++i) {
         EXPECT_NEAR(cosines[i], CosineOf(a.vectors[i / 7], b.vectors[i % 7]), 0.002);
@@ -45,8 +45,9 @@ TEST(TextMeaning, CosinesAreThoseOfTheVectorsOnEveryInstructionSet) {
         EXPECT_EQ(cosines[i], a.meaning.Cosine(i / 7, b.meaning, i % 7));
       }
       OnEveryTarget([&] {
-        a.meaning.Cosines(b.meaning, again);
-        EXPECT_EQ(again, cosines);
+        a.meaning.Cosines({rows / 3, rows}, b.meaning, again);
+        EXPECT_EQ(again, std::vector(cosines.end() - std::ssize(again), cosines.end()));
+        EXPECT_EQ(again.size(), (rows - rows / 3) * 7);
       });
     }
   }

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "query/essays/meaning/neighbours.h"
 #include "tests/support/testing.h"
 #include "tests/support/vectors.h"
 
@@ -114,9 +115,36 @@ TEST_F(Leads, AreNotWhatOthersSayAsWell) {
   std::vector<Vector> essay = Unrelated(8), source = Unrelated(8);
   for (int i = 2; i < 5; ++i) essay[i] = Near(source[i], 0.75);
   const SentenceText a = Text(essay), b = Text(source);
-  const std::vector<Background> alone(8, {0.3F, 0.25F}), crowded(8, {0.78F, 0.74F});
-  EXPECT_EQ(Find(a, b, {alone, alone, 30}).size(), 1u);
-  EXPECT_TRUE(Find(a, b, {crowded, crowded, 30}).empty());
+  const std::vector<float> alone(8, model_.least_background), crowded(8, 0.75F);
+  for (const float most_known_when_foreign : {-1, 1}) {
+    model_.most_known_when_foreign = most_known_when_foreign;
+    EXPECT_EQ(Find(a, b, {alone, alone}).size(), 1u);
+    EXPECT_TRUE(Find(a, b, {crowded, crowded}).empty());
+  }
+}
+
+// To a model, any two sentences of a script or notation that it does not know are alike.
+TEST_F(Leads, AreNotWhatEverySentenceOfBothTextsSays) {
+  const Vector noise = Unrelated(1)[0];
+  std::vector<Vector> essay(30), source(30);
+  for (const double cosine : {0.8, 0.9, 0.99}) {
+    for (Vector& vector : essay) vector = Near(noise, cosine);
+    for (Vector& vector : source) vector = Near(noise, cosine);
+    for (const float most_known_when_foreign : {-1, 1}) {
+      model_.most_known_when_foreign = most_known_when_foreign;
+      EXPECT_TRUE(Find(Text(essay), Text(source)).empty()) << cosine;
+    }
+  }
+}
+
+TEST_F(Leads, LeaveOutWhatIsSetApartAfterLinking) {
+  const std::vector<Vector> vectors = Unrelated(6);
+  SentenceText a = Text(vectors), b = Text(vectors);
+  const LeadFinder finder(0, a, 1, b, {}, model_);
+  a.sentences[0].set_apart = b.sentences[5].set_apart = true;
+  const std::vector<Lead> leads = finder.Find({});
+  ASSERT_EQ(leads.size(), 1u);
+  EXPECT_EQ(leads[0].a, a.Bytes({1, 5}));
 }
 
 TEST_F(Leads, AreNotWhatWordsHaveFound) {
@@ -141,12 +169,13 @@ TEST_F(Leads, HaveTheBackgroundThatAnExhaustiveSearchGives) {
       for (const Vector& vector : vectors) best = std::max(best, PlainCosine(essay[i], vector));
     }
   }
+  model_.least_background = 0.14F;
   const auto found =
       neighbours.BackgroundWithout([](uint32_t other) { return other % 10 == 0; }, model_);
   for (size_t i = 0; i < essay.size(); ++i) {
     std::ranges::sort(nearest[i], std::greater());
-    EXPECT_NEAR(found[i].nearest, nearest[i][0], 0.005);
-    EXPECT_NEAR(found[i].usual, std::accumulate(&nearest[i][1], &nearest[i][5], 0.0) / 4, 0.005);
+    for (double& cosine : nearest[i]) cosine = std::max<double>(cosine, model_.least_background);
+    EXPECT_NEAR(found[i], std::accumulate(&nearest[i][0], &nearest[i][5], 0.0) / 5, 0.005);
   }
 }
 
