@@ -58,7 +58,6 @@ void Score(const ClassFacts& facts, size_t number, std::span<const PairMatch> ma
   }
   std::ranges::stable_sort(findings, std::greater(),
                            [](const Finding& finding) { return finding.match.rank(); });
-  const double scored = std::max(prepared.wording.size(), 1u);
   Standings standings(prepared.wording.size());
   submission.sources.clear();
   size_t uncounted = 0;
@@ -76,11 +75,12 @@ void Score(const ClassFacts& facts, size_t number, std::span<const PairMatch> ma
         ++uncounted > kUncountedPeersShown && !adds) {
       continue;
     }
-    finding.match.score = finding.match.counted_words / scored;
     submission.sources.push_back(std::move(finding.match));
   }
   Tally(prepared, standings, submission);
-  submission.score = submission.words.counted / scored;
+  submission.score = submission.ShareOf(submission.words.counted);
+  for (SourceMatch& match : submission.sources)
+    match.score = submission.ShareOf(match.counted_words);
 }
 
 }  // namespace
