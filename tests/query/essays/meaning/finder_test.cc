@@ -113,7 +113,7 @@ TEST_F(Leads, PassOverWhatIsSetApart) {
 
 TEST_F(Leads, AreNotWhatOthersSayAsWell) {
   std::vector<Vector> essay = Unrelated(8), source = Unrelated(8);
-  for (int i = 2; i < 5; ++i) essay[i] = Near(source[i], 0.75);
+  for (int i = 2; i < 5; ++i) essay[i] = Near(source[i], 0.6);
   const SentenceText a = Text(essay), b = Text(source);
   const std::vector<float> alone(8, model_.least_background), crowded(8, 0.75F);
   for (const float most_known_when_foreign : {-1, 1}) {
