@@ -1,5 +1,6 @@
 # `cmake --install`, and the two Debian packages that `cpack` makes of it.
 if(SKBUILD)  # A wheel holds the Python package alone.
+  install(FILES ${PROJECT_BINARY_DIR}/NOTICE DESTINATION nearkin COMPONENT python)
   return()
 endif()
 include(GNUInstallDirs)
@@ -14,7 +15,7 @@ install(FILES ${generated}/nearkin.bash DESTINATION ${share}/bash-completion/com
 install(FILES ${generated}/_nearkin DESTINATION ${share}/zsh/vendor-completions)
 install(FILES ${generated}/nearkin.fish DESTINATION ${share}/fish/vendor_completions.d)
 install(FILES packaging/nearkin.service DESTINATION lib/systemd/system)
-install(FILES README.md LICENSE TYPE DOC)
+install(FILES README.md LICENSE ${PROJECT_BINARY_DIR}/NOTICE TYPE DOC)
 install(DIRECTORY docs data TYPE DOC)
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME library)

@@ -5,8 +5,14 @@ find_file(NEARKIN_GLYPH_LIST glyphlist.txt PATHS /usr/share/aglfn REQUIRED
 set(NEARKIN_CMAPS /usr/share/poppler/cMap CACHE PATH
     "Where Adobe's CMaps are at run time, from the package poppler-data")
 
-# The list as a string in the order of its bytes. A semicolon would divide CMake's own lists.
 file(READ ${NEARKIN_GLYPH_LIST} glyphs)
+
+# The list begins with its licence, which must go with any program that holds it.
+string(REGEX MATCH "^(#[^\n]*\n)+" notice "${glyphs}")
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/NOTICE
+     CONTENT "nearkin-pdf holds the Adobe Glyph List, under these terms.\n\n@notice@" @ONLY)
+
+# The list as a string in the order of its bytes. A semicolon would divide CMake's own lists.
 string(REPLACE ";" "=" glyphs "${glyphs}")
 string(REGEX MATCHALL "\n[A-Za-z0-9]+=[0-9A-F ]+" glyphs "${glyphs}")
 list(SORT glyphs)

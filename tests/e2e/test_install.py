@@ -49,6 +49,11 @@ def test_every_command_has_an_example_a_manual_entry_and_completions(nearkin, pr
     assert complete("query", "--metric", "co") == ["cosine", "containment"]
 
 
+def test_the_licence_of_the_glyph_list_is_installed(prefix):
+    notice = (prefix / "share/doc/nearkin/NOTICE").read_text()
+    assert re.search("Copyright.*Adobe.*binary form.*SUCH DAMAGE", notice, re.DOTALL)
+
+
 def test_another_project_uses_the_library(nearkin, prefix, prose):
     build = nearkin.folder / "build"
     output(
