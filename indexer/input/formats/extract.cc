@@ -4,6 +4,7 @@
 #include <array>
 
 #include "indexer/input/archives/archive_reader.h"
+#include "indexer/input/formats/among.h"
 #include "indexer/input/formats/html.h"
 #include "indexer/input/formats/metadata.h"
 #include "indexer/input/formats/package.h"
@@ -15,11 +16,6 @@
 namespace nearkin {
 namespace {
 
-// Whether `word` is in a list that has a space before and after each of its words.
-bool Among(std::string_view word, std::string_view list) {
-  return word.find(' ') == word.npos && list.find(fmt::format(" {} ", word)) != list.npos;
-}
-
 constexpr std::string_view kHtml = " html htm xhtml ";
 constexpr std::string_view kMarkdown = " md markdown mdown mkd ";
 constexpr std::string_view kLinks = " gdoc gsheet gslides ";
@@ -27,15 +23,16 @@ constexpr std::string_view kImages = " jpg jpeg jfif png tif tiff heic heif avif
 constexpr std::string_view kApple = " pages numbers key ";
 constexpr std::string_view kPackages =
     " docx docm dotx dotm odt ott epub xlsx xlsm ods pptx pptm ppsx potx odp otp ";
+constexpr std::string_view kOtherFormatted = " pdf doc rtf fodt fodp mht mhtml ";
 
 bool IsFormatted(std::string_view extension) {
-  return Among(extension, kPackages) || Among(extension, " pdf doc rtf fodt fodp mht mhtml ");
+  return Among(kPackages, extension) || Among(kOtherFormatted, extension);
 }
 
 // For a file that is not text.
 absl::Status Refusal(std::string_view extension, std::string_view bytes) {
   if (bytes.starts_with("\xFFWPC")) return NotADocument("a WordPerfect file");
-  if (IsFormatted(extension) || Among(extension, kImages)) {
+  if (IsFormatted(extension) || Among(kImages, extension)) {
     return BadInput("it is damaged, or is not the .{} file that its name says. Ask for it again.",
                     extension);
   }
@@ -57,10 +54,10 @@ bool BeginsAsOfficeXml(std::string_view text) {
 // Word saves web pages and XML as .doc. A file named as text or code is read as it is.
 Markup RecogniseMarkup(std::string_view extension, std::string_view text) {
   if (Trim(text).empty()) return Markup::kNone;
-  if (Among(extension, kMarkdown)) return Markup::kMarkdown;
+  if (Among(kMarkdown, extension)) return Markup::kMarkdown;
   const bool formatted = IsFormatted(extension);
-  if ((formatted || Among(extension, kHtml)) && BeginsAsMhtml(text)) return Markup::kMhtml;
-  if (Among(extension, kHtml)) return Markup::kHtml;
+  if ((formatted || Among(kHtml, extension)) && BeginsAsMhtml(text)) return Markup::kMhtml;
+  if (Among(kHtml, extension)) return Markup::kHtml;
   if (!formatted && !extension.empty() && extension != "xml") return Markup::kNone;
   if (BeginsAsOfficeXml(text)) return Markup::kOfficeXml;
   if (Trim(text).starts_with("{\\rtf")) return Markup::kRtf;
@@ -107,13 +104,13 @@ absl::Status ExtractText(const std::string& extension, std::string_view bytes,
                          const std::string& asked, ExtractOptions options, Extraction& out) {
   NK_ASSIGN_OR_RETURN(Encoding encoding, DeclaredEncoding(bytes, asked));
   bytes.remove_prefix(encoding.mark);
-  if (encoding.name.empty() && (Among(extension, kHtml) || BeginsAsHtml(bytes)) && !IsUtf8(bytes)) {
+  if (encoding.name.empty() && (Among(kHtml, extension) || BeginsAsHtml(bytes)) && !IsUtf8(bytes)) {
     encoding.name = NamedEncoding(bytes);
   }
   size_t replaced = 0;
   out.text = Decode(bytes, encoding.name, out.storage, &replaced);
   if (LooksBinary(out.text)) return Refusal(extension, bytes);
-  if (Among(extension, kLinks)) {
+  if (Among(kLinks, extension)) {
     return BadInput("this is only a link to a file in Google Drive. Download that as DOCX or PDF.");
   }
   if (IsLossy(replaced, out.text)) out.loss = Garbled();
@@ -162,12 +159,12 @@ bool HasDocumentExtension(std::string_view path) {
   return extension == "txt" || IsFormatted(extension) ||
          std::ranges::any_of(
              std::initializer_list<std::string_view>{kHtml, kMarkdown, kLinks, kApple, kImages},
-             [&](auto list) { return Among(extension, list); });
+             [&](auto list) { return Among(list, extension); });
 }
 
 bool MayBeScan(std::string_view path) {
   const std::string extension = Extension(path);
-  return extension == "pdf" || Among(extension, kImages);
+  return extension == "pdf" || Among(kImages, extension);
 }
 
 bool LooksBinary(std::string_view text) {
@@ -208,7 +205,7 @@ absl::Status Extract(std::string_view name, std::string_view bytes, const std::s
   if (container == Container::kRtf) status = ReadRtf(bytes, builder);
   if (container == Container::kOle) status = ReadOle(bytes, builder);
   if (container == Container::kZip) status = ReadZip(bytes, builder);
-  if (!status.ok() && Among(extension, kApple)) return NotADocument(kAppleFile);
+  if (!status.ok() && Among(kApple, extension)) return NotADocument(kAppleFile);
   return status.ok() ? std::move(builder).Finish(out) : status;
 }
 

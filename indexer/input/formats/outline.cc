@@ -6,6 +6,7 @@
 #include <map>
 #include <tuple>
 
+#include "indexer/input/formats/quantile.h"
 #include "indexer/input/streams/names.h"
 
 namespace nearkin {
@@ -44,17 +45,10 @@ void Outline::AddParagraph(Span span, const ParagraphForm& form) {
 
 float Outline::BodyIndent() const {
   std::map<float, double> bytes_at;
-  double all = 0;
   for (const auto& [span, form] : paragraphs_) {
-    if (!MayBeBlock(form) || form.quotation) continue;
-    bytes_at[Indent(form)] += span.size();
-    all += span.size();
+    if (MayBeBlock(form) && !form.quotation) bytes_at[Indent(form)] += span.size();
   }
-  double so_far = 0;
-  for (const auto& [indent, bytes] : bytes_at) {
-    if ((so_far += bytes) >= kLeastBody * all) return indent;
-  }
-  return 0;
+  return Quantile(bytes_at, kLeastBody);
 }
 
 std::vector<Layout::Part> Outline::Finish(std::string_view text) && {

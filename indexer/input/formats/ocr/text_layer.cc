@@ -4,7 +4,6 @@
 #include <absl/strings/ascii.h>
 #include <unicode/uchar.h>
 #include <unicode/uscript.h>
-#include <unicode/utf8.h>
 
 #include <algorithm>
 #include <map>
@@ -12,26 +11,17 @@
 
 #include "core/text/utf8.h"
 #include "indexer/input/formats/ocr/languages.h"
+#include "indexer/input/formats/pdf/letters.h"
 
 namespace nearkin {
 namespace {
 
 constexpr std::string_view kUnknown = "\uFFFD";
 
-std::u32string CodePoints(std::string_view text) {
-  std::u32string points;
-  for (size_t at = 0; at < text.size();) {
-    UChar32 c = 0;
-    U8_NEXT_OR_FFFD(reinterpret_cast<const uint8_t*>(text.data()), at, text.size(), c);
-    points += static_cast<char32_t>(c);
-  }
-  return points;
-}
-
 UScriptCode MainScript(std::string_view text) {
   std::map<UScriptCode, size_t> letters = {{USCRIPT_COMMON, 0}};
   UErrorCode error = U_ZERO_ERROR;
-  for (const UChar32 c : CodePoints(text)) letters[uscript_getScript(c, &error)] += u_isalpha(c);
+  for (const UChar32 c : FromUtf8(text)) letters[uscript_getScript(c, &error)] += u_isalpha(c);
   return std::ranges::max_element(letters, {}, [](auto entry) { return entry.second; })->first;
 }
 
@@ -41,7 +31,7 @@ bool IsSyllabic(UScriptCode script) {
 
 std::vector<std::u32string> Runs(std::string_view text, size_t length) {
   std::u32string letters;
-  for (const UChar32 c : CodePoints(text)) {
+  for (const UChar32 c : FromUtf8(text)) {
     if (u_isalpha(c)) letters += static_cast<char32_t>(u_foldCase(c, U_FOLD_CASE_DEFAULT));
   }
   std::vector<std::u32string> runs;
@@ -88,7 +78,7 @@ std::vector<std::string_view> StretchesMissing(std::string_view text, std::strin
 // them.
 bool IsTidy(std::string_view text) {
   constexpr double kMostOdd = 0.015, kLeastLetters = 0.7;
-  const std::u32string points = CodePoints(text);
+  const std::u32string points = FromUtf8(text);
   size_t odd = 0, letters = 0;
   UChar32 before = ' ';
   for (const UChar32 c : points) {
@@ -174,16 +164,14 @@ bool ShowsMore(std::string_view layer, std::string_view seen) {
 
 bool MendUnknownLetters(std::vector<PdfLine>& lines, std::string_view seen) {
   std::map<std::u32string, std::string_view> known;
-  for (const std::string_view word : BareWords(seen)) known.emplace(CodePoints(word), word);
+  for (const std::string_view word : BareWords(seen)) known.emplace(FromUtf8(word), word);
   bool all = true;
   for (PdfLine& line : lines) {
     const std::string text = line.text;
     const std::vector<std::string_view> words = BareWords(text);
     for (auto word = words.rbegin(); word != words.rend(); ++word) {
       if (word->find(kUnknown) == word->npos || *word == kUnknown) continue;
-      const auto fits = [pattern = CodePoints(*word)](auto& one) {
-        return Fits(pattern, one.first);
-      };
+      const auto fits = [pattern = FromUtf8(*word)](auto& one) { return Fits(pattern, one.first); };
       const bool sure = std::ranges::count_if(known, fits) == 1;
       all &= sure;
       if (!sure) continue;

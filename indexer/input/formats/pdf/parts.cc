@@ -7,6 +7,7 @@
 #include <span>
 
 #include "indexer/input/formats/pdf/page.h"
+#include "indexer/input/formats/quantile.h"
 
 namespace nearkin {
 namespace {
@@ -18,30 +19,21 @@ constexpr float kAligned = 2;  // Points between two edges that are meant to be 
 constexpr float kLeastIndent = 12, kMostIndent = 110;
 constexpr size_t kMostLines = 1000;  // A page with more is a map or a plot.
 
-float Width(const PdfLine& line) { return line.box.width(); }
-
 // The value of `measure` below which that share of the text lies.
 template <typename Measure>
 float Usual(const std::vector<PdfPage>& pages, double share, Measure measure) {
   std::map<float, double> bytes_at;
-  double rest = 0;
   for (const PdfPage& page : pages) {
-    for (const PdfLine& line : page.lines) {
-      bytes_at[measure(line)] += line.text.size();
-      rest += share * line.text.size();
-    }
+    for (const PdfLine& line : page.lines) bytes_at[measure(line)] += line.text.size();
   }
-  for (const auto& [value, bytes] : bytes_at) {
-    if ((rest -= bytes) <= 0) return value;
-  }
-  return 0;
+  return Quantile(bytes_at, share);
 }
 
 class PartFinder {
  public:
   explicit PartFinder(const std::vector<PdfPage>& pages)
       : size_(Usual(pages, 0.6, [](const PdfLine& line) { return line.size; })),
-        width_(Usual(pages, 0.8, Width)) {}
+        width_(Usual(pages, 0.8, [](const PdfLine& line) { return line.box.width(); })) {}
 
   void Read(std::span<PdfLine> lines) {
     if (lines.size() > kMostLines) return;
@@ -91,7 +83,8 @@ class PartFinder {
 
   bool IsCell(const PdfLine& line, std::span<const PdfLine> lines) const {
     const auto beside = [&](const PdfLine& other) {
-      return Width(other) < width_ / 2 && std::abs(other.box.bottom - line.box.bottom) < kAligned;
+      return other.box.width() < width_ / 2 &&
+             std::abs(other.box.bottom - line.box.bottom) < kAligned;
     };
     return beside(line) && std::ranges::count_if(lines, beside) >= 3;
   }
@@ -101,14 +94,15 @@ class PartFinder {
     if (line.text.empty()) return false;
     if (line.size > 1.15 * size_) return true;
     const PdfLine* before = Before(lines, i);
-    return Width(line) < width_ / 2 && absl::ascii_isalpha(line.text.back()) &&
+    return line.box.width() < width_ / 2 && absl::ascii_isalpha(line.text.back()) &&
            !absl::ascii_islower(line.text.front()) && before != nullptr && EndsClause(*before);
   }
 
   static bool IsIndented(const PdfLine& line, std::span<const PdfLine> lines) {
     return std::ranges::any_of(lines, [&](const PdfLine& other) {
       const float indent = line.box.left - other.box.left;
-      return indent >= kLeastIndent && indent <= kMostIndent && Width(other) > Width(line) / 2;
+      return indent >= kLeastIndent && indent <= kMostIndent &&
+             other.box.width() > line.box.width() / 2;
     });
   }
 

@@ -7,6 +7,7 @@
 
 #include "indexer/input/formats/pdf/letters.h"
 #include "indexer/input/formats/pdf/page.h"
+#include "indexer/input/formats/quantile.h"
 
 namespace nearkin {
 namespace {
@@ -52,16 +53,16 @@ void AddEdges(PdfPage& page, auto depth, std::vector<Edge>& edges) {
     if (step(i) > lines[i]->size / 2) steps.push_back(step(i));
     sizes.push_back(lines[i]->size);
   }
-  for (std::vector<float>* values : {&steps, &sizes}) std::ranges::sort(*values);
+  const float usual_step = Quantile(steps, 0.5), usual_size = Quantile(sizes, 0.5);
   size_t apart = 0;
   for (size_t i = 1; i < std::min(lines.size(), kMostLines + 1) && apart == 0; ++i) {
-    const float usual = steps.size() >= 3 ? steps[steps.size() / 2] : 1.5F * lines[i]->size;
+    const float usual = steps.size() >= 3 ? usual_step : 1.5F * lines[i]->size;
     if (step(i) > std::max(1.2F * usual, 1.6F * lines[i - 1]->size)) apart = i;
   }
   for (size_t i = 0; i < lines.size(); ++i) {
     PdfLine& line = *lines[i];
     const bool in_margin = depth(&line) < kMargin * page.height;
-    const bool plain = sizes.empty() || line.size <= 1.1 * sizes[sizes.size() / 2];
+    const bool plain = sizes.empty() || line.size <= 1.1 * usual_size;
     const bool outer = plain && (i < apart || depth(&line) - depth(lines[0]) < line.size / 2);
     if (!in_margin && !(outer && depth(&line) < kWideMargin * page.height)) break;
     if (line.hidden.empty() && !line.footnote)
