@@ -176,4 +176,24 @@ size_t JudgeVisibility(PdfCanvas& canvas) {
   return unpainted;
 }
 
+void RemoveDeletions(PdfCanvas& canvas) {
+  constexpr float kLowest = 0.15, kHighest = 0.45;  // Ems above the baseline.
+  constexpr size_t kMostTried = 100;                // More at one height are a chart's.
+  std::vector<PdfRule>& rules = canvas.rules;
+  if (rules.empty()) return;
+  std::ranges::sort(rules, {}, &PdfRule::y);
+  for (size_t i = 0; i < canvas.glyphs.size(); ++i) {
+    PdfGlyph& glyph = canvas.glyphs[i];
+    const GlyphInk& ink = canvas.inks[i];
+    if (glyph.angle != 0 || glyph.is_space()) continue;
+    const auto first =
+        std::ranges::lower_bound(rules, glyph.y - kHighest * glyph.size, {}, &PdfRule::y);
+    const auto last = first + std::min<size_t>(rules.end() - first, kMostTried);
+    for (auto rule = first; rule != last && rule->y < glyph.y - kLowest * glyph.size; ++rule) {
+      const bool across = rule->left <= ink.middle.x && ink.middle.x <= rule->right;
+      if (across && rule->glyphs_before > i && LookAlike(ink.colour, rule->colour)) glyph.text = {};
+    }
+  }
+}
+
 }  // namespace nearkin

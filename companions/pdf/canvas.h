@@ -36,11 +36,19 @@ struct PdfPatch {
   size_t glyphs_before = 0;
 };
 
+// A thin level line in a bright colour, such as strikes out a tracked deletion.
+struct PdfRule {
+  float left, right, y;
+  uint32_t colour;
+  size_t glyphs_before;
+};
+
 struct PdfCanvas {
   float width = 0, height = 0;
   std::vector<PdfGlyph> glyphs;
   std::vector<GlyphInk> inks;  // One for each glyph.
   std::vector<PdfPatch> patches;
+  std::vector<PdfRule> rules;
   GlyphTexts texts;
   bool damaged = false;  // Some of its content could not be decoded.
 };
@@ -48,5 +56,10 @@ struct PdfCanvas {
 // Sets each glyph's visibility and faintness, and removes those that ordinary files hide too: under
 // a box, or lost in a figure. Gives the number that only a picture or outlines can be showing.
 size_t JudgeVisibility(PdfCanvas& canvas);
+
+// Takes their text from the glyphs over which a rule of their own colour is drawn; one that is
+// drawn first may be ruled paper, or painted over. They keep their room. It precedes
+// JudgeVisibility().
+void RemoveDeletions(PdfCanvas& canvas);
 
 }  // namespace nearkin

@@ -54,8 +54,8 @@ std::string Claimed(const PdfCanvas& canvas) {
     if (canvas.inks[i].claimed != nullptr) glyphs[i].text = *canvas.inks[i].claimed;
   }
   PdfPage page = {canvas.width, canvas.height};
-  NoteFinder notes;
-  LayOutGlyphs(std::move(glyphs), notes, page);
+  EarlierPages earlier;
+  LayOutGlyphs(std::move(glyphs), earlier, page);
   std::string text;
   for (const PdfLine& line : page.lines) text += line.text + '\n';
   return text;
@@ -79,11 +79,12 @@ uint32_t CountBrokenSyllables(const std::vector<PdfLine>& lines) {
   return count > kByChance ? count : 0;
 }
 
-PdfPage ReadPage(const PdfObject& object, PdfResources& shared, NoteFinder& notes) {
+PdfPage ReadPage(const PdfObject& object, PdfResources& shared, EarlierPages& earlier) {
   PdfCanvas canvas = PaintPage(object, shared);
   PdfPage page = {canvas.width, canvas.height};
   page.damaged = canvas.damaged;
   PdfEvidence& evidence = page.evidence;
+  RemoveDeletions(canvas);
   evidence.unpainted = JudgeVisibility(canvas);
   AddPatches(canvas.patches, evidence);
   ExcuseOrnaments(canvas.glyphs);
@@ -95,7 +96,7 @@ PdfPage ReadPage(const PdfObject& object, PdfResources& shared, NoteFinder& note
     evidence.contradicted += canvas.inks[i].claimed != nullptr;
   }
   if (evidence.contradicted > 0) evidence.claimed = Claimed(canvas);
-  LayOutGlyphs(std::move(canvas.glyphs), notes, page);
+  LayOutGlyphs(std::move(canvas.glyphs), earlier, page);
   evidence.unknown += CountBrokenSyllables(page.lines);
   return page;
 }
@@ -107,11 +108,11 @@ std::string ConvertPdf(const PdfFile& file) {
   std::string out;
   EncodePdfHead({.locked = file.state() == kLocked, .author = file.Author()}, out);
   PdfResources shared(file.catalog());
-  NoteFinder notes;
+  EarlierPages earlier;
   for (const PdfObject& object : file.Pages()) {
     PdfPage page = {.damaged = true};
     try {
-      if (object) page = ReadPage(object, shared, notes);
+      if (object) page = ReadPage(object, shared, earlier);
       // A blank page needs no content, but in a broken file it is more likely lost.
       page.damaged |= file.state() == kRepaired && !object["/Contents"];
     } catch (const std::runtime_error&) {

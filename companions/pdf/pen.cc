@@ -167,6 +167,7 @@ void PdfPen::EndPath(bool filled) {
     PdfBox box = {path_[0].x, path_[0].y, path_[0].x, path_[0].y};
     for (const PdfPoint& point : path_) box = box.Around({point.x, point.y, point.x, point.y});
     const bool is_box = PathIsBox(box);
+    if (filled && is_box) AddRule(box, state.fill);
     if (filled) {
       Add({.box = box,
            .colour = state.fill.colour,
@@ -187,11 +188,13 @@ void PdfPen::EndPath(bool filled) {
 // A thick straight line is a band, on which text may stand.
 void PdfPen::Stroke() {
   const float width = state.line_width * std::sqrt(std::abs(state.to_page.determinant()));
-  if (path_.size() == 2 && width > kThickestRule && IsSane(width) && state.stroke.opacity > 0) {
+  if (path_.size() == 2 && IsSane(width) && state.stroke.opacity > 0) {
     const auto around = [half = width / 2](const PdfPoint& p) {
       return PdfBox{p.x - half, p.y - half, p.x + half, p.y + half};
     };
-    Add({.box = around(path_[0]).Around(around(path_[1])), .colour = state.stroke.colour});
+    const PdfBox box = around(path_[0]).Around(around(path_[1]));
+    if (width > kThickestRule) Add({.box = box, .colour = state.stroke.colour});
+    AddRule(box, state.stroke);
   }
   EndPath(/*filled=*/false);
 }
@@ -207,6 +210,21 @@ void PdfPen::Picture(const PdfObject& picture) {
        .is_picture = true,
        .picture = picture,
        .placing = m});
+}
+
+// Black lines through text are its writer's own, and one that is not seen strikes out nothing.
+void PdfPen::AddRule(PdfBox box, const GraphicsState::Paint& paint) {
+  constexpr uint32_t kLeastChroma = 60;  // Of 255.
+  constexpr float kThinnestRule = 0.2;
+  const uint32_t colour = paint.colour.value_or(0);
+  const auto [low, high] = std::minmax({colour >> 16, colour >> 8 & 0xFF, colour & 0xFF});
+  box = box.Within(state.clip);
+  if (high - low >= kLeastChroma && !lifted && paint.opacity * state.group_opacity > 0.99 &&
+      box.height() >= kThinnestRule && box.height() <= kThickestRule &&
+      box.width() > box.height()) {
+    canvas_.rules.push_back(
+        {box.left, box.right, (box.top + box.bottom) / 2, colour, canvas_.glyphs.size()});
+  }
 }
 
 // Office programs draw a gradient as thin strips side by side. Once a few are together thicker than

@@ -69,6 +69,7 @@ class PdfPen {
   GlyphInk Ink() const;
   bool PathIsBox(const PdfBox& box) const;
   void Add(PdfPatch patch);
+  void AddRule(PdfBox box, const GraphicsState::Paint& paint);
   bool JoinStrips(PdfBox& strip);
 
   PdfCanvas& canvas_;

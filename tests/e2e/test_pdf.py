@@ -37,6 +37,16 @@ def mapped(*letters):
     )
 
 
+def wrapped(*texts):
+    """A page with these lines of any script, in which every glyph is as wide."""
+    pairs = [f"<{ord(c):04x}><{ord(c):04x}>" for c in sorted(set("".join(texts)))]
+    return pdf(
+        shown("".join(f"<{text.encode('utf-16-be').hex()}> Tj 0 -14 Td " for text in texts)),
+        font="/Subtype/Type0/Encoding/Identity-H/DescendantFonts[<</DW 600>>]/ToUnicode 5 0 R",
+        more=[stream(f"{len(pairs)} beginbfchar {' '.join(pairs)} endbfchar")],
+    )
+
+
 def japanese(encoding, text):
     collection = "/CIDSystemInfo<</Registry(Adobe)/Ordering(Japan1)>>"
     return pdf(
@@ -63,6 +73,13 @@ BODY = lines(PROSE)
 TITLE = line("Fog at sea", 730, grey=1)
 TITLED = f"Fog at sea {TEXT}"
 CLEAR = "/ExtGState<</Clear<</ca 0>>/Mask<</SMask<<>>>>>>"
+REVISED = "1 0 0 RG " + shown("(It was a ) Tj %s rg (dull ) Tj 0 g (day at sea.) Tj")
+WORD_COMMENT = ["Commented [AE1]: Cite", "a source for this"]
+SIGNED_COMMENT = ["Cite a source for this", "Ann Example", "04/01/2027 18:29"]
+WHOLE_WORDS = [
+    "마을 사람들은 학교를", "지키기 위해 비어 있는", "집들을 고쳐서 가족에게", "빌려주었고 오래된 기계",
+    "소리가 들리는 골목에는", "아이들의 웃음과 노래를", "듣고 찾아온 손님들을", "맞이하는 가게가 있다.",
+]  # fmt: skip
 READ = {
     "letter spacing": (pdf("3 Tc " + BODY), TEXT),
     "tight letters": (pdf("-0.6 Tc " + BODY), TEXT),
@@ -201,6 +218,65 @@ READ = {
         TITLED,
     ),
     "a library's credit": (pdf(BODY + line("Powered by TCPDF (www.tcpdf.org)", 5, size=1)), TEXT),
+    "a tracked deletion": (
+        pdf(REVISED % "1 0 0" + "116 703 m 138 703 l S"),
+        "It was a day at sea.",
+    ),
+    "one struck by a box": (
+        pdf(REVISED % "0 0 1" + "0 0 1 rg 116 703 22 0.6 re f"),
+        "It was a day at sea.",
+    ),
+    "ruled paper in the colour of the ink": (
+        pdf("1 0 0 RG 116 703 m 138 703 l S " + REVISED % "1 0 0"),
+        "It was a dull day at sea.",
+    ),
+    "a tracked insertion": (
+        pdf(REVISED % "1 0 0" + "116 698 m 138 698 l S"),
+        "It was a dull day at sea.",
+    ),
+    "a writer's own striking out": (
+        pdf(REVISED % "0 0 0" + "0 G 116 703 m 138 703 l S"),
+        "It was a dull day at sea.",
+    ),
+    "a comment from Word": (pdf(BODY + lines(WORD_COMMENT, x=450, size=7)), TEXT),
+    "a comment from LibreOffice": (pdf(BODY + lines(SIGNED_COMMENT, x=450, size=7)), TEXT),
+    "a side note": (
+        pdf(BODY + lines(["As in [12]: hens"], x=450, size=7)),
+        f"{TEXT} As in [12]: hens",
+    ),
+    "a Korean ending cut in two": (
+        wrapped("섬의 학교는 마을 사람에", "게도 소중한 곳이다."),
+        "섬의 학교는 마을 사람에게도 소중한 곳이다.",
+    ),
+    "Korean beside Latin letters": (
+        wrapped("학교에서는 Linux", "를 쓰고 그 위에 Web", "서버를 하나 더 두었다", "(작은 것)."),
+        "학교에서는 Linux를 쓰고 그 위에 Web 서버를 하나 더 두었다(작은 것).",
+    ),
+    "Korean lines that all end between words": (wrapped(*WHOLE_WORDS), " ".join(WHOLE_WORDS)),
+    "a Thai tone mark spelled with its vowel": (
+        wrapped("นาก").replace(
+            b"<0e190e320e01> Tj",
+            b"<0e19> Tj /Span<</ActualText<FEFF0E490E33>>>BDC <0e32> Tj EMC <0e010e010e01> Tj",
+        ),
+        "น้ำกกก",
+    ),
+    "one typed hyphen that is drawn apart": (
+        pdf(
+            lines(PROSE * 3)
+            + "BT /F 12 Tf 72 532 Td (and an ever) Tj (-) Tj 0 -14 Td (larger sea) Tj ET"
+        ),
+        f"{TEXT} {TEXT} {TEXT} and an ever-larger sea",
+    ),
+    "the number of a page's only line": (
+        pdf(lines("1234", x=40) + BODY, line("5", x=40) + line("It lifted.")),
+        f"{TEXT} It lifted.",
+    ),
+    "a note's mark on a line of its own": (pdf(BODY + line("1", 648, size=7)), TEXT),
+    "a huge quotation mark": (pdf(line('"', 680, x=-30, size=250) + BODY), f'" {TEXT}'),
+    "a Thai space at the end of a line": (
+        wrapped(*["ตลาดคลอง"] * 4, "นายสาวนายน", "รถไฟ"),
+        "ตลาดคลอง" * 4 + "นายสาวนายน รถไฟ",
+    ),
     "wrong offsets": (pdf(BODY).replace(b"1 0 obj", b"% moved\n1 0 obj"), TEXT),
 }
 
@@ -262,6 +338,17 @@ def test_lines_around_white_text_do_not_excuse_it(nearkin, drawing):
     name = nearkin.write("a.pdf", pdf(f"{drawing} {BODY}{line('padding', 500, grey=1)}"))
     [row] = nearkin.json("check", name)
     assert [flag["hidden"] for flag in row["flags"]] == [["padding"]]
+
+
+@pytest.mark.parametrize(("width", "status"), [(9, "partial"), (60, "checked")])
+def test_korean_lines_so_short_that_their_spaces_are_guesses_make_it_partial(
+    nearkin, width, status
+):
+    text = source_of(Path("ko.plain.any.pdf"))[:430]
+    cut = [text[at : at + width].strip() for at in range(0, len(text), width)]
+    name = nearkin.write("a.pdf", wrapped(*cut))
+    [row] = nearkin.json("check", name, "--no-ocr", code=int(status == "partial"))
+    assert row["status"] == status
 
 
 def test_a_page_that_is_lost_makes_the_file_partial(nearkin):

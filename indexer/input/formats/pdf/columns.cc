@@ -13,8 +13,7 @@
 namespace nearkin {
 namespace {
 
-constexpr size_t kMostRows = 2000;   // A page with more is a map or a plot, and stays as drawn.
-constexpr size_t kProseGlyphs = 12;  // A shorter line may be a cell or a label.
+constexpr size_t kMostRows = 2000;  // A page with more is a map or a plot, and stays as drawn.
 
 struct Gap {
   float left, right;
@@ -94,8 +93,10 @@ GlyphRows CutColumns(GlyphRows rows, bool right_to_left) {
   GlyphRows cut, left, right;
   for (size_t i = 0; i < rows.size();) {
     const size_t count = CutAtGutter(std::span(rows).subspan(i), left, right);
-    if (count == 0) cut.push_back(std::move(rows[i++]));
-    if (count == 0) continue;
+    if (count == 0) {
+      cut.push_back(std::move(rows[i++]));
+      continue;
+    }
     i += count;
     if (right_to_left) left.swap(right);
     for (GlyphRows* side : {&left, &right}) {

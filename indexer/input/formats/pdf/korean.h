@@ -9,6 +9,9 @@
 
 namespace nearkin {
 
+// Whether the line begins with what only follows a word, even one in Latin letters.
+bool BeginsWithParticle(std::string_view line);
+
 class KoreanSpacing {
  public:
   // Counts where the document has spaces within its lines.

@@ -9,6 +9,7 @@
 #include "indexer/input/formats/pdf/notes.h"
 #include "indexer/input/formats/pdf/page.h"
 #include "indexer/input/formats/pdf/row.h"
+#include "indexer/input/formats/quantile.h"
 
 namespace nearkin {
 namespace {
@@ -58,8 +59,7 @@ float UsualSize(const Glyphs& glyphs) {
   std::vector<float> sizes;
   for (size_t i = 0; i < glyphs.size(); i += glyphs.size() / 200 + 1)
     sizes.push_back(glyphs[i].size);
-  std::ranges::sort(sizes);
-  return sizes[sizes.size() / 2];
+  return Quantile(std::move(sizes), 0.5);
 }
 
 // Whether they say more than a watermark does, however often that is repeated across the page.
@@ -153,7 +153,7 @@ PdfLine LineOf(const GlyphRow& row) {
   return line;
 }
 
-void AddLines(GlyphRows rows, bool turned, NoteFinder& notes, std::vector<PdfLine>& lines) {
+void AddLines(GlyphRows rows, bool turned, EarlierPages& earlier, std::vector<PdfLine>& lines) {
   int balance = 0;
   for (const GlyphRow& row : rows) {
     for (const PdfGlyph& glyph : row.glyphs) {
@@ -161,13 +161,13 @@ void AddLines(GlyphRows rows, bool turned, NoteFinder& notes, std::vector<PdfLin
     }
   }
   const bool right_to_left = balance > 0;
-  RemoveLineNumbers(rows);
+  RemoveLineNumbers(rows, earlier.last_line_number);
   JoinDropCaps(rows, right_to_left);
   MergeRows(rows);
   OrderRows(rows, right_to_left);
   SpaceWords(rows);
   for (GlyphRow& row : rows) PutInReadingOrder(row, right_to_left);
-  if (!turned) notes.Read(rows);
+  if (!turned) earlier.notes.Read(rows);
   for (const GlyphRow& row : rows) {
     PdfLine line = LineOf(row);
     line.turned = turned;
@@ -177,7 +177,7 @@ void AddLines(GlyphRows rows, bool turned, NoteFinder& notes, std::vector<PdfLin
 
 }  // namespace
 
-void LayOutGlyphs(std::vector<PdfGlyph> glyphs, NoteFinder& notes, PdfPage& page) {
+void LayOutGlyphs(std::vector<PdfGlyph> glyphs, EarlierPages& earlier, PdfPage& page) {
   if (glyphs.empty()) return;
   FindVerticalText(glyphs);
   const float usual_size = UsualSize(glyphs), width = page.width, height = page.height;
@@ -204,7 +204,8 @@ void LayOutGlyphs(std::vector<PdfGlyph> glyphs, NoteFinder& notes, PdfPage& page
                          (direction != main || group.size() < kLeastSlantedText) &&
                          !SaysMuch(group);
     RemoveWatermarks(rows, slanted, usual_size, page.height);
-    AddLines(std::move(rows), direction != main, notes, page.lines);
+    if (direction == main) RemoveComments(rows, page.width, usual_size);
+    AddLines(std::move(rows), direction != main, earlier, page.lines);
   };
   add(main, directions[main]);
   for (auto& [direction, group] : directions) {
@@ -225,8 +226,8 @@ std::vector<PdfLine> LinesOfWords(const std::vector<PdfWord>& words) {
                       .whole_word = true});
   }
   std::vector<PdfLine> lines;
-  NoteFinder notes;
-  AddLines(FindRows(glyphs), /*turned=*/false, notes, lines);
+  EarlierPages earlier;
+  AddLines(FindRows(glyphs), /*turned=*/false, earlier, lines);
   return lines;
 }
 

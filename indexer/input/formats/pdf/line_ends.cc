@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "indexer/input/formats/among.h"
 #include "indexer/input/formats/pdf/letters.h"
+#include "indexer/input/formats/pdf/thai.h"
 
 namespace nearkin {
 namespace {
@@ -16,17 +18,13 @@ constexpr std::string_view kSetApart = "\u00AD";
 constexpr std::string_view kHeads =
     " self well non half cross long short high low full part ill so two three four five six "
     "twenty thirty forty fifty sixty seventy eighty ninety first second third middle large small "
-    "peut celui celle ceux celles vis demi dix vingt au là из кое кто что где когда какой ";
+    "peut celui celle ceux celles vis demi dix vingt là из кое кто что где когда какой ";
 constexpr std::string_view kTails =
     " based term known related called scale class century level wide free specific oriented driven "
     "making income old year up off vous nous même mêmes là ci être il ils elle elles moi toi lhe "
-    "lhes либо нибудь таки первых вторых третьих ";
+    "lhes dessus dessous delà либо нибудь таки первых вторых третьих ";
 // After these, a hyphen stands for a part that is left out, as in "pre- and post-war".
 constexpr std::string_view kConjunctions = " and or und oder bzw sowie och eller og ";
-
-bool Among(std::string_view list, const std::string& word) {
-  return list.find(" " + word + " ") != list.npos;
-}
 
 bool IsHyphen(char32_t c) { return c == '-' || c == 0xAD; }
 bool InWord(char32_t c) { return IsLetter(c) || IsHyphen(c) || IsMark(c); }
@@ -46,25 +44,38 @@ std::string Folded(std::u32string_view word) {
 
 bool EndsInHyphen(const PdfLine& line) { return IsHyphen(LastCharacter(line.text)); }
 
+double ChanceOf(float log_odds) { return 1 / (1 + std::exp(-log_odds)); }
+
 // Some programs end Korean lines only between words. Of the others, some draw the space at which a
 // line ends. Gives what that adds to the odds of a space where none is drawn.
 float KoreanBias(const std::vector<PdfLine*>& lines, const KoreanSpacing& spacing) {
-  constexpr size_t kLeastEnds = 5;
-  constexpr float kStrong = 6;
-  size_t ends = 0, drawn = 0, likely = 0;
+  // By chance, this share of lines end between words. No guess is surer than the second allows.
+  constexpr double kByChance = 0.45, kLeastChance = 0.04;
+  constexpr float kStrong = 6, kLeastEvidence = 2;
+  size_t drawn = 0, likely = 0;
+  double keeps_words = 0;  // The logarithm of the odds that every line does.
   for (size_t i = 0; i + 1 < lines.size(); ++i) {
     const PdfLine &line = *lines[i], &next = *lines[i + 1];
     if (!IsHangul(LastCharacter(line.text)) || !IsHangul(FirstCharacter(next.text))) continue;
-    ++ends;
+    const double chance =
+        line.ends_in_space ? 1 : ChanceOf(spacing.OddsOfSpace(line.text, next.text));
     drawn += line.ends_in_space;
-    likely += line.ends_in_space || spacing.OddsOfSpace(line.text, next.text) > 0;
+    likely += chance > 0.5;
+    keeps_words += std::log(std::max(chance, kLeastChance) / kByChance);
   }
-  // By chance, about half of all lines end between words.
-  if (ends >= kLeastEnds && likely >= 0.5 * ends + 1.2 * std::sqrt(ends) &&
-      5 * likely >= 4 * ends) {
-    return kStrong;
-  }
+  if (keeps_words > kLeastEvidence) return kStrong;
   return drawn >= 2 && 2 * drawn >= likely ? -kStrong : 0;
+}
+
+// Some programs end a Thai line at any letter.
+bool KeepsThaiWords(const std::vector<PdfLine*>& lines) {
+  size_t ends = 0, between_words = 0;
+  for (size_t i = 0; i + 1 < lines.size(); ++i) {
+    const std::optional<ThaiJoint> joint = FindThaiJoint(lines[i]->text, lines[i + 1]->text);
+    ends += joint.has_value();
+    between_words += joint == ThaiJoint::kBetweenWords;
+  }
+  return 5 * between_words >= 4 * ends;
 }
 
 }  // namespace
@@ -72,7 +83,36 @@ float KoreanBias(const std::vector<PdfLine*>& lines, const KoreanSpacing& spacin
 LineEnds::LineEnds(const std::vector<PdfLine*>& lines) {
   for (const PdfLine* line : lines) korean_.Learn(line->text);
   korean_bias_ = KoreanBias(lines, korean_);
-  if (std::ranges::none_of(lines, [](const PdfLine* line) { return EndsInHyphen(*line); })) return;
+  guesses_much_ = GuessesMuch(lines);
+  keeps_thai_words_ = KeepsThaiWords(lines);
+  if (std::ranges::any_of(lines, [](const PdfLine* line) { return EndsInHyphen(*line); })) {
+    LearnHyphens(lines);
+  }
+}
+
+std::optional<float> LineEnds::KoreanOdds(const PdfLine& line, const PdfLine& next) const {
+  const char32_t last = LastCharacter(line.text);
+  if (line.ends_in_space || !IsHangul(FirstCharacter(next.text)) ||
+      !(IsHangul(last) || IsDecimal(last))) {
+    return std::nullopt;
+  }
+  return korean_.OddsOfSpace(line.text, next.text) + korean_bias_;
+}
+
+// A wrong space costs five shingles and adds five, so one in a hundred words makes a tenth.
+bool LineEnds::GuessesMuch(const std::vector<PdfLine*>& lines) const {
+  double wrong = 0;
+  size_t words = 0;
+  for (size_t i = 0; i < lines.size(); ++i) {
+    words += std::ranges::count(lines[i]->text, ' ') + 1;
+    const auto odds = i > 0 ? KoreanOdds(*lines[i - 1], *lines[i]) : std::nullopt;
+    if (odds) wrong += ChanceOf(-std::abs(*odds));
+  }
+  // The root is by how much chance makes the number vary.
+  return wrong >= 1 && 100 * (wrong + std::sqrt(wrong)) >= words;
+}
+
+void LineEnds::LearnHyphens(const std::vector<PdfLine*>& lines) {
   for (size_t i = 0; i < lines.size(); ++i) {
     CountWords(lines[i]->text, i > 0 && EndsInHyphen(*lines[i - 1]), EndsInHyphen(*lines[i]));
   }
@@ -85,9 +125,6 @@ LineEnds::LineEnds(const std::vector<PdfLine*>& lines) {
     unknown += hyphen == Hyphen::kUnknown;
     set_apart += parts->set_apart && hyphen != Hyphen::kReal;
   }
-  // A few may be set apart by chance, as when kerning cuts a string there.
-  sets_added_apart_ =
-      set_apart > 0 && 2 * set_apart >= added + unknown && 4 * set_apart_within_ <= hyphens_within_;
   // Lines end at real hyphens about as often as words have them, and more often if the program
   // divides words. A few lines cannot tell. TeX, which draws no spaces, always divides them.
   constexpr size_t kFewLines = 12;
@@ -95,6 +132,9 @@ LineEnds::LineEnds(const std::vector<PdfLine*>& lines) {
   const auto draws_spaces = [](const PdfLine* line) { return line->draws_spaces; };
   divides_words_ = lines.size() < kFewLines || std::ranges::none_of(lines, draws_spaces) ||
                    3 * added + unknown > 1.5 + 2 * by_chance + 0.01 * lines.size();
+  // A few may be set apart by chance, as when kerning cuts a string there.
+  sets_added_apart_ = set_apart >= (divides_words_ ? 1 : 2) && 2 * set_apart >= added + unknown &&
+                      4 * set_apart_within_ <= hyphens_within_;
 }
 
 void LineEnds::CountWords(std::string_view line, bool cut_at_start, bool cut_at_end) {
@@ -131,10 +171,11 @@ LineEnds::Hyphen LineEnds::ByWords(const Parts& parts) const {
   const auto is_word = [&](const std::string& part) {
     return FromUtf8(part).size() > kLongestSyllable && words_.contains(part);
   };
-  const bool two_words = is_word(head) && is_word(tail);
+  const bool doubled = head == tail && FromUtf8(head).size() > kLongestSyllable;  // "anak-anak"
+  const bool two_words = doubled || (is_word(head) && is_word(tail));
   const bool compound = (head + tail).find('-') != std::string::npos;
   const bool listed = (Among(kHeads, head) && (tail.size() > 4 || words_.contains(tail))) ||
-                      (Among(kTails, tail) && head.size() > kLongestSyllable);
+                      (Among(kTails, tail) && (head.size() > kLongestSyllable || head == "au"));
   const bool adverb =
       head == "по" && tail.size() > 10 && (tail.ends_with("му") || tail.ends_with("ки"));
   return adverb || compound || two_words || listed ? Hyphen::kLikelyReal : Hyphen::kUnknown;
@@ -163,11 +204,18 @@ LineEnds::Joint LineEnds::Between(const PdfLine& line, const PdfLine& next) cons
     return alone ? kSpace : kNothing;
   }
   if ((last == '(' || last == '[') && !line.ends_in_space) return kNothing;
-  if (IsUnspaced(last) && IsUnspaced(first)) return line.ends_in_space ? kSpace : kNothing;
-  if (IsHangul(first) && (IsHangul(last) || IsDecimal(last)) && !line.ends_in_space) {
-    return korean_.OddsOfSpace(line.text, next.text) + korean_bias_ > 0 ? kSpace : kNothing;
+  if (IsUnspaced(last) && IsUnspaced(first)) {
+    const bool hides_space =
+        keeps_thai_words_ && FindThaiJoint(line.text, next.text) == ThaiJoint::kAcrossWords;
+    return line.ends_in_space || hides_space ? kSpace : kNothing;
   }
-  return kSpace;
+  if (const std::optional<float> odds = KoreanOdds(line, next))
+    return *odds > 0 ? kSpace : kNothing;
+  // Korean sets no space before a bracket, or before the particle of a foreign word.
+  const bool after_word =
+      IsLetter(last) || std::u32string_view(U")]\"'”’").find(last) != std::u32string_view::npos;
+  const bool joined = IsHangul(last) ? first == '(' : after_word && BeginsWithParticle(next.text);
+  return joined && !line.ends_in_space ? kNothing : kSpace;
 }
 
 }  // namespace nearkin

@@ -22,6 +22,8 @@ class LineEnds {
   explicit LineEnds(const std::vector<PdfLine*>& lines);
 
   Joint Between(const PdfLine& line, const PdfLine& next) const;
+  // Whether so many spaces are guessed that a tenth of the shingles may well be wrong.
+  bool guesses_much() const { return guesses_much_; }
 
  private:
   // A word that a line ends in with a hyphen, in small letters.
@@ -32,6 +34,10 @@ class LineEnds {
   enum class Hyphen { kReal, kAdded, kLikelyReal, kUnknown };
 
   static std::optional<Parts> PartsOf(const PdfLine& line, const PdfLine& next);
+  void LearnHyphens(const std::vector<PdfLine*>& lines);
+  // The logarithm of the odds of a space, if it is a guess.
+  std::optional<float> KoreanOdds(const PdfLine& line, const PdfLine& next) const;
+  bool GuessesMuch(const std::vector<PdfLine*>& lines) const;
   void CountWords(std::string_view text, bool cut_at_start, bool cut_at_end);
   Hyphen ByWords(const Parts& parts) const;
   bool IsReal(const Parts& parts) const;
@@ -42,6 +48,8 @@ class LineEnds {
   bool sets_added_apart_ = false;  // Just the hyphens that it adds.
   KoreanSpacing korean_;
   float korean_bias_ = 0;
+  bool guesses_much_ = false;
+  bool keeps_thai_words_ = false;  // Its lines end between them.
 };
 
 }  // namespace nearkin

@@ -12,7 +12,7 @@
 namespace nearkin {
 namespace {
 
-constexpr size_t kMostDigits = 5, kProseGlyphs = 12, kMostNumbers = 2000;
+constexpr size_t kMostDigits = 5, kMostNumbers = 2000;
 constexpr float kLeastGap = 0.5;  // Wider than a space.
 
 // Digits at one end of a row, with a gap between them and the rest of it.
@@ -60,8 +60,10 @@ bool CountEvenly(std::span<const Number> strip) {
   return std::ranges::any_of(std::initializer_list<int>{1, 2, 3, 4, 5, 10}, most);
 }
 
-bool AreLineNumbers(std::span<const Number> strip, float left, float right, const GlyphRows& rows) {
-  if (!CountEvenly(strip) ||
+bool AreLineNumbers(std::span<const Number> strip, float left, float right, const GlyphRows& rows,
+                    int last) {
+  const bool goes_on = strip.size() == 1 && last > 0 && strip[0].value == last + 1;
+  if (!(goes_on || CountEvenly(strip)) ||
       2 * static_cast<size_t>(std::ranges::count_if(strip, &Number::beside_cells)) > strip.size()) {
     return false;
   }
@@ -78,12 +80,13 @@ bool AreLineNumbers(std::span<const Number> strip, float left, float right, cons
              row.baseline < bottom + row.size;
   }
   // A title may cross the strip between two columns. One or two numbers need a clear margin.
-  return 2 * prose >= strip.size() && 4 * crossing < strip.size() && rows.size() >= 2;
+  return 4 * crossing < strip.size() &&
+         (goes_on || (2 * prose >= strip.size() && rows.size() >= 2));
 }
 
 }  // namespace
 
-void RemoveLineNumbers(GlyphRows& rows) {
+void RemoveLineNumbers(GlyphRows& rows, int& last) {
   std::vector<Number> numbers;
   for (GlyphRow& row : rows) FindNumbers(row, numbers);
   if (numbers.size() > kMostNumbers) return;
@@ -95,9 +98,11 @@ void RemoveLineNumbers(GlyphRows& rows) {
     for (++end; end != numbers.end() && end->left < right; ++end)
       right = std::max(right, end->right);
     std::sort(begin, end, [](auto& a, auto& b) { return a.row->baseline < b.row->baseline; });
-    if (AreLineNumbers({begin, end}, left, right, rows)) found.insert(found.end(), begin, end);
+    if (AreLineNumbers({begin, end}, left, right, rows, last))
+      found.insert(found.end(), begin, end);
   }
   for (const Number& number : found) {
+    last = number.value;
     std::erase_if(number.row->glyphs, [&](const PdfGlyph& glyph) {
       return glyph.x >= number.left && glyph.x < number.right;
     });

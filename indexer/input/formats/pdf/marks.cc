@@ -25,8 +25,9 @@ char32_t CombiningForm(const PdfGlyph& glyph) {
 
 bool Floats(const PdfGlyph& glyph) {
   if (glyph.is_space() || glyph.whole_word) return false;
+  // A file may spell out a Thai tone mark together with the vowel after it, which takes room.
   return glyph.width < 0.02 * glyph.size ||
-         (glyph.first() >= 0x300 &&
+         (glyph.first() >= 0x300 && !(glyph.spelled && IsLetter(glyph.text.back())) &&
           u_charType(static_cast<UChar32>(glyph.first())) == U_NON_SPACING_MARK);
 }
 

@@ -74,6 +74,13 @@ void FindSuperscripts(std::span<PdfGlyph> glyphs, std::vector<Superscript>& foun
   }
 }
 
+// A mark that did not fit on the line `above`, and has the next to itself.
+bool IsWrappedMark(const GlyphRow& row, const GlyphRow& above) {
+  return row.glyphs.size() <= kLongestLabel && std::ranges::all_of(row.glyphs, IsLabel) &&
+         row.size < 0.75 * above.size && std::abs(row.left - above.left) < 1 &&
+         row.IsUnder(above) && EndsProse(above.glyphs);
+}
+
 // The number of glyphs that may be a note's label at the start of the row.
 size_t LabelLength(const GlyphRow& row) {
   const std::vector<PdfGlyph>& glyphs = row.glyphs;
@@ -130,8 +137,10 @@ void NoteFinder::Read(GlyphRows& rows) {
     if (row.footnote) runs_on = 0, running_size_ = small_ && !EndsSentence(row) ? row.size : 0;
     const size_t known = superscripts.size();
     FindSuperscripts(row.glyphs, superscripts);
+    const bool wrapped = i > 0 && IsWrappedMark(row, rows[i - 1]);
+    if (wrapped) superscripts.push_back({row.glyphs, /*after_prose=*/true});
     for (const Superscript& one : std::span(superscripts).subspan(known)) {
-      open_.push_back({TextOf(one.glyphs), row.size, one.after_prose});
+      open_.push_back({TextOf(one.glyphs), rows[i - wrapped].size, one.after_prose});
       if (open_.size() > kMostOpen) open_.pop_front();
     }
   }

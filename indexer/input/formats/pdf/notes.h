@@ -29,4 +29,10 @@ class NoteFinder {
   bool small_ = false;      // The last note is in smaller print than its mark's line.
 };
 
+// What laying out a page needs to know of those before it.
+struct EarlierPages {
+  NoteFinder notes;
+  int last_line_number = 0;
+};
+
 }  // namespace nearkin

@@ -13,8 +13,8 @@
 namespace nearkin {
 
 class Converter;
-class NoteFinder;
 class TextBuilder;
+struct EarlierPages;
 
 struct PdfLine {
   struct Hidden {
@@ -73,7 +73,7 @@ std::vector<PdfLine> LinesOfWords(const std::vector<PdfWord>& words);
 
 // Gives the page its lines and quarter turns. The glyphs come in the order in which the file draws
 // them, and they and the page's size are as the page is drawn.
-void LayOutGlyphs(std::vector<PdfGlyph> glyphs, NoteFinder& notes, PdfPage& page);
+void LayOutGlyphs(std::vector<PdfGlyph> glyphs, EarlierPages& earlier, PdfPage& page);
 
 // Runs the companion that reads a PDF's glyphs and lays them out. Pages that are damaged are a loss
 // to `out`.

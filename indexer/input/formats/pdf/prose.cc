@@ -9,6 +9,7 @@
 #include "indexer/input/formats/pdf/letters.h"
 #include "indexer/input/formats/pdf/line_ends.h"
 #include "indexer/input/formats/pdf/page.h"
+#include "indexer/input/formats/quantile.h"
 #include "indexer/input/formats/text_builder.h"
 
 namespace nearkin {
@@ -97,7 +98,7 @@ class Paragraphs {
       const float step = lines[i]->box.bottom - lines[i - 1]->box.bottom;
       if (step > lines[i]->box.height() / 2) steps.push_back(step);
     }
-    for (const PdfLine* line : lines) widths.push_back(line->box.right - line->box.left);
+    for (const PdfLine* line : lines) widths.push_back(line->box.width());
     step_ = Quantile(steps, 0.4);
     width_ = Quantile(widths, 0.75);
   }
@@ -108,20 +109,13 @@ class Paragraphs {
     const bool beside = std::abs(step) < height / 2 && line.box.left >= before.box.right;
     if (beside || u_islower(static_cast<UChar32>(FirstCharacter(line.text)))) return false;
     if (step > 1.25 * step_ && (step > 1.6 * height || EndsSentence(before.text))) return true;
-    const float width = before.box.right - before.box.left;
+    const float width = before.box.width();
     const bool indented = step > 0 && line.box.left > before.box.left + height / 2;
     return width < 0.6 * width_ ||
            (EndsSentence(before.text) && (indented || width < 0.85 * width_));
   }
 
  private:
-  static float Quantile(std::vector<float>& values, double share) {
-    if (values.empty()) return 0;
-    const auto nth = values.begin() + static_cast<size_t>(share * values.size());
-    std::ranges::nth_element(values, nth);
-    return *nth;
-  }
-
   float step_, width_;  // Of a usual line.
 };
 
@@ -148,7 +142,12 @@ void Write(const PdfLine& line, TextBuilder& out) {
 
 class ProseWriter {
  public:
-  ProseWriter(const Lines& lines, TextBuilder& out) : ends_(lines), paragraphs_(lines), out_(out) {}
+  ProseWriter(const Lines& lines, TextBuilder& out) : ends_(lines), paragraphs_(lines), out_(out) {
+    if (!ends_.guesses_much()) return;
+    out.Lose(BadInput(
+        "it does not say which of its Korean lines end inside a word, so some words may be "
+        "joined or divided wrongly. Ask for it as DOCX."));
+  }
 
   // `next` is null after the last line of the body, and of the notes.
   void Add(PdfLine& line, const PdfLine* next) {

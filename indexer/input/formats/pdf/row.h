@@ -10,6 +10,8 @@
 
 namespace nearkin {
 
+inline constexpr size_t kProseGlyphs = 12;  // A shorter line may be a cell or a label.
+
 // Upright glyphs on one baseline, from left to right until PutInReadingOrder(). Never empty.
 struct GlyphRow {
   std::vector<PdfGlyph> glyphs;
@@ -41,7 +43,10 @@ void AttachMarks(std::vector<PdfGlyph>& glyphs, GlyphTexts& texts);
 
 // A row is as many glyphs as the file draws on one baseline before it goes elsewhere.
 GlyphRows FindRows(const std::vector<PdfGlyph>& glyphs);
-void RemoveLineNumbers(GlyphRows& rows);
+// Those that a word processor prints in a strip to the right of the text, with tracked changes.
+void RemoveComments(GlyphRows& rows, float page_width, float usual_size);
+// `last` is the last one so far, or 0, from which a page of one line may go on.
+void RemoveLineNumbers(GlyphRows& rows, int& last);
 void JoinDropCaps(GlyphRows& rows, bool right_to_left);
 // Joins the pieces of a line that were drawn apart, and drops what is drawn twice to look bold.
 void MergeRows(GlyphRows& rows);

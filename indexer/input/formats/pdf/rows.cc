@@ -15,10 +15,13 @@ constexpr float kMostScriptRatio = 2.1;  // Of the line's size to a superscript'
 float Ratio(float a, float b) { return std::max(a, b) / std::min(a, b); }
 
 bool Continues(const PdfGlyph& main, const PdfGlyph& glyph) {
+  const float ratio = Ratio(main.size, glyph.size), size = std::max(main.size, glyph.size);
+  const float rise = std::abs(glyph.y - main.y);
+  // A drop cap that is only a quotation mark is in type as high as many lines.
+  constexpr float kLeastLineStep = 6;  // Points.
+  if (ratio > kMostScriptRatio) return rise <= std::min(0.15F * size, kLeastLineStep);
   // A tall font, as for Arabic, raises its superscripts further.
-  const float ratio = Ratio(main.size, glyph.size);
-  const float reach = ratio > kMostScriptRatio ? 0.15F : ratio > 1.3 ? 0.7F : kHighestScript;
-  return std::abs(glyph.y - main.y) <= reach * std::max(main.size, glyph.size);
+  return rise <= (ratio > 1.3 ? 0.7F : kHighestScript) * size;
 }
 
 void Absorb(GlyphRow& row, GlyphRow& other) {
