@@ -1,6 +1,6 @@
 """Renders the texts of the round trips, for score.py.
 
-    bench/round_trips/render.py FOLDER [libreoffice] [chromium] [pdflatex] [office]
+    bench/round_trips/render.py FOLDER [--texts second|third] [libreoffice] [chromium] [pdflatex] [office]
 
 Each file is FOLDER/files/TEXT.LAYOUT.PROGRAM.EXTENSION. packages.txt and requirements.txt list
 what it needs.
@@ -75,11 +75,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("programs", nargs="*", default=list(programs))
-    arguments = parser.parse_args()
+    parser.add_argument("--texts", choices=("second", "third"), help="in place of the first")
+    arguments = parser.parse_intermixed_args()
     out = arguments.folder.resolve() / "files"
     out.mkdir(parents=True, exist_ok=True)
     for name in arguments.programs:
-        programs[name](samples(), out)
+        programs[name](samples(f"-{arguments.texts}" if arguments.texts else ""), out)
 
 
 if __name__ == "__main__":

@@ -84,8 +84,8 @@ class Sample:
         return ["\n\n".join(blocks) + "\n" for blocks in readings]
 
 
-def samples() -> list[Sample]:
-    """Every language in each layout that its script is set in."""
+def samples(suffix: str = "") -> list[Sample]:
+    """Each language's text of that suffix, in every layout that its script is set in."""
 
     def suits(language: str, layout: str) -> bool:
         if layout == "ligatures":
@@ -94,4 +94,9 @@ def samples() -> list[Sample]:
             return language not in ("ar", "hi", "th")
         return (language, layout) != ("ar", "letter-spacing")
 
-    return [Sample(lang, layout) for lang in LANGUAGES for layout in LAYOUTS if suits(lang, layout)]
+    return [
+        Sample(language + suffix, layout)
+        for language in LANGUAGES
+        for layout in LAYOUTS
+        if suits(language, layout)
+    ]
