@@ -140,6 +140,7 @@ Survey SurveyImage(const Image& image, bool count_marks) {
     survey.lines = {lines.count, lines.height / factor};
     if (lines.count > 0) break;
   }
+  survey.scene = survey.lines.count == 0 && IsScene(pixels);
   return survey;
 }
 

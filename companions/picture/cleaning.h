@@ -13,6 +13,7 @@ struct Survey {
   bool light_on_dark = false;
   TextLines lines;     // The height is in the image's own pixels.
   uint32_t marks = 0;  // Of a letter's size, if most of it is paper.
+  bool scene = false;
 };
 
 Survey SurveyImage(const Image& image, bool count_marks);

@@ -1,9 +1,11 @@
-// nearkin-picture look|clean|"crop LEFT TOP RIGHT BOTTOM" FRAME FILE
+// nearkin-picture look|clean|"crop LEFT TOP RIGHT BOTTOM shares|points" FRAME FILE
 //
 // Decodes an image, apart from nearkin and within its limits for a child process. Prints a line of
-// its frames, width, height, lines of text and marks; with "clean", then a PGM for OCR, and with
-// "crop", one without those shares of its sides. If it cannot, it exits with 1, and prints the
-// cause and the remedy.
+// its frames, width, height, lines of text, marks, and 1 for a scene; with "clean", then a PGM for
+// OCR, and with "crop", one without so much of its sides. If it cannot, it exits with 1, and prints
+// the cause and the remedy.
+#include <malloc.h>
+
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
@@ -13,36 +15,37 @@
 #include "companions/picture/cleaning.h"
 #include "companions/picture/common.h"
 #include "companions/picture/decoding.h"
-#include "storage/files/file.h"
 
 namespace nearkin {
 namespace {
 
-Image Cropped(const Image& image, const Crop& crop) {
-  const auto pixels = [](float share, int all) {
-    return std::clamp(static_cast<int>(share * all), 0, all - 1);
+Image Cropped(const Decoded& decoded, const Crop& crop) {
+  const int width = decoded.grey.width(), height = decoded.grey.height();
+  const float across = crop.in_points ? decoded.across / 72 : width;
+  const float down = crop.in_points ? decoded.down / 72 : height;
+  const auto within = [](float pixels, int most) {
+    return pixels > 0 ? static_cast<int>(std::min<float>(pixels, most)) : 0;
   };
-  const int width = image.width(), height = image.height();
-  BOX box = {pixels(crop.left, width), pixels(crop.top, height),
-             pixels(1 - crop.left - crop.right, width) + 1,
-             pixels(1 - crop.top - crop.bottom, height) + 1};
-  return pixClipRectangle(image, &box, nullptr);
+  BOX box = {within(crop.left * across, width - 1), within(crop.top * down, height - 1)};
+  box.w = width - box.x - within(crop.right * across, width - box.x - 1);
+  box.h = height - box.y - within(crop.bottom * down, height - box.y - 1);
+  return pixClipRectangle(decoded.grey, &box, nullptr);
 }
 
-absl::StatusOr<std::string> Describe(const std::string& task, int frame, const std::string& path) {
+std::string Describe(const std::string& task, int frame, std::string_view bytes) {
   constexpr int kPixelsToLook = 1000, kPixelsToRead = 3000;
   const bool clean = task == "clean";
-  NK_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path));
-  NK_ASSIGN_OR_RETURN(Decoded decoded,
-                      DecodeImage(bytes, frame, task == "look" ? kPixelsToLook : kPixelsToRead));
+  Decoded decoded = DecodeImage(bytes, frame, task == "look" ? kPixelsToLook : kPixelsToRead);
   if (Crop crop; std::sscanf(task.c_str(), "crop %f %f %f %f", &crop.left, &crop.top, &crop.right,
                              &crop.bottom) == 4) {
-    const Image part = Cropped(decoded.grey, crop);
-    return fmt::format("1 {} {} 0 0\n{}", part.width(), part.height(), EncodePgm(PixelsOf(part)));
+    crop.in_points = task.ends_with("points");
+    const Image part = Cropped(decoded, crop);
+    return fmt::format("1 {} {} 0 0 0\n{}", part.width(), part.height(), EncodePgm(PixelsOf(part)));
   }
   const Survey survey = SurveyImage(decoded.grey, /*count_marks=*/clean);
-  std::string out = fmt::format("{} {} {} {} {}\n", decoded.frames, decoded.grey.width(),
-                                decoded.grey.height(), survey.lines.count, survey.marks);
+  std::string out =
+      fmt::format("{} {} {} {} {} {:d}\n", decoded.frames, decoded.grey.width(),
+                  decoded.grey.height(), survey.lines.count, survey.marks, survey.scene);
   if (clean) out += EncodePgm(PixelsOf(CleanImage(std::move(decoded.grey), survey)));
   return out;
 }
@@ -52,6 +55,11 @@ absl::StatusOr<std::string> Describe(const std::string& task, int frame, const s
 
 int main(int count, char** words) {
   if (count != 4) return 2;
+  // Each step makes a new image. Using freed memory again spares the kernel clearing more.
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+  mallopt(M_TRIM_THRESHOLD, 64 << 20);
   setMsgSeverity(L_SEVERITY_NONE);
-  return nearkin::Print(nearkin::Describe(words[1], std::atoi(words[2]), words[3]));
+  return nearkin::Print(words[3], [&](std::string_view bytes) {
+    return nearkin::Describe(words[1], std::atoi(words[2]), bytes);
+  });
 }

@@ -26,7 +26,11 @@ void Write(const Sight& sight) {
 
 void ReadTable(std::string_view table, bool without_labels) {
   constexpr size_t kSide = 64;
-  const Reading reading(ParseOcrLines(table), {kSide, kSide, std::string(kSide * kSide, '\0')}, 0);
+  const GreyPicture black = {kSide, kSide, std::string(kSide * kSide, '\0')};
+  Reading reading(ParseOcrLines(table), black, 0);
+  reading.LeavesStrokes(black);
+  reading.LoneLines();
+  if (reading.running_lines() > 0) reading.Insert(ParseOcrLines(table));
   const Sight sight = {.width = 2000, .height = 3000, .words = reading.Words(without_labels)};
   const std::optional<Sight> again = DecodeSight(EncodeSight(sight));
   Require(again && EncodeSight(*again) == EncodeSight(sight), "the cache changes nothing");
@@ -34,11 +38,16 @@ void ReadTable(std::string_view table, bool without_labels) {
 }
 
 void ReadPixels(std::string_view pgm) {
-  std::optional<GreyPicture> picture = DecodePgm(pgm);
+  std::optional<GreyPicture> picture = DecodePnm(pgm);
   if (!picture) return;
   Require(picture->pixels.size() == picture->width * picture->height, "each pixel is there");
   Require(picture->Turned(1).Turned(3).pixels == picture->pixels, "four turns change nothing");
   Require(FindTextLines(*picture).count <= picture->height, "lines fit the picture");
+  for (const size_t middle : FindLoneLines(*picture, 8)) {
+    Require(middle < picture->height, "a line lies in the picture");
+  }
+  HasStrokes(*picture, 8);
+  IsScene(*picture);
 }
 
 // A form feed divides the layer from what is seen.
@@ -63,6 +72,7 @@ const FuzzTarget kOcr("ocr", [](std::string_view bytes) {
   if (choice == 3) JudgeLayer(bytes);
   if (choice == 4) DecodeSight(bytes);
   BeginsAsImage(bytes);
+  CountMetafileLines(bytes);
 });
 
 }  // namespace

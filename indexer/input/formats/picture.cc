@@ -4,9 +4,6 @@
 
 #include <algorithm>
 #include <charconv>
-#include <utility>
-
-#include "indexer/input/formats/compound_file.h"
 
 namespace nearkin {
 
@@ -31,18 +28,32 @@ GreyPicture GreyPicture::Turned(int quarters) const {
   return turned.Turned(quarters - 1);
 }
 
+Crop Crop::Least(const Crop& other) const {
+  return {std::min(left, other.left), std::min(top, other.top), std::min(right, other.right),
+          std::min(bottom, other.bottom), in_points};
+}
+
 std::string EncodePgm(const GreyPicture& picture) {
   return fmt::format("P5\n{} {}\n255\n", picture.width, picture.height) + picture.pixels;
 }
 
-std::optional<GreyPicture> DecodePgm(std::string_view bytes) {
-  if (!bytes.starts_with("P5\n")) return std::nullopt;
+std::optional<GreyPicture> DecodePnm(std::string_view bytes) {
+  const size_t channels = bytes.starts_with("P5\n") ? 1 : bytes.starts_with("P6\n") ? 3 : 0;
+  if (channels == 0) return std::nullopt;
   uint32_t width = 0, height = 0;
   const char* next = std::from_chars(bytes.begin() + 3, bytes.end(), width).ptr;
   if (next != bytes.end()) std::from_chars(next + 1, bytes.end(), height);
   const uint64_t size = uint64_t{width} * height;
-  if (size == 0 || size > bytes.size()) return std::nullopt;
-  return GreyPicture{width, height, std::string(bytes.substr(bytes.size() - size))};
+  if (size == 0 || size > bytes.size() / channels) return std::nullopt;
+  bytes = bytes.substr(bytes.size() - size * channels);
+  if (channels == 1) return GreyPicture{width, height, std::string(bytes)};
+  std::string grey(size, '\0');
+  const auto* colour = reinterpret_cast<const uint8_t*>(bytes.data());
+  for (char& pixel : grey) {
+    pixel = static_cast<char>((77 * colour[0] + 151 * colour[1] + 28 * colour[2]) >> 8);
+    colour += 3;
+  }
+  return GreyPicture{width, height, std::move(grey)};
 }
 
 bool BeginsAsImage(std::string_view bytes) {
@@ -69,25 +80,6 @@ bool BeginsAsImage(std::string_view bytes) {
     return bytes.size() > signature.at && bytes.starts_with(signature.start) &&
            bytes.substr(signature.at).starts_with(signature.later);
   });
-}
-
-// Each record is its type, its size and its fields.
-uint32_t CountMetafileLines(std::string_view bytes) {
-  constexpr uint32_t kTextRecord = 84, kLeastLines = 3;
-  constexpr size_t kBaselineAt = 40, kLengthAt = 44;
-  constexpr uint64_t kLeastLetters = 55;  // A row of a table or of labels seldom has so many.
-  if (NumberAt(bytes, 0, 4) != 1 || BytesAt(bytes, 40, 4) != " EMF") return 0;
-  uint32_t lines = 0, baseline = 0;
-  uint64_t letters = 0;
-  for (size_t size; (size = NumberAt(bytes, 4, 4)) >= 8; bytes = BytesAt(bytes, size)) {
-    if (NumberAt(bytes, 0, 4) != kTextRecord) continue;
-    const uint32_t y = NumberAt(bytes, kBaselineAt, 4);
-    if (std::exchange(baseline, y) != y) letters = 0;
-    const bool was_short = letters < kLeastLetters;
-    letters += NumberAt(bytes, kLengthAt, 4);
-    lines += was_short && letters >= kLeastLetters;
-  }
-  return lines >= kLeastLines ? lines : 0;
 }
 
 }  // namespace nearkin

@@ -8,6 +8,8 @@
 #include <cstdlib>
 #include <vector>
 
+#include "indexer/input/formats/quantile.h"
+
 namespace nearkin {
 namespace {
 
@@ -46,9 +48,8 @@ std::vector<Band> FindBands(const std::vector<int>& strokes, size_t width) {
   std::vector<int> busy;
   std::ranges::copy_if(strokes, std::back_inserter(busy), [](int n) { return n >= kLeastStrokes; });
   if (busy.empty()) return {};
-  const auto usual = busy.begin() + busy.size() * 3 / 4;
-  std::ranges::nth_element(busy, usual);
-  const int bar = std::max(kLeastStrokes, *usual * 2 / 5);
+  const int usual = Quantile(busy, 0.75);
+  const int bar = std::max(kLeastStrokes, usual * 2 / 5);
 
   std::vector<Band> bands;
   int clearest = 0;
@@ -62,7 +63,7 @@ std::vector<Band> FindBands(const std::vector<int>& strokes, size_t width) {
     while (row < std::ssize(strokes) && strokes[row] >= bar) sum += strokes[row++];
     if (row - top < kLeastHeight) continue;
     const double density = sum / width;
-    if (6 * clearest <= *usual && density >= kLeastDensity && density <= kMostDensity) {
+    if (6 * clearest <= usual && density >= kLeastDensity && density <= kMostDensity) {
       bands.push_back({(top + row) / 2, row - top});
     }
     clearest = bar;
@@ -87,18 +88,59 @@ std::vector<int> EvenlySpaced(const std::vector<Band>& bands) {
   return heights;
 }
 
-}  // namespace
-
-TextLines FindTextLines(const GreyPicture& picture) {
+std::vector<Band> BandsOfStrip(const GreyPicture& picture, size_t strip) {
   const size_t width = picture.width / kStrips;
   if (width == 0) return {};
-  std::array<uint32_t, kStrips> lines;
-  std::vector<int> strokes(picture.height), heights;
+  std::vector<int> strokes(picture.height);
+  for (size_t row = 0; row < picture.height; ++row) {
+    strokes[row] = CountStrokes(&picture.pixels[row * picture.width + strip * width], width);
+  }
+  return FindBands(strokes, width);
+}
+
+}  // namespace
+
+std::vector<size_t> FindLoneLines(const GreyPicture& picture, float height) {
+  constexpr size_t kLeastStrips = 3;  // Some five words of a page.
+  constexpr float kLowest = 0.3, kHighest = 1.3;
+  std::vector<size_t> bands, middles;
   for (size_t strip = 0; strip < kStrips; ++strip) {
-    for (size_t row = 0; row < picture.height; ++row) {
-      strokes[row] = CountStrokes(&picture.pixels[row * picture.width + strip * width], width);
+    for (const Band& band : BandsOfStrip(picture, strip)) {
+      const float size = band.height / height;
+      if (size >= kLowest && size <= kHighest) bands.push_back(band.middle);
     }
-    const std::vector<int> found = EvenlySpaced(FindBands(strokes, width));
+  }
+  std::ranges::sort(bands);
+  for (size_t i = 0; i + kLeastStrips <= bands.size(); ++i) {
+    if (bands[i + kLeastStrips - 1] - bands[i] < kLowest * height) middles.push_back(bands[i]);
+  }
+  return middles;
+}
+
+// Writing has several strokes side by side, for some rows on end. A rule has one.
+bool HasStrokes(const GreyPicture& picture, float height) {
+  constexpr float kLeastHeight = 20;
+  const auto step = static_cast<size_t>(std::clamp<float>(height, kLeastHeight, 1e4));
+  for (size_t left = 0; left + 2 * step <= picture.width; left += step) {
+    for (size_t y = 0, rows = 0; y < picture.height; ++y) {
+      rows = CountStrokes(&picture.pixels[y * picture.width + left], 2 * step) >= 2 ? rows + 1 : 0;
+      if (4 * rows >= step) return true;
+    }
+  }
+  return false;
+}
+
+TextLines FindTextLines(const GreyPicture& picture) {
+  // Any paragraph crosses one of two strips, and most pictures have none.
+  const auto is_clear = [&](size_t strip) {
+    return EvenlySpaced(BandsOfStrip(picture, strip)).empty();
+  };
+  static_assert(kStrips < 3 * kStripsOfParagraph);
+  if (is_clear(kStripsOfParagraph - 1) && is_clear(2 * kStripsOfParagraph - 1)) return {};
+  std::array<uint32_t, kStrips> lines;
+  std::vector<int> heights;
+  for (size_t strip = 0; strip < kStrips; ++strip) {
+    const std::vector<int> found = EvenlySpaced(BandsOfStrip(picture, strip));
     lines[strip] = found.size();
     heights.insert(heights.end(), found.begin(), found.end());
   }
@@ -107,9 +149,7 @@ TextLines FindTextLines(const GreyPicture& picture) {
     most = std::max(most, *std::min_element(first, first + kStripsOfParagraph));
   }
   if (most == 0) return {};
-  const auto middle = heights.begin() + heights.size() / 2;
-  std::ranges::nth_element(heights, middle);
-  return {most, static_cast<float>(*middle)};
+  return {most, static_cast<float>(Quantile(heights, 0.5))};
 }
 
 }  // namespace nearkin

@@ -33,7 +33,8 @@ bool IsPngIcon(std::string_view file) {
 PictureRequest RequestOf(std::string_view bytes, Crop crop) {
   PictureRequest request = PictureRequest::OfFile(bytes, PictureKind::kIllustration);
   if (!crop.cuts()) return request;
-  request.identity += fmt::format(" {} {} {} {}", crop.left, crop.top, crop.right, crop.bottom);
+  request.identity +=
+      fmt::format(" {} {} {} {} {}", crop.left, crop.top, crop.right, crop.bottom, crop.in_points);
   request.draw = [=](bool, const Cancelled& cancelled) {
     return CropPicture(bytes, crop, cancelled);
   };
@@ -113,8 +114,7 @@ void Pictures::AddBase64(uint32_t at, std::string_view encoded, Crop crop) {
 void Pictures::AddLink(uint32_t at, std::string name, Crop crop) {
   if (!wanted() || links_.size() > kMaxOcrPages) return;
   Crop& cut = links_.emplace(std::move(name), Link{at, crop}).first->second.crop;
-  cut = {std::min(cut.left, crop.left), std::min(cut.top, crop.top),
-         std::min(cut.right, crop.right), std::min(cut.bottom, crop.bottom)};
+  cut = cut.Least(crop);
 }
 
 void Pictures::Supply(std::string_view name, std::string_view bytes) {

@@ -30,13 +30,14 @@ absl::StatusOr<std::string> Draw(const Converter& pdf, const PagePart& part, flo
   const auto pixels = [&](float points) { return fmt::format("{:.0f}", points * scale); };
   const auto [left, top, right, bottom] = part.area;
   const std::string number = std::to_string(part.index + 1);
+  // In grey, pdftoppm takes 15 times as long over a photograph with a colour profile.
   NK_ASSIGN_OR_RETURN(
       const Converter::Output drawing,
-      pdf.RunForOcr({"pdftoppm", "-gray", "-cropbox", "-r", fmt::format("{:.3f}", 72 * scale), "-x",
+      pdf.RunForOcr({"pdftoppm", "-cropbox", "-r", fmt::format("{:.3f}", 72 * scale), "-x",
                      pixels(left), "-y", pixels(top), "-W", pixels(right - left), "-H",
                      pixels(bottom - top), "-f", number, "-l", number, Converter::InputPath()},
                     cancelled));
-  std::optional<GreyPicture> picture = DecodePgm(drawing.text);
+  std::optional<GreyPicture> picture = DecodePnm(drawing.text);
   if (!picture) return BadInput("it cannot be drawn. Ask for the file again.");
   for (const PdfBox& box : part.erased) {
     const float margin = std::min(box.height(), box.width()) / 8;

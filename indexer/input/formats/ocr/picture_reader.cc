@@ -56,12 +56,14 @@ absl::StatusOr<Decoded> DecodePicture(const std::string& task, std::string_view 
   Decoded decoded;
   Sight& sight = decoded.sight;
   if (head.empty()) return BadInput("nearkin-picture does not run. Install nearkin again.");
-  if (std::sscanf(head.c_str(), "%u %f %f %u %u", &sight.frames, &sight.width, &sight.height,
-                  &sight.lines_of_text, &decoded.marks) != 5) {
+  int scene = 0;
+  if (std::sscanf(head.c_str(), "%u %f %f %u %u %d", &sight.frames, &sight.width, &sight.height,
+                  &sight.lines_of_text, &decoded.marks, &scene) != 6) {
     return Refused(head);
   }
+  sight.scene = scene != 0;
   decoded.cleaned =
-      DecodePgm(std::string_view(output.text).substr(std::min(head.size() + 1, output.text.size())))
+      DecodePnm(std::string_view(output.text).substr(std::min(head.size() + 1, output.text.size())))
           .value_or(GreyPicture());
   return decoded;
 }
@@ -99,11 +101,13 @@ class Attempts {
     if (unread_language_ == nullptr && (IsPoor() || SuitsOneBlock())) {
       NK_RETURN_IF_ERROR(Try(codes_, 0, true).status());
     }
+    if (unread_language_ == nullptr && !IsPoor()) NK_RETURN_IF_ERROR(ReadLoneLines());
     Sight& sight = decoded_.sight;
     sight.width = decoded_.cleaned.width;
     sight.height = decoded_.cleaned.height;
     sight.running_text = best_.running_lines() > 0;
     sight.unread_ink = best_.unread_ink();
+    sight.unread_strokes = best_.LeavesStrokes(std::move(decoded_.cleaned));
     sight.words = best_.Words(kind_ == PictureKind::kIllustration);
     sight.doubt = Doubt();
     return std::move(sight);
@@ -141,6 +145,16 @@ class Attempts {
     if (best_.missed_lines()) return true;
     if (kind_ == PictureKind::kPage && best_.missed_marks()) return true;
     return best_.many_errors() && (decoded_.sight.lines_of_text > 0 || best_.running_lines() > 0);
+  }
+
+  // Tesseract's search for columns passes over single lines, or cuts them up.
+  absl::Status ReadLoneLines() {
+    const std::optional<GreyPicture> lone = best_.LoneLines();
+    if (!lone) return absl::OkStatus();
+    NK_ASSIGN_OR_RETURN(auto lines, RecognizeLines(*lone, codes_, true, cancelled_));
+    best_.Insert(std::move(lines));
+    lost_lines_ = best_.LoneLines().has_value();
+    return absl::OkStatus();
   }
 
   bool MayUse(const Language& language) const {
@@ -208,6 +222,9 @@ class Attempts {
           LanguagePackage(code),
           languages_.chosen.empty() ? "" : fmt::format(", and add `ocr_language={}`", code));
     }
+    if (lost_lines_) {
+      return "OCR could not read some lines. Look at them, or ask for the original.";
+    }
     if (!IsPoor()) return "";
     std::vector<std::string_view> names;
     for (const std::string& code : codes_) names.push_back(LanguageName(code));
@@ -224,6 +241,7 @@ class Attempts {
   Reading best_;
   Codes codes_;  // Those of the best attempt.
   const Language* unread_language_ = nullptr;
+  bool lost_lines_ = false;
 };
 
 }  // namespace
@@ -236,8 +254,8 @@ absl::StatusOr<Sight> LookAtPicture(std::string_view file, uint32_t frame,
 
 absl::StatusOr<std::string> CropPicture(std::string_view file, Crop crop,
                                         const Cancelled& cancelled) {
-  const std::string task =
-      fmt::format("crop {} {} {} {}", crop.left, crop.top, crop.right, crop.bottom);
+  const std::string task = fmt::format("crop {} {} {} {} {}", crop.left, crop.top, crop.right,
+                                       crop.bottom, crop.in_points ? "points" : "shares");
   NK_ASSIGN_OR_RETURN(const Decoded decoded, DecodePicture(task, file, 0, cancelled));
   return decoded.cleaned.pixels.empty() ? std::string(file) : EncodePgm(decoded.cleaned);
 }

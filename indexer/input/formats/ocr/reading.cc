@@ -3,8 +3,11 @@
 #include <absl/strings/ascii.h>
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 #include <utility>
+
+#include "indexer/input/formats/quantile.h"
 
 namespace nearkin {
 namespace {
@@ -57,15 +60,13 @@ bool IsRubbish(const OcrLine& line) {
 float MedianHeight(const std::vector<OcrLine>& lines) {
   std::vector<float> heights;
   for (const OcrLine& line : lines) heights.push_back(line.box.height());
-  if (heights.empty()) return 0;
-  const auto middle = heights.begin() + heights.size() / 2;
-  std::ranges::nth_element(heights, middle);
-  return *middle;
+  return Quantile(std::move(heights), 0.5);
 }
 
 }  // namespace
 
-Reading::Reading(std::vector<OcrLine> lines, GreyPicture picture, uint32_t marks) {
+Reading::Reading(std::vector<OcrLine> lines, GreyPicture picture, uint32_t marks)
+    : rest_(std::move(picture)) {
   constexpr uint32_t kLeastMarks = 100, kMostMarksForByte = 3;
   constexpr uint8_t kInkBelow = 200;
   constexpr double kMostStrayInk = 0.015;  // A page of writing has 0.03 or more.
@@ -76,14 +77,55 @@ Reading::Reading(std::vector<OcrLine> lines, GreyPicture picture, uint32_t marks
       (rubbish || confidence < kSureConfidence ? unsure_ : sure_) += Width(box);
     }
     if (rubbish) continue;
-    picture.Erase(line.box.left, line.box.top, line.box.right, line.box.bottom);
+    rest_.Erase(line.box.left, line.box.top, line.box.right, line.box.bottom);
     lines_.push_back(std::move(line));
   }
-  missed_lines_ = FindTextLines(picture).count > 0;
+  missed_lines_ = FindTextLines(rest_).count > 0;
   const double ink =
-      std::ranges::count_if(picture.pixels, [](uint8_t pixel) { return pixel < kInkBelow; });
-  unread_ink_ = ink > kMostStrayInk * static_cast<double>(picture.pixels.size());
+      std::ranges::count_if(rest_.pixels, [](uint8_t pixel) { return pixel < kInkBelow; });
+  unread_ink_ = ink > kMostStrayInk * static_cast<double>(rest_.pixels.size());
   missed_marks_ = marks >= kLeastMarks && marks > kMostMarksForByte * Text().size();
+}
+
+std::optional<GreyPicture> Reading::LoneLines() const {
+  if (running_lines() == 0) return std::nullopt;
+  const float height = MedianHeight(lines_);
+  const std::vector<size_t> middles = FindLoneLines(rest_, height);
+  if (middles.empty()) return std::nullopt;
+  GreyPicture lone = rest_;
+  float top = 0;
+  for (const size_t middle : middles) {
+    lone.Erase(0, top, lone.width, middle - height);
+    top = middle + height;
+  }
+  lone.Erase(0, top, lone.width, lone.height);
+  return lone;
+}
+
+void Reading::Insert(std::vector<OcrLine> lines) {
+  std::erase_if(lines, IsRubbish);
+  for (OcrLine& line : lines) {
+    rest_.Erase(line.box.left, line.box.top, line.box.right, line.box.bottom);
+    // It joins the paragraph of the nearest line in its column.
+    const auto nearest = std::ranges::min_element(lines_, {}, [&](const OcrLine& other) {
+      return std::pair(other.box.Within(line.box).width() <= 0,
+                       std::abs(other.box.top - line.box.top));
+    });
+    line.paragraph = nearest->paragraph;
+    const auto place = nearest + (nearest->box.top < line.box.top);
+    lines_.insert(place, std::move(line));
+  }
+}
+
+bool Reading::LeavesStrokes(GreyPicture picture) const {
+  const float height = MedianHeight(lines_), margin = height / 4;
+  for (const OcrLine& line : lines_) {
+    for (const auto& [box, text, confidence, joined] : line.words) {
+      if (confidence < kRubbishConfidence) continue;
+      picture.Erase(box.left - margin, line.box.top, box.right + margin, line.box.bottom);
+    }
+  }
+  return HasStrokes(picture, height);
 }
 
 bool Reading::many_errors() const { return unsure_ > 0 && share_sure() < kLeastShareSure; }

@@ -1,6 +1,7 @@
 // One attempt of OCR at a picture: how well it went, and which of its words to keep.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -29,6 +30,14 @@ class Reading {
   // The lines that are as long as those of prose.
   size_t running_lines() const;
 
+  // The picture with only the lines beside its prose that were not read, if there are any.
+  std::optional<GreyPicture> LoneLines() const;
+  // Takes what was read in such a picture.
+  void Insert(std::vector<OcrLine> lines);
+
+  // Whether the picture that was read has writing or drawing besides the words that were made out.
+  bool LeavesStrokes(GreyPicture picture) const;
+
   std::string Text() const;
   // In the form that LinesOfWords() takes. `without_labels` drops paragraphs that have no running
   // line, unless the picture is mostly prose.
@@ -36,6 +45,7 @@ class Reading {
 
  private:
   std::vector<OcrLine> lines_;  // Without those that are rubbish.
+  GreyPicture rest_;            // Without `lines_`.
   double sure_ = 0, unsure_ = 0;
   bool missed_lines_ = false, missed_marks_ = false, unread_ink_ = false;
 };

@@ -62,6 +62,10 @@ double PictureShare(const PdfPage& page) {
   return area / std::max(1.0F, page.width * page.height);
 }
 
+bool IsWholeScan(const PdfPage& page, Reason reason) {
+  return reason == Reason::kScan && PictureShare(page) > kScanShare;
+}
+
 PdfBox AreaOfPictures(const PdfPage& page) {
   const PdfBox whole = WholePage(page);
   const std::vector<PdfBox>& pictures = page.evidence.pictures;
@@ -133,7 +137,8 @@ class PageJudge {
   // Whether drawing the page can tell anything.
   bool NeedsDrawing(const PdfPage& page, Reason reason) {
     if (reason == Reason::kNone || reason == Reason::kPictures) return reason == Reason::kPictures;
-    return recognizer().Reads() || (reason == Reason::kScan && PictureShare(page) <= kScanShare);
+    return recognizer().Reads() ||
+           (reason == Reason::kScan && (PictureShare(page) <= kScanShare || !mostly_bare_));
   }
 
   // `sight` is null if the page was not drawn.
@@ -142,9 +147,15 @@ class PageJudge {
     if (IsMostlyUnpainted(page)) {
       for (PdfLine& line : page.lines) line.recognized = true;  // By a scanner.
     }
+    // A cover or a plate, among pages that have their own text.
+    if (reason == Reason::kScan && !mostly_bare_ && sight->scene && !sight->running_text) {
+      page.pictured_lines = 0;
+      return;
+    }
     const bool no_text = sight == nullptr || (reason == Reason::kPictures &&
                                               sight->lines_of_text == 0 && !sight->running_text);
     if (no_text || !recognizer().Reads()) return JudgeUnread(index, reason, sight);
+    if (sight->unread_strokes) page.pictured_lines = 0;
     if (reason == Reason::kPictures || reason == Reason::kScan) {
       if (reason == Reason::kPictures) {
         page.pictured_lines = sight->running_text ? 0 : sight->lines_of_text;
@@ -152,8 +163,7 @@ class PageJudge {
       if (sight->running_text || (reason == Reason::kScan && mostly_bare_)) {
         Insert(*sight, reason == Reason::kScan ? WholePage(page) : AreaOfPictures(page), page);
       }
-      const bool whole = reason == Reason::kScan && PictureShare(page) > kScanShare;
-      return doubts_.Add(index, whole ? sight->DoubtAsPage() : sight->doubt);
+      return doubts_.Add(index, IsWholeScan(page, reason) ? sight->DoubtAsPage() : sight->doubt);
     }
     JudgeLayer(index, reason, *sight);
   }
@@ -191,7 +201,7 @@ class PageJudge {
       if (IsGarbled(page)) page.lines.clear();
     }
     if (reason != Reason::kPictures && reason != Reason::kScan) return;
-    if (sight != nullptr) {
+    if (sight != nullptr && !IsWholeScan(page, reason)) {
       doubts_.Add(index, sight->doubt);
       page.pictured_lines = sight->lines_of_text;
     }

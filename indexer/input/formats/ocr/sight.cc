@@ -1,5 +1,5 @@
-// sight = fixed frames, lines_of_text, width, height, running_text, unread_ink, damaged;
-//         string doubt; word*
+// sight = fixed frames, lines_of_text, width, height, running_text, unread_ink, unread_strokes,
+//         scene, damaged; string doubt; word*
 // word  = fixed box; string text
 #include "indexer/input/formats/ocr/sight.h"
 
@@ -30,7 +30,10 @@ std::string_view Sight::DoubtAsPage() const {
 void WriteSights(std::span<const Sight> sights, TextBuilder& out) {
   constexpr float kHeightOfA4 = 842;
   std::vector<PdfPage> pages;
-  for (const Sight& sight : sights) pages.push_back(sight.AsPage(kHeightOfA4));
+  for (const Sight& sight : sights) {
+    pages.push_back(sight.AsPage(kHeightOfA4));
+    if (sight.unread_strokes) pages.back().pictured_lines = 0;
+  }
   RemoveRunningHeads(pages);
   WritePdfPages(std::move(pages), out);
 }
@@ -43,6 +46,8 @@ std::string EncodeSight(const Sight& sight) {
   PutFixed(out, sight.height);
   PutFixed<uint8_t>(out, sight.running_text);
   PutFixed<uint8_t>(out, sight.unread_ink);
+  PutFixed<uint8_t>(out, sight.unread_strokes);
+  PutFixed<uint8_t>(out, sight.scene);
   PutFixed<uint8_t>(out, sight.damaged);
   PutString(out, sight.doubt);
   for (const PdfWord& word : sight.words) {
@@ -60,6 +65,8 @@ std::optional<Sight> DecodeSight(std::string_view bytes) {
                  .height = in.Fixed<float>(),
                  .running_text = in.Fixed<uint8_t>() != 0,
                  .unread_ink = in.Fixed<uint8_t>() != 0,
+                 .unread_strokes = in.Fixed<uint8_t>() != 0,
+                 .scene = in.Fixed<uint8_t>() != 0,
                  .damaged = in.Fixed<uint8_t>() != 0,
                  .doubt = std::string(in.String())};
   while (!in.done()) sight.words.push_back({in.Fixed<PdfBox>(), std::string(in.String())});

@@ -25,6 +25,8 @@ struct Sight {
   std::vector<PdfWord> words;   // Those that OCR is sure enough of.
   bool running_text = false;    // Whether they are more than labels.
   bool unread_ink = false;      // It has much besides them: a drawing, or handwriting.
+  bool unread_strokes = false;  // It has any, if only a signature or a ticked box.
+  bool scene = false;           // See IsScene().
   bool damaged = false;
   // Why the words are not all of its text, and the remedy. Empty if they are.
   std::string doubt;

@@ -1,5 +1,6 @@
 #include "indexer/input/formats/ocr/tesseract.h"
 
+#include <absl/strings/ascii.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -70,6 +71,16 @@ void FindJoinedWords(std::string_view text, std::vector<OcrLine>& lines) {
   }
 }
 
+// Tesseract often reads the English word "I" as a bar.
+void MendBars(std::vector<OcrWord>& words) {
+  for (size_t i = 0; i < words.size(); ++i) {
+    std::string& text = words[i].text;
+    const bool before_word = i + 1 < words.size() && absl::ascii_islower(words[i + 1].text[0]);
+    if ((text == "|" && before_word) || text.starts_with("|'") || text.starts_with("|’"))
+      text[0] = 'I';
+  }
+}
+
 }  // namespace
 
 std::vector<OcrLine> ParseOcrLines(std::string_view output) {
@@ -117,7 +128,11 @@ absl::StatusOr<std::vector<OcrLine>> RecognizeLines(const GreyPicture& picture,
     return BadInput("Tesseract failed. Install the package {} again.",
                     LanguagePackage(languages.front()));
   }
-  return ParseOcrLines(output.text);
+  std::vector<OcrLine> lines = ParseOcrLines(output.text);
+  if (std::ranges::count(languages, "eng") > 0) {
+    for (OcrLine& line : lines) MendBars(line.words);
+  }
+  return lines;
 }
 
 absl::StatusOr<Orientation> FindOrientation(const GreyPicture& picture,
