@@ -50,11 +50,13 @@ def ole(stream, content=b"", table_stream=None, summary=b""):
     `table_stream` is a second name for the same bytes. With it, `summary` is the metadata.
     """
     end, free = 0xFFFFFFFE, 0xFFFFFFFF
-    content = content.ljust(4608, b"\0")
+    after = 2 + max(9, len(content) // 512 + 1)
+    content = content.ljust(512 * (after - 2), b"\0")
     header = bytes.fromhex("D0CF11E0A1B11AE1") + struct.pack(
         "<16x5H10x2I4x6I", 0x3E, 3, 0xFFFE, 9, 6, 1, 1, 4096, end, 0, end, 0, 0
     )
-    table = struct.pack("<19I", end - 1, end, *range(3, 11), end, *range(12, 19), end)
+    chains = end - 1, end, *range(3, after), end, *range(after + 1, after + 8), end
+    table = struct.pack(f"<{len(chains)}I", *chains)
 
     def entry(name, kind, child, start, size, right=free):
         stored = name.encode("utf-16-le")
@@ -65,7 +67,7 @@ def ole(stream, content=b"", table_stream=None, summary=b""):
     directory += entry(stream, 2, free, 2, len(content), 2 if table_stream else free)
     if table_stream:
         directory += entry(table_stream, 2, free, 2, len(content), 3 if summary else free)
-        directory += entry("\5SummaryInformation", 2, free, 11, 4096)
+        directory += entry("\5SummaryInformation", 2, free, after, 4096)
     sectors = header.ljust(512, b"\xff"), table.ljust(512, b"\xff"), directory.ljust(512, b"\0")
     return b"".join(sectors) + content + summary.ljust(4096, b"\0")
 
@@ -81,12 +83,26 @@ def doc(text, flags=0):
     return ole("WordDocument", head.ljust(1024, b"\0") + stored)
 
 
-def doc97(body: str, notes: str = "", white: range = range(0), summary: bytes = b"") -> bytes:
-    """A Word 97 document of one piece, whose characters in `white` are white."""
-    text, start, pieces, pages, page = (body + notes).encode("cp1252"), 1536, 600, 700, 1024
+def doc97(
+    body: str,
+    notes: str = "",
+    head: str = "",
+    white: range = range(0),
+    summary: bytes = b"",
+    drawings: bytes = b"",
+    head_part: int = 7,
+) -> bytes:
+    """A Word 97 document of one piece, whose characters in `white` are white.
+
+    Part 7 of the headers is the usual one, and part 10 is the first page's.
+    """
+    text = (body + notes + head).encode("cp1252")
+    start, pieces, heads, pages, page = 1536, 600, 630, 700, 1024
     stream = bytearray(start) + text
     struct.pack_into("<2H", stream, 0, 0xA5EC, 193)
-    struct.pack_into("<2I", stream, 0x4C, len(body), len(notes))
+    struct.pack_into("<3I", stream, 0x4C, len(body), len(notes), len(head))
+    struct.pack_into("<2I", stream, 0xF2, heads, 52)
+    struct.pack_into("<13I", stream, heads, *(len(head) * (i > head_part) for i in range(13)))
     struct.pack_into("<2I", stream, 0x1A2, pieces, 21)
     struct.pack_into("<B3IHIH", stream, pieces, 2, 16, 0, len(text), 0, 2 * start | 1 << 30, 0)
     struct.pack_into("<2I", stream, 0xFA, pages, 12)
@@ -94,11 +110,11 @@ def doc97(body: str, notes: str = "", white: range = range(0), summary: bytes = 
     struct.pack_into("<3I2B", stream, page, start, start + white.start, start + white.stop, 0, 50)
     struct.pack_into("<BHB", stream, page + 100, 3, 0x2A42, 8)
     stream[page + 511] = 2
-    return ole("WordDocument", bytes(stream), "0Table", summary)
+    return ole("WordDocument", bytes(stream) + drawings, "0Table", summary)
 
 
-def pptx(*slides: str) -> bytes:
-    """Its parts are named in the opposite order to that of the slides."""
+def pptx(*slides: str, part: bytes = b"") -> bytes:
+    """Its slides are named in the opposite of their order. In the last, `part` has the r:id "a"."""
     names = [f"slides/{len(slides) - i}.xml" for i in range(len(slides))]
     order = "".join(f'<p:sldId id="1" r:id="{name}"/>' for name in names)
     links = "".join(f'<r Id="{name}" Target="{name}"/>' for name in names)
@@ -106,6 +122,8 @@ def pptx(*slides: str) -> bytes:
         {
             "ppt/presentation.xml": f"<p:x><p:sldIdLst>{order}</p:sldIdLst></p:x>",
             "ppt/_rels/presentation.xml.rels": f"<x>{links}</x>",
+            "ppt/slides/_rels/1.xml.rels": '<x><r Id="a" Target="../media/a"/></x>',
+            "ppt/media/a": part,
             **{
                 f"ppt/{name}": f"<p:sld>{xml}</p:sld>"
                 for name, xml in zip(names, slides, strict=True)

@@ -397,3 +397,48 @@ def test_running_heads_are_left_out(nearkin):
     ]
     found, _ = texts(nearkin, nearkin.write("a.pdf", pdf(*pages)))
     assert "Essay" not in found["a.pdf"] and found["a.pdf"].count(SENTENCE) == 12
+
+
+def with_head(text):
+    """Files whose header is `text`, and files that have such a header and do not show it."""
+    head, body = f"<w:p>{run(text)}</w:p>", f"{run('Body')}</w:p>"
+    word = body + '<w:sectPr><w:headerReference w:type="%s" r:id="a"/>%s</w:sectPr><w:p>'
+
+    def with_master(name, display="true", style=""):
+        masters = (
+            '<o:x><o:master-styles><s:m s:name="First" s:next-style-name="Later"/>'
+            f'<s:m s:name="{name}"><s:footer s:display="{display}"><t:p>{text}</t:p></s:footer>'
+            "</s:m></o:master-styles></o:x>"
+        )
+        styles = '<s:style s:name="p" s:master-page-name="First"/>'
+        return odt(f'<t:p t:style-name="{style}">Body</t:p>', styles, more={"styles.xml": masters})
+
+    shown = {
+        "a.docx": docx_with(word % ("default", ""), f"<w:hdr>{head}</w:hdr>"),
+        "first.docx": docx_with(word % ("first", "<w:titlePg/>"), f"<w:hdr>{head}</w:hdr>"),
+        "2003.xml": f"<w:wordDocument a=''><w:body><w:p>{body}<w:sectPr><w:hdr>{head}</w:hdr>"
+        f"<w:ftr>{head}</w:ftr></w:sectPr></w:body></w:wordDocument>",
+        "a.odt": with_master("Standard"),
+        "later.odt": with_master("Later", style="p"),
+        "a.rtf": rf"{{\rtf1{{\header\pard {text}\par}}Body}}",
+        "a.doc": doc97("Body\r", head=text + "\r"),
+    }
+    unused = {
+        "unused.docx": docx_with(word % ("first", ""), f"<w:hdr>{head}</w:hdr>"),
+        "even.docx": docx_with(word % ("even", ""), f"<w:hdr>{head}</w:hdr>"),
+        "off.odt": with_master("Standard", display="false"),
+        "unused.odt": with_master("Later"),
+        "unused.doc": doc97("Body\r", head=text + "\r", head_part=10),
+        "unused.rtf": rf"{{\rtf1{{\headerf {text}}}Body}}",
+    }
+    return shown, unused
+
+
+@pytest.mark.parametrize(("sentences", "kept"), [(2, False), (8, True)])
+def test_a_header_is_read_only_if_it_is_long_and_shown(nearkin, sentences, kept):
+    head = " ".join([SENTENCE] * sentences)
+    shown, unused = with_head(head)
+    nearkin.run("index", "index", *(nearkin.write(*file) for file in (shown | unused).items()))
+    texts = {row["id"]: row["text"] for row in nearkin.json("export", "index")}
+    with_it = f"Body\n\n{head}\n" if kept else "Body\n"
+    assert texts == dict.fromkeys(shown, with_it) | dict.fromkeys(unused, "Body\n")

@@ -8,7 +8,9 @@
 #include <string>
 
 #include "indexer/input/formats/compound_file.h"
+#include "indexer/input/formats/doc_pictures.h"
 #include "indexer/input/formats/extract.h"
+#include "indexer/input/formats/metadata.h"
 #include "indexer/input/formats/outline.h"
 #include "indexer/input/formats/pdf/wire.h"
 #include "indexer/input/formats/readers.h"
@@ -101,7 +103,13 @@ absl::Status ExtractAs(unsigned format, const std::string& bytes, std::string& f
     case 12: {  // Any other DOC would start antiword.
       const CompoundFile streams(bytes);
       TextBuilder builder({.look_at_pictures = true});
+      ReadAuthors(streams, builder);
       NK_RETURN_IF_ERROR(ReadWord97(streams.Read("WordDocument"), streams, builder));
+      return std::move(builder).Finish(out);
+    }
+    case 13: {
+      TextBuilder builder({.look_at_pictures = true});
+      AddDocPictures(first, second, first, builder);
       return std::move(builder).Finish(out);
     }
   }
@@ -127,6 +135,7 @@ const FuzzTarget kDocuments("documents", [](std::string_view bytes) {
   for (const Structure::Quotation& quotation : submission.structure.quotations) {
     Require(quotation.span.end <= out.text.size(), "a quotation is in the text");
   }
+  Require(std::ranges::all_of(layout.authors, IsUtf8), "an author is UTF-8");
   Require(std::ranges::is_sorted(layout.page_starts), "pages are in order");
   Require(layout.page_starts.empty() || layout.page_starts.back() <= out.text.size(),
           "pages are in the text");

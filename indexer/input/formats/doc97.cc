@@ -8,7 +8,7 @@
 
 #include "indexer/input/formats/compound_file.h"
 #include "indexer/input/formats/doc_format.h"
-#include "indexer/input/formats/picture.h"
+#include "indexer/input/formats/doc_pictures.h"
 #include "indexer/input/formats/readers.h"
 #include "indexer/input/streams/encoding.h"
 
@@ -18,7 +18,13 @@ namespace {
 // Places in the stream WordDocument.
 constexpr size_t kFlags = 0x0A, kStoryLengths = 0x4C, kTables = 0x9A;
 constexpr uint32_t kEncrypted = 0x100, kSecondTableStream = 0x200;
-enum Table { kStyles = 1, kCharacterPages = 12, kParagraphPages = 13, kPieces = 33 };
+enum Table {
+  kStyles = 1,
+  kHeadStarts = 11,
+  kCharacterPages = 12,
+  kParagraphPages = 13,
+  kPieces = 33
+};
 enum Story { kBody, kFootnotes, kHeads, kMacros, kComments, kEndnotes, kBoxes, kStories };
 enum Control : uint32_t {
   kNoteMark = 2,
@@ -82,16 +88,34 @@ class DocReader {
     for (uint32_t i = 0; i < ends[kFootnotes] && !has_shapes_; ++i)
       has_shapes_ = CharacterAt(i) == kShape;
     for (const Story story : {kBody, kBoxes, kFootnotes, kEndnotes}) {
-      story_ = story;
-      fields_.clear();
-      codes_open_ = 0;
-      for (uint32_t at = ends[story]; at < ends[story + 1];) at = Paragraph(at, ends[story + 1]);
-      EndNote();
+      ReadStory(story, ends[story], ends[story + 1]);
     }
+    ReadHeads(ends[kHeads], ends[kHeads + 1]);
     return absl::OkStatus();
   }
 
  private:
+  // Six parts divide notes from the text, and then each section has six. Of those, the second and
+  // fourth are its usual header and footer. The rest are for first and even pages, and may be off.
+  void ReadHeads(size_t first, size_t last) {
+    const std::string_view starts = TableOf(kHeadStarts);
+    for (size_t part = 0, begin = first; 4 * (part + 1) < starts.size(); ++part) {
+      const size_t end = std::clamp(first + NumberAt(starts, 4 * (part + 1), 4), begin, last);
+      if (part >= 6 && (part % 6 == 1 || part % 6 == 3) && begin < end) {
+        out_.AddHead([&] { ReadStory(kHeads, begin, end); });
+      }
+      begin = end;
+    }
+  }
+
+  void ReadStory(Story story, uint32_t begin, uint32_t end) {
+    story_ = story;
+    fields_.clear();
+    codes_open_ = 0;
+    while (begin < end) begin = Paragraph(begin, end);
+    EndNote();
+  }
+
   std::string_view TableOf(Table table) const {
     const size_t at = kTables + 8 * table;
     return BytesAt(tables_, NumberAt(document_, at, 4), NumberAt(document_, at + 4, 4));
@@ -183,24 +207,6 @@ class DocReader {
   std::optional<uint32_t> note_begin_;
 };
 
-// A picture's file ends its record, after a header of 8 bytes, one or two ids of 16, and a tag.
-void FindPictures(std::string_view stream, TextBuilder& out) {
-  constexpr uint32_t kJpegRecord = 0xF01D, kPngRecord = 0xF01E;
-  for (size_t at = 2; (at = stream.find('\xF0', at + 1)) != stream.npos;) {
-    const size_t header = at - 3;
-    const uint32_t type = NumberAt(stream, header + 2, 2), size = NumberAt(stream, header + 4, 4);
-    const size_t before = NumberAt(stream, header, 2) & 0x10 ? 33 : 17;
-    if ((type != kJpegRecord && type != kPngRecord) || size <= before ||
-        header + 8 + size > stream.size()) {
-      continue;
-    }
-    const std::string_view file = stream.substr(header + 8 + before, size - before);
-    if (!BeginsAsImage(file)) continue;
-    out.pictures().Add(out.here(), file);
-    at += size;
-  }
-}
-
 }  // namespace
 
 absl::Status ReadWord97(std::string_view document, const CompoundFile& file, TextBuilder& out) {
@@ -208,10 +214,7 @@ absl::Status ReadWord97(std::string_view document, const CompoundFile& file, Tex
   if (flags & kEncrypted) return PasswordProtected();
   const std::string tables = file.Read(flags & kSecondTableStream ? "1Table" : "0Table");
   NK_RETURN_IF_ERROR(DocReader(document, tables, out).Read());
-  if (out.pictures().wanted()) {
-    FindPictures(document, out);
-    FindPictures(file.Read("Data"), out);
-  }
+  if (out.pictures().wanted()) AddDocPictures(document, tables, file.Read("Data"), out);
   return absl::OkStatus();
 }
 

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 #include <set>
 #include <utility>
 
@@ -40,6 +41,27 @@ class DocxReader {
     }
   }
 
+  // The headers and footers that are shown, or the references to them, of what has been read.
+  std::vector<Node> Heads(Node settings) const {
+    constexpr std::string_view kNames[] = {"headerReference", "footerReference", "hdr", "ftr"};
+    const auto is_on = [](Node flag) { return flag && IsOn(Attribute(flag, "val"), true); };
+    const bool even = is_on(Child(settings, "evenAndOddHeaders"));
+    std::vector<Node> heads;
+    for (const Node section : sections_) {
+      const bool first = is_on(Child(section, "titlePg"));
+      for (const Node head : section) {
+        const std::string_view type = Attribute(head, "type");
+        const bool shown = type == "first" ? first : type != "even" || even;
+        if (shown && std::ranges::count(kNames, Name(head)) > 0) heads.push_back(head);
+      }
+    }
+    return heads;
+  }
+
+  void ReadHead(Node root) {
+    out_.AddHead([&] { Read(root, {}); });
+  }
+
  private:
   void Define(Node style) {
     const std::string_view id = Attribute(style, "styleId");
@@ -57,8 +79,8 @@ class DocxReader {
 
   void Visit(Node node, Look look) {
     // Properties, deleted text, the pronunciation above a word, and the codes of fields.
-    constexpr std::string_view kSkipped[] = {"pPr", "rPr",      "sdtPr", "sectPr",
-                                             "del", "moveFrom", "rt",    "instrText"};
+    constexpr std::string_view kSkipped[] = {"pPr",      "rPr", "sdtPr",    "del",
+                                             "moveFrom", "rt",  "instrText"};
     const std::string_view name = Name(node);
     const uint32_t begin = out_.here();
     if (name == "t") {
@@ -88,6 +110,8 @@ class DocxReader {
     } else if (name == "footnote" || name == "endnote") {
       if (Name(node.parent()) == "r") out_.MarkNote();
       notes_.push_back(node);
+    } else if (name == "sectPr") {
+      sections_.push_back(node);
     } else if (name == "txbxContent") {
       boxes_.push_back(node);
     } else if (name == "annotation") {
@@ -117,12 +141,15 @@ class DocxReader {
       if (!std::exchange(row_has_page_end_, rows_open_ > 0)) out_.EndPage();
     } else if (name == "footnoteReference" || name == "endnoteReference") {
       out_.MarkNote();
+    } else if (name == "imagedata" && files_.contains(Attribute(node, "src"))) {
+      const std::string_view file = files_.extract(Attribute(node, "src")).mapped();
+      out_.pictures().AddBase64(out_.here(), file, CropOf(node));
     } else if (name == "blip" || name == "imagedata") {
       out_.pictures().AddLink(out_.here(), relations_.Target(node), CropOf(node));
     } else if (name == "relIds") {
       out_.Lose(Diagram(relations_.Target(node)));
     } else if (name == "binData") {
-      out_.pictures().AddBase64(out_.here(), node.child_value());
+      files_[Attribute(node, "name")] = node.child_value();
     } else if (name == "altChunk") {
       const absl::StatusOr<std::string_view> bytes = package_.Take(relations_.Target(node));
       out_.Lose(bytes.ok() ? ReadEmbedded(*bytes, package_, out_) : bytes.status());
@@ -138,6 +165,7 @@ class DocxReader {
     const std::string_view style = ChildValue(properties, "pStyle");
     styles_.Apply(style.empty() ? default_style_ : style, look);
     DocxParagraphFormat(properties).ApplyTo(look);
+    if (const Node section = Child(properties, "sectPr")) sections_.push_back(section);
     Walk(node, look);
     // The next paragraph joins one whose end is deleted, and a large first letter.
     const std::string_view capital = Attribute(Child(properties, "framePr"), "dropCap");
@@ -179,7 +207,10 @@ class DocxReader {
   std::string_view default_style_;
   Look page_;
   std::vector<Node> boxes_, notes_;
+  std::vector<Node> sections_;
   std::set<std::string> diagrams_;
+  // Word 2003's pictures, until they are shown.
+  std::map<std::string_view, std::string_view> files_;
   int rows_open_ = 0;
   bool row_has_page_end_ = false;
 };
@@ -188,25 +219,36 @@ class DocxReader {
 
 absl::Status ReadDocx(Package& package, TextBuilder& out) {
   NK_ASSIGN_OR_RETURN(const OfficePart main, MainPart(package, "word/document.xml"));
-  const auto part = [&](std::string_view kind) {
-    return LoadPart(package, main.relations.OfKind(kind, fmt::format("{}.xml", kind)));
+  const auto name_of = [&](std::string_view kind) {
+    return main.relations.OfKind(kind, fmt::format("{}.xml", kind));
   };
-  NK_ASSIGN_OR_RETURN(const OfficePart styles, part("styles"));
   // A part that is loaded alone takes a pass over the package.
-  NK_RETURN_IF_ERROR(package.Load(package.NamesUnder("word/diagrams/data")));
-  DocxReader reader(main.root, styles.root, package, out);
+  std::vector<std::string> names = {name_of("styles"), name_of("settings")};
+  for (const char* prefix : {"word/diagrams/data", "word/header", "word/footer"}) {
+    std::ranges::move(package.NamesUnder(prefix), std::back_inserter(names));
+  }
+  package.Load(names).IgnoreError();  // One that is needed fails again below.
+  NK_ASSIGN_OR_RETURN(const Node styles, package.Xml(name_of("styles")));
+  DocxReader reader(main.root, styles, package, out);
   reader.Read(Child(main.root, "body"), main.relations);
   for (const std::string_view kind : {"footnotes", "endnotes"}) {
-    const absl::StatusOr<OfficePart> notes = part(kind);
+    const absl::StatusOr<OfficePart> notes = LoadPart(package, name_of(kind));
     if (notes.ok()) reader.Read(notes->root, notes->relations);
     out.Lose(notes.status());
+  }
+  std::set<std::string> heads;
+  for (const Node reference : reader.Heads(package.Xml(name_of("settings")).value_or(Node()))) {
+    const auto [name, is_new] = heads.insert(main.relations.Target(reference));
+    if (is_new) reader.ReadHead(package.Xml(*name).value_or(Node()));
   }
   return absl::OkStatus();
 }
 
 void ReadWord2003(pugi::xml_node document, TextBuilder& out) {
   Package none;
-  DocxReader(document, Child(document, "styles"), none, out).Read(Child(document, "body"), {});
+  DocxReader reader(document, Child(document, "styles"), none, out);
+  reader.Read(Child(document, "body"), {});
+  for (const Node head : reader.Heads(Child(document, "docPr"))) reader.ReadHead(head);
 }
 
 }  // namespace nearkin

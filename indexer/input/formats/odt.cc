@@ -1,4 +1,7 @@
+#include <absl/strings/str_split.h>
+
 #include <algorithm>
+#include <map>
 #include <utility>
 
 #include "indexer/input/formats/package.h"
@@ -36,6 +39,17 @@ Format StyleFormat(Node style) {
   return format;
 }
 
+// Of a value such as "rect(1cm, 0cm, 2cm, auto)": the top, right, bottom and left.
+Crop CropOf(std::string_view clip) {
+  std::vector<float> sides;
+  for (const auto side :
+       absl::StrSplit(std::string(clip), absl::ByAnyChar("(, )"), absl::SkipEmpty())) {
+    sides.push_back(ParsePoints({side.data(), side.size()}, 0).value_or(0));
+  }
+  return sides.size() == 5 ? Crop{sides[4], sides[1], sides[2], sides[3], /*in_points=*/true}
+                           : Crop();
+}
+
 // Reads slides too, whose text is all in frames.
 class OdtReader {
  public:
@@ -48,6 +62,12 @@ class OdtReader {
       if (Attribute(Child(style, "graphic-properties"), "run-through") == "background" &&
           Name(styles) == "automatic-styles") {
         page_.background = Colour();
+      }
+      if (const auto clip = Attribute(Child(style, "graphic-properties"), "clip"); !clip.empty()) {
+        crops_[Attribute(style, "name")] = CropOf(clip);
+      }
+      if (const auto master = Attribute(style, "master-page-name"); !master.empty()) {
+        masters_[Attribute(style, "name")] = master;
       }
       styles_.Define(Attribute(style, "name"), Attribute(style, "parent-style-name"),
                      StyleFormat(style));
@@ -76,7 +96,24 @@ class OdtReader {
     }
   }
 
+  // Of the kinds of page that the body has used, and of those that follow them.
+  void ReadHeads(Node masters) {
+    std::map<std::string_view, Node> unread;
+    for (const Node master : masters) unread[Attribute(master, "name")] = master;
+    for (std::string_view name : std::exchange(masters_used_, {})) {
+      while (const auto master = unread.extract(name)) {
+        for (const Node part : master.mapped()) ReadIfHead(part);
+        name = Attribute(master.mapped(), "next-style-name");
+      }
+    }
+  }
+
  private:
+  void ReadIfHead(Node part) {
+    const bool is_head = Name(part).starts_with("header") || Name(part).starts_with("footer");
+    if (is_head && Attribute(part, "display") != "false") out_.AddHead([&] { Read(part); });
+  }
+
   void Walk(Node parent, const Look& look) {
     for (const Node node : parent) {
       if (node.type() == pugi::node_element) {
@@ -96,20 +133,22 @@ class OdtReader {
     if (name == "s" || name == "tab") return out_.Space();
     if (name == "line-break") return out_.EndLine();
     if (name == "soft-page-break") return out_.EndPage();
-    if (name == "note") out_.MarkNote();
-    if (name == "note") return notes_.push_back(Child(node, "note-body"));
-    if (name == "notes") return notes_.push_back(node);  // A speaker's.
-    if (name == "binary-data") return out_.pictures().AddBase64(out_.here(), node.child_value());
-    if (const std::string_view link = Attribute(node, "href"); name == "image" && !link.empty()) {
-      out_.pictures().AddLink(out_.here(), ResolveLink("", link));
+    if (name == "note") {
+      out_.MarkNote();
+      return notes_.push_back(Child(node, "note-body"));
     }
+    if (name == "notes") return notes_.push_back(node);  // A speaker's.
+    if (name == "binary-data") return;
+    if (name == "image") Picture(node);
     if (IsRunningHead(node)) return;
     if (name == "text-box" || name == "custom-shape") return frames_.push_back(node);
     if (std::ranges::count(kSkipped, name) > 0 || name.ends_with("-source") ||
         std::string_view(node.name()) == "svg:title") {
       return;
     }
-    styles_.Apply(Attribute(node, "style-name"), look);
+    const std::string_view style = Attribute(node, "style-name");
+    styles_.Apply(style, look);
+    if (const auto master = masters_.extract(style)) masters_used_.push_back(master.mapped());
     look.hidden |= name == "section" && Attribute(node, "display") == "none";
     look.form.heading |= name == "h";
     look.form.listed |= name == "list";
@@ -121,6 +160,15 @@ class OdtReader {
     if (name == "p" || name == "h") out_.EndParagraph(look.form);
     if (name == "p" || name == "h" || name == "page") WalkFrames();
     if (name == "page") out_.EndPage();
+  }
+
+  void Picture(Node image) {
+    const Crop crop = crops_[Attribute(image.parent(), "style-name")];
+    if (const std::string_view link = Attribute(image, "href"); !link.empty()) {
+      out_.pictures().AddLink(out_.here(), ResolveLink("", link), crop);
+    } else if (const Node file = Child(image, "binary-data")) {
+      out_.pictures().AddBase64(out_.here(), file.child_value(), crop);
+    }
   }
 
   // Of a slide.
@@ -140,6 +188,10 @@ class OdtReader {
 
   TextBuilder& out_;
   Styles styles_;
+  std::map<std::string_view, Crop> crops_;  // By the style of a picture's frame.
+  // The kinds of page, by the style of a paragraph that begins one.
+  std::map<std::string_view, std::string_view> masters_;
+  std::vector<std::string_view> masters_used_ = {"Standard"};
   Look page_;
   std::vector<Node> frames_;
   std::vector<Node> notes_;
@@ -154,6 +206,9 @@ absl::Status Read(Node content, Node styles, TextBuilder& out) {
   reader.DefinePages(Child(styles, "automatic-styles"));
   reader.DefineStyles(Child(content, "automatic-styles"));
   reader.Read(Child(body, Child(body, "presentation") ? "presentation" : "text"));
+  // These may have the names of the body's own.
+  reader.DefineStyles(Child(styles, "automatic-styles"));
+  reader.ReadHeads(Child(styles, "master-styles"));
   return absl::OkStatus();
 }
 

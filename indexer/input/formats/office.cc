@@ -1,6 +1,5 @@
 #include "indexer/input/formats/office.h"
 
-#include <algorithm>
 #include <utility>
 
 namespace nearkin {
@@ -29,13 +28,19 @@ std::string Relations::OfKind(std::string_view kind, std::string_view usual) con
   return ResolveLink(part_, link ? Attribute(link, "Target") : usual);
 }
 
-Crop CropOf(pugi::xml_node blip) {
-  // In thousandths of a percent, unless it says percent. A negative one adds a margin.
-  const auto share = [sides = Child(blip.parent(), "srcRect")](const char* name) {
-    const float whole = Attribute(sides, name).ends_with('%') ? 100 : 100'000;
-    return std::clamp(sides.attribute(name).as_int() / whole, 0.0F, 1.0F);
+Crop CropOf(pugi::xml_node picture) {
+  // A number may end in its unit. A negative one adds a margin.
+  const auto share = [](pugi::xml_attribute side, float whole) {
+    const std::string_view text = side.value();
+    return side.as_float() / (text.ends_with('%') ? 100 : text.ends_with('f') ? 65'536 : whole);
   };
-  return {share("l"), share("t"), share("r"), share("b")};
+  if (Name(picture) == "imagedata") {
+    const auto side = [&](const char* name) { return share(picture.attribute(name), 1); };
+    return {side("cropleft"), side("croptop"), side("cropright"), side("cropbottom")};
+  }
+  const pugi::xml_node sides = Child(picture.parent(), "srcRect");
+  const auto side = [&](const char* name) { return share(sides.attribute(name), 100'000); };
+  return {side("l"), side("t"), side("r"), side("b")};
 }
 
 std::string RelationsName(std::string_view part) {

@@ -34,8 +34,8 @@ struct OfficePart {
   Relations relations;
 };
 
-// Of the element "blip", which names a picture.
-Crop CropOf(pugi::xml_node blip);
+// Of an element that names a picture: "blip", or VML's "imagedata".
+Crop CropOf(pugi::xml_node picture);
 
 // The name of the part that holds the relations of `part`.
 std::string RelationsName(std::string_view part);

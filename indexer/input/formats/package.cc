@@ -102,7 +102,7 @@ absl::Status Package::Load(const std::vector<std::string>& names) {
     NK_ASSIGN_OR_RETURN(const std::optional<ArchiveEntry> entry, reader.Next());
     if (!entry) return MissingPart(*wanted.begin());
     if (wanted.erase(entry->name) == 0) continue;
-    std::string& bytes = parts_[entry->name].bytes;
+    std::string bytes;
     const std::unique_ptr<Source> content = reader.Content();
     char chunk[16 << 10];
     while (const size_t count = content->Read(chunk)) {
@@ -115,6 +115,7 @@ absl::Status Package::Load(const std::vector<std::string>& names) {
       bytes.append(chunk, count);
     }
     NK_RETURN_IF_ERROR(content->status());
+    parts_[entry->name].bytes = std::move(bytes);
   }
   return absl::OkStatus();
 }

@@ -1,6 +1,5 @@
 // unrtf is not used: it drops letters after \u, and gives deleted and hidden text as any other.
 #include <absl/strings/ascii.h>
-#include <absl/strings/escaping.h>
 
 #include <algorithm>
 #include <charconv>
@@ -10,6 +9,7 @@
 #include "indexer/input/formats/compound_file.h"
 #include "indexer/input/formats/readers.h"
 #include "indexer/input/formats/rtf_format.h"
+#include "indexer/input/formats/rtf_picture.h"
 #include "indexer/input/streams/encoding.h"
 #include "indexer/input/streams/limits.h"
 
@@ -17,10 +17,11 @@ namespace nearkin {
 namespace {
 
 // Groups that hold no text of the body.
-constexpr std::string_view kSkipped[] = {
-    "annotation", "fldinst", "footer",  "footerf",   "footerl",  "footerr",    "header",
-    "headerf",    "headerl", "headerr", "listtable", "listtext", "nonshppict", "objdata",
-    "pntext",     "revtbl",  "shprslt", "sn",        "tc",       "xe"};
+constexpr std::string_view kSkipped[] = {"annotation", "fldinst", "listtable", "listtext",
+                                         "nonshppict", "objdata", "pntext",    "revtbl",
+                                         "shprslt",    "sn",      "tc",        "xe"};
+constexpr std::string_view kHeads[] = {"footer", "footerf", "footerl", "footerr",
+                                       "header", "headerf", "headerl", "headerr"};
 constexpr std::pair<std::string_view, std::string_view> kCharacters[] = {
     {"tab", " "},    {"emspace", " "},   {"enspace", " "},  {"qmspace", " "}, {"~", " "},
     {"_", "-"},      {"emdash", "—"},    {"endash", "–"},   {"bullet", "•"},  {"lquote", "‘"},
@@ -37,14 +38,13 @@ class RtfReader {
     // A note inside a note stays where it is, so no byte is read more than twice.
     in_notes_ = true;
     for (const Note& note : notes_) {
-      out_.EndParagraph();
-      rest_ = note.start;
-      group_ = note.group;
-      group_.look.form.aside = true;
-      groups_ = {group_};
+      if (note.word != "footnote" && note.word != "shptxt") continue;
       const uint32_t begin = out_.here();
-      NK_RETURN_IF_ERROR(ReadGroup());
-      if (note.footnote) out_.EndPart(Layout::Role::kNote, begin);
+      NK_RETURN_IF_ERROR(ReadNote(note));
+      if (note.word == "footnote") out_.EndPart(Layout::Role::kNote, begin);
+    }
+    for (const Note& note : notes_) {
+      if (IsShownHead(note.word)) out_.AddHead([&] { ReadNote(note).IgnoreError(); });
     }
     return absl::OkStatus();
   }
@@ -52,11 +52,28 @@ class RtfReader {
  private:
   using Group = RtfGroup;
   using Place = RtfGroup::Place;
+  // A footnote, a text box, a header or a footer, which is read after the body.
   struct Note {
+    std::string_view word;
     std::string_view start;
     Group group;
-    bool footnote;  // Or else a text box.
   };
+
+  absl::Status ReadNote(const Note& note) {
+    out_.EndParagraph();
+    rest_ = note.start;
+    group_ = note.group;
+    group_.look.form.aside = true;
+    group_.shapes = 0;
+    groups_ = {group_};
+    return ReadGroup();
+  }
+
+  // The last letter says that it is for the first page, or for left pages.
+  bool IsShownHead(std::string_view word) const {
+    if (!std::ranges::binary_search(kHeads, word)) return false;
+    return word.ends_with('f') ? title_page_ : !word.ends_with('l') || facing_pages_;
+  }
 
   // Up to the brace that closes the outermost group.
   absl::Status ReadGroup() {
@@ -68,7 +85,7 @@ class RtfReader {
         groups_.push_back(group_);
       } else if (c == '}' && !groups_.empty()) {
         Flush(/*whole=*/false);
-        if (group_.place != groups_.back().place) LeavePlace();
+        Leave(groups_.back());
         group_ = groups_.back();
         groups_.pop_back();
         to_skip_ = 0;
@@ -83,9 +100,16 @@ class RtfReader {
     return absl::OkStatus();
   }
 
-  void LeavePlace() {
-    if (group_.place == Place::kPicture) Picture();
-    if (group_.place == Place::kAuthor) out_.AddAuthor(std::exchange(author_, {}));
+  // Of a group that ends, inside `outer`.
+  void Leave(const Group& outer) {
+    // A shape may say what is cut off its picture after that.
+    const bool ends_picture = group_.place == Place::kPicture && outer.place != Place::kPicture;
+    if (group_.shapes > outer.shapes || (group_.shapes == 0 && ends_picture)) {
+      std::exchange(picture_, {}).Finish(out_);
+    }
+    if (group_.place == Place::kAuthor && outer.place != Place::kAuthor) {
+      out_.AddAuthor(std::exchange(author_, {}));
+    }
   }
 
   char Take() {
@@ -112,12 +136,15 @@ class RtfReader {
     }
     if (word == "bin") {
       const std::string_view binary = rest_.substr(0, std::max(number, 0));
-      if (group_.place == Place::kPicture) picture_ = binary;
+      if (group_.place == Place::kPicture) picture_.SetBinary(binary);
       return rest_.remove_prefix(binary.size());
     }
     if (group_.place == Place::kSkipped) return;
     if (word == "u") return group_.has_text() ? Unit(number) : void();
     Flush(/*whole=*/false);
+    if (group_.place == Place::kPicture) picture_.Set(word, number);
+    title_page_ |= word == "titlepg";
+    facing_pages_ |= word == "facingp";
     if (!Destination(word) && !Character(word)) format_.Set(word, number, group_);
   }
 
@@ -140,16 +167,18 @@ class RtfReader {
     } else if (word == "pict") {
       const bool wanted = group_.place == Place::kBody && out_.pictures().wanted();
       group_.place = wanted ? Place::kPicture : Place::kSkipped;
+    } else if (word == "shpinst") {
+      ++group_.shapes;
     } else if (word == "sp") {
       Property();
     } else if (word == "stylesheet") {
       group_.place = Place::kStyles;
-    } else if (word == "footnote" || word == "shptxt") {
+    } else if (word == "footnote" || word == "shptxt" || std::ranges::binary_search(kHeads, word)) {
       if (in_notes_) return true;
       if (word == "shptxt") group_.look.background = Colour();
       if (notes_.size() == kMostNotes) return true;
       if (word == "footnote" && group_.place == Place::kBody) out_.MarkNote();
-      notes_.push_back({rest_, group_, word == "footnote"});
+      notes_.push_back({word, rest_, group_});
       group_.place = Place::kSkipped;
     } else if (word == "fonttbl" || word == "colortbl") {
       group_.place = word == "fonttbl" ? Place::kFonts : Place::kColours;
@@ -163,15 +192,9 @@ class RtfReader {
 
   // Of a shape. Only its picture is of use.
   void Property() {
+    if (group_.shapes > 0) picture_.ReadProperty(rest_);
     const std::string_view start = rest_.substr(0, 24);
     if (start.find("{\\sn pib}") == start.npos) group_.place = Place::kSkipped;
-  }
-
-  void Picture() {
-    if (std::ranges::all_of(picture_, absl::ascii_isxdigit)) {
-      picture_ = absl::HexStringToBytes(picture_);
-    }
-    out_.pictures().Add(out_.here(), std::exchange(picture_, {}));
   }
 
   bool Character(std::string_view word) {
@@ -192,7 +215,7 @@ class RtfReader {
   }
 
   void Byte(char byte) {
-    if (group_.place == Place::kPicture && absl::ascii_isxdigit(byte)) picture_ += byte;
+    if (group_.place == Place::kPicture) picture_.AddByte(byte);
     format_.ReadTable(byte, group_);
     if (!group_.has_text()) return;
     if (to_skip_ > 0) {
@@ -237,11 +260,13 @@ class RtfReader {
   std::vector<Group> groups_;  // As they were outside each open brace.
   std::vector<Note> notes_;
   bool in_notes_ = false;
+  bool title_page_ = false, facing_pages_ = false;
   // Text that waits to be decoded, since one character may take several bytes or UTF-16 units.
   std::string bytes_, units_;
   int to_skip_ = 0;
   RtfFormat format_;
-  std::string picture_, author_;
+  RtfPicture picture_;
+  std::string author_;
   ParagraphForm last_form_;  // A paragraph may end outside the group that gave it its form.
   uint32_t paragraph_begin_ = 0;
 };

@@ -21,6 +21,7 @@ struct RtfGroup {
   Look look;
   int highlight = 0, shading = 0, paragraph_shading = 0;  // Numbers of colours.
   int font = 0, style = 0;
+  int shapes = 0;     // How many it lies in.
   int stand_ins = 1;  // Characters after \u, for readers that lack Unicode.
   bool deleted = false, in_table = false;
 };

@@ -75,6 +75,17 @@ void TextBuilder::AddFalseLayer(std::string_view text) {
   layout_.false_layers.push_back({page, std::string(Decode(text, "UTF-8", repaired))});
 }
 
+void TextBuilder::AddHead(absl::FunctionRef<void()> read) {
+  constexpr size_t kLongestRunningHead = 300;  // Bytes: some 50 words.
+  TextBuilder body = std::exchange(*this, TextBuilder());
+  read();
+  const std::string head = std::exchange(*this, std::move(body)).text_;
+  if (head.size() <= kLongestRunningHead || !heads_.insert(head).second) return;
+  EndParagraph();
+  AddLines(head);
+  EndParagraph({.aside = true});
+}
+
 void TextBuilder::AddAuthor(std::string_view name) {
   constexpr size_t kMostAuthors = 4, kLongestName = 200;
   name = Trim(name.substr(0, name.find('\0')));

@@ -2,6 +2,9 @@
 // single spaces between words, a line end for a line break, and a blank line between paragraphs.
 #pragma once
 
+#include <absl/functional/function_ref.h>
+
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -40,6 +43,10 @@ class TextBuilder {
   // The text that the page just added gives in place of what it shows. Empty text is ignored.
   void AddFalseLayer(std::string_view text);
 
+  // `read` adds a page's header or footer. That is kept only if it is long enough to be part of the
+  // work, and only once.
+  void AddHead(absl::FunctionRef<void()> read);
+
   // A name from the file's metadata. One that is blank, or too long for a name, is ignored.
   void AddAuthor(std::string_view name);
 
@@ -71,6 +78,7 @@ class TextBuilder {
   Layout layout_;
   Outline outline_;
   Pictures pictures_;
+  std::set<std::string> heads_;
   uint32_t paragraph_begin_ = 0;
   bool hidden_expected_ = false;
   bool recognized_ = false;
