@@ -1,5 +1,6 @@
 """Scans, photographs and pictures of text. The texts are model-written."""
 
+import base64
 import csv
 import functools
 import os
@@ -13,7 +14,7 @@ import zlib
 from pathlib import Path
 
 import pytest
-from documents import docx_with, line, pdf, png, run, stream
+from documents import doc97, docx_with, line, odt, pdf, png, pptx, run, stream
 
 PICTURES = Path(__file__).resolve().parents[1] / "fixtures" / "pictures"
 COPIED = (
@@ -99,6 +100,12 @@ def test_a_copied_essay_is_found_in_a_scan_and_said_to_be_from_ocr(nearkin, brow
     assert "from OCR" in browser.texts(".tag")
 
 
+def test_the_word_i_is_no_bar(nearkin):
+    name = nearkin.write("a.png", image(pixels(paragraph(OWN))))
+    [row] = nearkin.json("compare", name, nearkin.write("b.txt", OWN))
+    assert row["jaccard"] == 1
+
+
 def test_a_picture_of_text_is_read_in_its_place(nearkin):
     body = run(OWN) + '<w:r><a:blip r:embed="a"/></w:r>' + run(" That is all.")
     name = nearkin.write("a.docx", docx_with(body, image(pixels(paragraph(COPIED)))))
@@ -108,23 +115,56 @@ def test_a_picture_of_text_is_read_in_its_place(nearkin):
     assert begin == len(OWN) + 2 and abs(end - begin - len(COPIED)) <= 3
 
 
+def drawing(kind, body, instance=0, version=0):
+    """A record of the drawings in a Word 97 file."""
+    return struct.pack("<2HI", instance << 4 | version, kind, len(body)) + body
+
+
+def cropped_files(picture):
+    """Each cuts off the upper 52% of the picture, which is 195 points at 96 pixels to the inch."""
+    notes, text, top = run("My notes."), base64.b64encode(picture).decode(), int(0.52 * 65536)
+    style = '<s:style s:name="c"><s:graphic-properties f:clip="rect(195pt, 0cm, 0cm, auto)"/>'
+    frame = '<t:p>My notes.<d:frame d:style-name="c">%s</d:frame></t:p>'
+    linked, style = frame % '<d:image x:href="a.png"/>', style + "</s:style>"
+    pict = r"{\pict\pngblip\picwgoal3400\pichgoal1000%s " + picture.hex() + "}"
+    shape = r"{\shp{\*\shpinst{\sp{\sn pib}{\sv %s}}{\sp{\sn cropFromTop}{\sv %d}}}}"
+    properties = drawing(0xF00B, struct.pack("<HIHI", 0x100, top, 0x4104, 1), 2, 3)
+    entry = drawing(0xF007, bytes(28) + struct.pack("<2I", 1546 + 44 + 20, 0), version=2)
+    blip = drawing(0xF01E, bytes(17) + picture)
+    return {
+        "a.docx": docx_with(notes + '<a:blip r:embed="a"/><a:srcRect t="52000" l="-9"/>', picture),
+        "vml.docx": docx_with(notes + f'<v:imagedata r:id="a" croptop="{top}f"/>', picture),
+        "2003.xml": f"<w:wordDocument a=''><w:body>{notes}<w:binData w:name='a'>{text}</w:binData>"
+        "<v:imagedata src='a' croptop='.52'/></w:body></w:wordDocument>",
+        "a.pptx": pptx('<a:blip r:embed="a"/><a:srcRect t="52%"/>', part=picture),
+        "a.odt": odt(linked, style, more={"a.png": picture}),
+        "a.odp": odt(linked, style, "presentation", {"a.png": picture}),
+        "flat.odt": odt(frame % f"<d:image><o:binary-data>{text}</o:binary-data></d:image>", style),
+        "inline.rtf": r"{\rtf1 My notes." + pict % r"\piccropt520" + "}",
+        "shape.rtf": r"{\rtf1 My notes." + shape % (pict % "", top) + "}",
+        "a.doc": doc97("My notes.\r", drawings=entry + properties + blip),
+    }
+
+
 def test_what_is_cropped_off_a_picture_is_not_read(nearkin):
-    picture = image(pixels(paragraph(COPIED, 780) + paragraph(OWN, 680)))
-    body = run("My notes.") + '<w:r><a:blip r:embed="a"/><a:srcRect t="52000" l="-9"/></w:r>'
-    name = nearkin.write("a.docx", docx_with(body, picture))
-    nearkin.run("index", "index", name, "--ocr")
-    text = nearkin.json("export", "index")[0]["text"]
-    assert "My grandfather rowed" in text and "at length" in text
-    assert "Automation" not in text and "lenses" not in text
+    grey = pixels(paragraph(COPIED, 780) + paragraph(OWN, 680))
+    files = cropped_files(image(grey.translate(bytes(128) + b"\xff" * 128)))  # A smaller file.
+    nearkin.run("index", "index", *(nearkin.write(*file) for file in files.items()), "--ocr")
+    texts = {row["id"]: row["text"] for row in nearkin.json("export", "index")}
+    found = {
+        name: [part in text for part in ("My grandfather", "at length", "Automation", "lenses")]
+        for name, text in texts.items()
+    }
+    assert found == dict.fromkeys(files, [True, True, False, False])
 
 
 def test_prose_in_a_metafile_is_never_clean_and_labels_are(nearkin):
-    def drawing(letters):
+    def metafile(letters):
         texts = (struct.pack("<II32xII200x", 84, 248, 20 * y, letters) for y in range(1, 6))
         emf = struct.pack("<II32x4s", 1, 44, b" EMF") + b"".join(texts)
         return docx_with(run(OWN) + '<w:r><a:blip r:embed="a"/></w:r>', emf)
 
-    rows = check(nearkin, {"prose.docx": drawing(80), "chart.docx": drawing(12)}, code=1)
+    rows = check(nearkin, {"prose.docx": metafile(80), "chart.docx": metafile(12)}, code=1)
     assert (rows["prose.docx"]["status"], rows["chart.docx"]["status"]) == ("partial", "checked")
 
 
@@ -191,6 +231,47 @@ def test_a_blank_scanned_page_is_clean_and_a_scribbled_one_is_not(nearkin):
     rows = check(nearkin, files, code=1)
     assert [rows[name]["status"] for name in files] == ["checked", "partial"]
     assert "page 2 of 2" in rows["scribbled.pdf"]["reason"]
+
+
+@pytest.mark.parametrize("options", [["--ocr-language", "eng"], ["--no-ocr"]])
+def test_a_cover_picture_is_clean_unless_it_has_writing_on_it(nearkin, options):
+    chance = random.Random(1)
+    leaves = "".join(
+        f"{chance.random():.2f} g {chance.randrange(612)} {chance.randrange(500)} 5 9 re f "
+        for _ in range(6000)
+    )
+    note = "1 g 60 520 500 240 re f " + "".join(
+        f"{x} {y + chance.randint(-7, 7)} m {x + 3} {y + chance.randint(-9, 9)} l S "
+        for y in (540, 565, 610, 690, 720)
+        for x in range(70, 550, 3)
+    )
+
+    def cover(content):
+        command = ["pdftoppm", "-gray", "-scale-to-x", "425", "-scale-to-y", "550"]
+        drawn = subprocess.run(command, input=pdf(content), capture_output=True, check=True).stdout
+        form = f"/W 425/H 550/BPC 8/CS/G/F/AHx ID {drawn[-425 * 550 :].hex()}>"
+        return pdf(f"612 0 0 792 0 0 cm BI {form} EI", paragraph(OWN))
+
+    files = {"cover.pdf": cover(leaves), "note.pdf": cover(leaves + note)}
+    rows = check(nearkin, files, *options, code=1)
+    assert [rows[name]["status"] for name in files] == ["checked", "partial"]
+
+
+@pytest.mark.parametrize(("modes", "status"), [("3", "checked"), ("[36]", "partial")])
+def test_a_line_that_tesseract_passes_over_is_read_again_or_told_of(nearkin, modes, status):
+    """In these modes of layout, a wrapper drops the words that Tesseract finds in one line."""
+    drop = "NR > 1 && $8 > 300 && $8 < 360 && NF == 12 {next} 1"
+    script = (
+        f'#!/bin/sh\ncase "$*" in *"--psm "{modes}*) drop=\'{drop}\';; *) drop=1;; esac\n'
+        f'{shutil.which("tesseract")} "$@" | awk -F"\\t" "$drop"\n'
+    )
+    (nearkin.folder / nearkin.write("bin/tesseract", script)).chmod(0o755)
+    path = f"{nearkin.folder / 'bin'}:{os.environ['PATH']}"
+    files = {"a.png": image(pixels(paragraph(COPIED)))}
+    more = {"env": os.environ | {"PATH": path}, "code": int(status == "partial")}
+    [row] = check(nearkin, files, "--ocr-language", "eng", **more).values()
+    assert row["status"] == status
+    assert (row["words"]["counted"] == len(COPIED.split())) == (status == "checked")
 
 
 def test_a_language_that_ocr_was_not_given_is_named(nearkin):
@@ -309,6 +390,32 @@ def test_dedup_reads_each_scan_once(nearkin, calls):
     nearkin.run("dedup", "corpus", "--ocr", "-o", "out", "--keep", "first", **options)
     kept = {path.name for path in (nearkin.folder / "out" / "kept").rglob("*.*")}
     assert kept == {"a.txt", "c.png"} and readings() == 2
+
+
+def test_dedup_keeps_copies_of_a_form_that_were_filled_in_by_hand(nearkin):
+    def filled_in(seed):
+        chance = random.Random(seed)
+        strokes = (f"{x} 640 m {x + chance.randint(-3, 3)} 652 l S " for x in range(300, 330, 5))
+        return paragraph(COPIED) + "".join(strokes)
+
+    files = {
+        "a.txt": COPIED,
+        "blank.png": image(pixels(paragraph(COPIED) + "72 638 m 400 638 l 400 660 l S")),
+        "one.png": image(pixels(filled_in(1))),
+        "other.pdf": pdf(scan(filled_in(2))),
+        "same.png": image(pixels(filled_in(1))),
+    }
+    for name, content in files.items():
+        nearkin.write(f"forms/{name}", content)
+
+    def kept(*inputs):
+        nearkin.run("dedup", *inputs, "--ocr", "-o", "out", "--keep", "first", "--overwrite")
+        return {path.name for path in (nearkin.folder / "out" / "kept").rglob("*.*")}
+
+    assert kept("forms") == {"a.txt", "one.png", "other.pdf"}
+    nearkin.run("index", "index", "forms/a.txt")
+    assert kept("forms/one.png", "--index", "index") == {"one.png"}
+    assert len(nearkin.json("pairs", "forms/a.txt", "forms/one.png", "--ocr")) == 1
 
 
 def test_a_class_without_scans_starts_no_tesseract(nearkin, calls):

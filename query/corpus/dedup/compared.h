@@ -13,9 +13,16 @@
 namespace nearkin {
 
 struct Compared {
-  // `text` is a view of the document or of `storage`.
-  static Compared Of(const Document& document, const JoinOptions& options, std::string& storage) {
-    if (options.identical)
+  // A scan with pictures or handwriting, which may be all that tells two copies of a form apart.
+  static bool ShowsMoreThanItsText(const Document& document) {
+    const Layout* layout = document.layout;
+    return layout != nullptr && !layout->recognized.empty() && !layout->pictures.empty();
+  }
+
+  // `text` is a view of the document or of `storage`. `pairs` says that nothing is to be removed.
+  static Compared Of(const Document& document, const JoinOptions& options, bool pairs,
+                     std::string& storage) {
+    if (options.identical || (!pairs && ShowsMoreThanItsText(document)))
       return {document.text, document.layout == nullptr ? 0 : HashBytes(document.raw)};
     if (!options.input.vector_field.empty()) return {document.text};
     const Conversation conversation = Conversation::Of(document, storage);
@@ -24,8 +31,8 @@ struct Compared {
 
   std::string_view text;
   // A hash of what two documents must also have in common to match; 0 for nothing. It is a
-  // conversation's system prompt, or with `identical` the whole of a formatted file, whose text is
-  // only part of it.
+  // conversation's system prompt, or the whole of a file whose text is only part of it: such a
+  // scan, or with `identical` any formatted file.
   uint64_t setting = 0;
 };
 

@@ -6,6 +6,7 @@
 #include "core/text/signs.h"
 #include "indexer/input/records/system_prompt.h"
 #include "indexer/rebuild.h"
+#include "query/corpus/dedup/compared.h"
 #include "query/corpus/dedup/containment.h"
 #include "query/corpus/jobs/output_names.h"
 #include "query/corpus/jobs/sources.h"
@@ -116,7 +117,7 @@ absl::StatusOr<std::optional<Verdict>> Exclusions::Checker::Check(const Document
     if (auto quote = exclusions_.benchmarks_.FindQuote(document.text, analyzer_, runs_))
       return quote;
   }
-  if (!searcher_) return std::nullopt;
+  if (!searcher_ || Compared::ShowsMoreThanItsText(document)) return std::nullopt;
   const JoinOptions& join = exclusions_.options_.join;
   if (!join.identical && join.input.vector_field.empty())
     NK_RETURN_IF_ERROR(CheckNoPrompt(document));

@@ -39,7 +39,8 @@ Sample TakeSample(size_t most_pieces, Family family, double similarity, const Jo
     const size_t count = std::min(kSampledFromPiece * most_pieces / pieces, block.size());
     for (size_t j = 0; j < count; ++j) {
       const size_t place = j * block.size() / count;
-      const std::string_view whole = Compared::Of(block.Parse(place), options, turns).text;
+      const std::string_view whole =
+          Compared::Of(block.Parse(place), options, /*pairs=*/true, turns).text;
       const std::string_view text = whole.substr(0, whole.find(' ', kMostSampledBytes));
       if (text.empty()) continue;
       sets.emplace_back(shingler.Shingles(text), options.measure.weights);

@@ -110,7 +110,7 @@ absl::Status GatherBlock(const DedupJob& job, bool reference, uint64_t piece_fir
       return Busy("{}: it could be read once, but not again. {}", document.file,
                   Message(document.problem));
     }
-    const Compared compared = Compared::Of(document, plan.options.join, slot.turns);
+    const Compared compared = Compared::Of(document, plan.options.join, plan.pairs, slot.turns);
     slot.key.clear();
     PutSortable(slot.key, component);
     NK_RETURN_IF_ERROR(PutRank(slot.key, document, plan.options.keep, reference));

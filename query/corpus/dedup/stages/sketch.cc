@@ -18,6 +18,7 @@ class Sketcher {
  public:
   Sketcher(const DedupJob& job, bool reference)
       : link_(job.plan().link),
+        pairs_(job.plan().pairs),
         join_(job.plan().options.join),
         shingler_(join_, job.left_out()),
         bander_(job.plan().family, job.plan().bands, join_.measure.weights, join_.seed) {
@@ -42,7 +43,7 @@ class Sketcher {
         continue;
       }
       const size_t before = keys.size();
-      const Compared compared = Compared::Of(document, join_, turns_);
+      const Compared compared = Compared::Of(document, join_, pairs_, turns_);
       AddKeys(compared.text, vector);
       // Only documents of one setting are to collide.
       if (compared.setting != 0) {
@@ -73,7 +74,7 @@ class Sketcher {
   absl::Status Embed(Block& block) {
     std::vector<std::string> texts(block.size());
     for (size_t i = 0; i < block.size(); ++i)
-      texts[i] = Compared::Of(block.Parse(i), join_, turns_).text;
+      texts[i] = Compared::Of(block.Parse(i), join_, pairs_, turns_).text;
     embedded_.resize(texts.size() * join_.embedder->dimensions());
     return join_.embedder->Embed(std::vector<std::string_view>(texts.begin(), texts.end()),
                                  embedded_);
@@ -115,6 +116,7 @@ class Sketcher {
   }
 
   Plan::Link link_;
+  bool pairs_;
   const JoinOptions& join_;
   Shingler shingler_;
   Bander bander_;
