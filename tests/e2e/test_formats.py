@@ -334,6 +334,13 @@ def test_an_unreadable_document_is_named_and_the_rest_go_on(nearkin, name):
     assert f"{name}: " in messages and cause in messages
 
 
+def test_a_document_that_is_cut_off_anywhere_is_not_called_an_archive(nearkin, prose):
+    whole = docx(run(prose(300)))
+    names = [nearkin.write(f"{n}.docx", whole[: len(whole) * n // 20]) for n in range(1, 18)]
+    _, messages = texts(nearkin, *names, nearkin.write("good.txt", "fine"), code=1)
+    assert all(f"{name}: it is damaged" in messages for name in names), messages
+
+
 @pytest.mark.memory
 @pytest.mark.parametrize("name", PAST_A_LIMIT)
 def test_markup_past_a_limit_is_refused_within_a_gibibyte(nearkin, name):

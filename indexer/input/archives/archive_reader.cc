@@ -59,6 +59,7 @@ bool BeginsAsTar(std::string_view head) {
 struct ArchiveReader::State {
   absl::Status Failure() const {
     if (source && !source->status().ok()) return source->status();
+    if (document) return BadInput("it is damaged or cut off. Ask for it again.");
     const char* cause = archive_error_string(handle.get());
     return BadInput("the archive is damaged or cut off ({}). Download or make it again.",
                     EscapeName(cause == nullptr ? "it ends early" : cause));
@@ -72,7 +73,7 @@ struct ArchiveReader::State {
   std::unique_ptr<archive, decltype(&archive_read_free)> handle{archive_read_new(),
                                                                 archive_read_free};
   absl::Status opening;
-  bool encrypted = false;
+  bool encrypted = false, document = false;
   uint64_t bytes_out = 0;
 };
 
@@ -86,9 +87,10 @@ ArchiveReader::ArchiveReader() : state_(std::make_unique<State>()) {
 ArchiveReader::ArchiveReader(ArchiveReader&&) noexcept = default;
 ArchiveReader::~ArchiveReader() = default;
 
-ArchiveReader ArchiveReader::OfBytes(std::string_view bytes) {
+ArchiveReader ArchiveReader::OfBytes(std::string_view bytes, bool document) {
   ArchiveReader reader;
   State& state = *reader.state_;
+  state.document = document;
   if (archive_read_open_memory(state.handle.get(), bytes.data(), bytes.size()) != ARCHIVE_OK)
     state.opening = state.Failure();
   return reader;

@@ -24,7 +24,8 @@ struct ArchiveEntry {
 class ArchiveReader {
  public:
   // These two read a zip by its directory, which is the surer way. `bytes` must outlive the reader.
-  static ArchiveReader OfBytes(std::string_view bytes);
+  // A `document`, such as a DOCX, is no archive to its user, so its errors do not call it one.
+  static ArchiveReader OfBytes(std::string_view bytes, bool document = false);
   static ArchiveReader OfFile(const std::string& path);
   static ArchiveReader OfStream(std::unique_ptr<Source> source);
 

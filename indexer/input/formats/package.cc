@@ -51,7 +51,7 @@ bool IsPackage(std::string_view head) {
 absl::StatusOr<Package> Package::Open(std::string_view bytes) {
   Package package;
   package.bytes_ = bytes;
-  ArchiveReader reader = ArchiveReader::OfBytes(bytes);
+  ArchiveReader reader = ArchiveReader::OfBytes(bytes, /*document=*/true);
   for (size_t count = 0; count <= kMaxPackageParts; ++count) {
     NK_ASSIGN_OR_RETURN(std::optional<ArchiveEntry> entry, reader.Next());
     if (!entry) return package;
@@ -97,7 +97,7 @@ absl::Status Package::Load(const std::vector<std::string>& names) {
     if (Has(name) && !parts_.contains(name)) wanted.insert(name);
   }
   if (wanted.empty()) return absl::OkStatus();
-  ArchiveReader reader = ArchiveReader::OfBytes(bytes_);
+  ArchiveReader reader = ArchiveReader::OfBytes(bytes_, /*document=*/true);
   while (!wanted.empty()) {
     NK_ASSIGN_OR_RETURN(const std::optional<ArchiveEntry> entry, reader.Next());
     if (!entry) return MissingPart(*wanted.begin());
@@ -146,7 +146,7 @@ absl::StatusOr<pugi::xml_node> Package::Xml(const std::string& name) {
 void Package::SupplyPictures(Pictures& pictures) const {
   for (const auto& [name, part] : parts_) pictures.Supply(name, part.bytes);
   if (bytes_.empty() || !pictures.AwaitsAny()) return;
-  ArchiveReader reader = ArchiveReader::OfBytes(bytes_);
+  ArchiveReader reader = ArchiveReader::OfBytes(bytes_, /*document=*/true);
   std::string bytes;
   for (auto entry = reader.Next(); entry.ok() && *entry; entry = reader.Next()) {
     if (!pictures.Awaits((*entry)->name) || (*entry)->size > kMaxPictureBytes) continue;
