@@ -46,3 +46,18 @@ def test_namesakes_in_two_sections_are_compared(nearkin, prose):
     hand_in(nearkin, "b", {"Sam Lee": essay, "Zoe Ng": prose(100)}, 71)
     rows = nearkin.json("check", "a", "b")
     assert [outcome(row) for row in rows[::2]] == [(1, ["maybe-same-author"])] * 2
+
+
+def test_a_name_lasts_from_moodle_to_canvas_unless_two_there_bear_it(nearkin, prose):
+    essays = {"Will Young": prose(100), "Sam Lee": prose(100), "Bo Ek": prose(100)}
+    archive(nearkin, hand_in(nearkin, "old", essays))
+    again = [("leesam", "Sam Lee"), ("leesam", ""), ("ngzoe", "Bo Ek"), ("youngwill", "Will Young")]
+    for number, (name, writer) in enumerate(again, 9100):
+        nearkin.write(f"new/{name}_{number}_7{number}_essay.txt", essays.get(writer, prose(100)))
+    rows = nearkin.json("check", "new", "--index", "archive", "--label", "new")
+    assert [outcome(row) for row in rows] == [
+        (1, ["maybe-same-author"]),
+        (0, []),
+        (1, []),
+        (0, ["own-work-by-name"]),
+    ]

@@ -42,7 +42,8 @@ bool AreNumberedAlike(const Author& a, const Author& b) {
 Sameness Relate(const Author& a, const Author& b) {
   if (Meet(a.lasting_ids, b.ids) || Meet(b.lasting_ids, a.ids)) return Sameness::kCertain;
   if (Meet(a.ids, b.ids)) return Sameness::kLikely;
-  if (!Meet(a.names, b.names) || Meet(a.namesakes, b.ids) || Meet(b.namesakes, a.ids))
+  const bool named_alike = std::ranges::find_first_of(a.names, b.names, IsOneName) != a.names.end();
+  if (!named_alike || Meet(a.namesakes, b.ids) || Meet(b.namesakes, a.ids))
     return Sameness::kDifferent;
   const bool doubtful = !a.namesakes.empty() || !b.namesakes.empty() || AreNumberedAlike(a, b) ||
                         AreNumberedAlike(b, a);

@@ -9,6 +9,7 @@
 #include <set>
 
 #include "query/essays/authors/downloads.h"
+#include "query/essays/authors/person_name.h"
 #include "query/essays/authors/receipt.h"
 
 namespace nearkin {
@@ -68,6 +69,8 @@ void ReadCanvas(const Download& download) {
     found.author.number = entry.id;
     found.loose_fit = fit == Fit::kLoose;
     if (!found.loose_fit) found.author.lasting_ids = found.author.ids;
+    if (!found.loose_fit && !blind && !IsLabel(entry.name))
+      found.author.names = {FoldName(entry.name)};
     if (!entry.second_id.empty()) continue;
     if (entry.rest == "text.html") {
       const std::string_view name = StripHeading(entry);

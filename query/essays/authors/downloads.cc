@@ -7,6 +7,8 @@
 #include <map>
 #include <set>
 
+#include "query/essays/authors/person_name.h"
+
 namespace nearkin {
 namespace {
 
@@ -91,6 +93,7 @@ void ReadBrightspace(const Download& download) {
     author.number = swapped ? entry.second_id : entry.id;
     author.ids = {fmt::format("brightspace:{}:{}", entry.name, author.number)};
     author.lasting_ids = author.ids;
+    if (IsFullName(entry.name)) author.names = {FoldName(entry.name)};
   }
 }
 

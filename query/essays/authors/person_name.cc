@@ -1,5 +1,6 @@
 #include "query/essays/authors/person_name.h"
 
+#include <absl/strings/str_split.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 #include <unicode/normalizer2.h>
@@ -54,6 +55,26 @@ std::string FoldName(std::string_view name) {
     words.insert(words.begin(), given.begin(), given.end());
   }
   return fmt::format("{}", fmt::join(words, " "));
+}
+
+std::vector<std::string> RunTogether(std::string_view folded) {
+  std::vector<std::string> words = absl::StrSplit(std::string(folded), ' ', absl::SkipEmpty());
+  std::vector<std::string> turns;
+  while (turns.size() < words.size()) {
+    turns.push_back(fmt::format("{}", fmt::join(words, "")));
+    std::ranges::rotate(words, words.begin() + 1);
+  }
+  return turns;
+}
+
+bool IsOneName(std::string_view a, std::string_view b) {
+  if (a.size() > b.size()) std::swap(a, b);
+  return a == b ? !a.empty() : std::ranges::count(RunTogether(b), a) > 0;
+}
+
+bool IsSpelledOut(std::string_view name, std::string_view run_together) {
+  const std::string whole = FoldName(name), joined = FoldName(run_together);
+  return whole.size() > joined.size() && IsOneName(whole, joined);
 }
 
 bool IsLabel(std::string_view name) {

@@ -11,6 +11,13 @@ namespace nearkin {
 std::vector<std::string> NameWords(std::string_view text);
 // The same for "Zoë O'Neil" and "ONEIL, Zoe".
 std::string FoldName(std::string_view name);
+// Each way to run a folded name's words together: "ann lee" gives "annlee" and, as Canvas writes
+// it, "leeann".
+std::vector<std::string> RunTogether(std::string_view folded);
+// Of folded names. "leeann" is "ann lee", but "lee ann" may be someone else.
+bool IsOneName(std::string_view a, std::string_view b);
+// Whether `name` is to `run_together` what "Ann Lee" is to "leeann".
+bool IsSpelledOut(std::string_view name, std::string_view run_together);
 
 // Whether a name has the form of "Group 3" or "Grupa A", in any language: it ends in a lone letter,
 // or has a number in it. Next year's class has those too.

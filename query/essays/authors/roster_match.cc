@@ -89,15 +89,13 @@ class Finder {
         if (number != id.npos && number >= kShortestId)
           by_participant_[id.substr(number)].insert(student);
       }
-      Words words = NameWords(FoldName(roster[student].name));
+      const std::string name = FoldName(roster[student].name);
+      const Words words = NameWords(name);
       if (words.size() > 2) {
         by_short_name_[words.front() + words.back()].insert(student);
         by_short_name_[words.back() + words.front()].insert(student);
       }
-      for (size_t turn = 0; turn < words.size(); ++turn) {
-        by_name_[Joined(words)].insert(student);
-        std::rotate(words.begin(), words.begin() + 1, words.end());
-      }
+      for (const std::string& turn : RunTogether(name)) by_name_[turn].insert(student);
     }
   }
 
@@ -241,7 +239,7 @@ void ApplyRoster(std::span<const RosterEntry> roster, std::span<const NamedFile>
   }
 
   Note(found, "Files that fit nobody on the roster; give them in a \"file\" column", nobodys);
-  Note(found, "Files that fit several students; add an \"id\" or a \"file\" column", doubtful);
+  Note(found, "Files that fit several students; give them in a \"file\" column", doubtful);
   Note(found, "Students on the roster with no file", without_files);
   if (!groups.empty()) {
     found.notes.push_back(fmt::format(

@@ -33,8 +33,8 @@ std::vector<SameAuthor> FindSameAuthors(std::span<const PreparedSubmission> essa
 bool MayBeOneAuthor(const Author& author, const Author& archived) {
   const Sameness sameness = Relate(author, archived);
   return sameness == Sameness::kDoubtful ||
-         (sameness == Sameness::kDifferent && !author.name.empty() &&
-          FoldName(author.name) == FoldName(archived.name));
+         (sameness == Sameness::kDifferent &&
+          IsOneName(FoldName(author.name), FoldName(archived.name)));
 }
 
 // The submissions whose match with archived work went uncounted because of a name, by its label.

@@ -9,6 +9,7 @@
 #include "core/base/hash.h"
 #include "indexer/input/streams/names.h"
 #include "indexer/same_file.h"
+#include "query/essays/authors/person_name.h"
 #include "query/essays/check/submissions.h"
 #include "storage/index/snapshot.h"
 
@@ -25,6 +26,14 @@ bool IsSamePath(std::string_view one, std::string_view other) {
 
 bool SharesId(const Author& a, const Author& b) {
   return std::ranges::find_first_of(a.ids, b.ids) != a.ids.end();
+}
+
+// Two authors who may be one have a key in common.
+std::vector<std::string> KeysOf(const Author& author) {
+  std::vector<std::string> keys = author.ids;
+  for (const std::string& name : author.names)
+    std::ranges::move(RunTogether(name), std::back_inserter(keys));
+  return keys;
 }
 
 // One party for each archived author, so that their drafts do not make wording look common.
@@ -59,8 +68,7 @@ class Recogniser {
         by_file_name_[std::string(BaseName(texts[i].id))].push_back(i);
       }
       by_id_.emplace(texts[i].id, i);
-      for (const std::string& id : essays[i].author.ids) by_author_[id].push_back(i);
-      for (const std::string& name : essays[i].author.names) by_author_[name].push_back(i);
+      for (const std::string& key : KeysOf(essays[i].author)) by_author_[key].push_back(i);
     }
   }
 
@@ -89,13 +97,9 @@ class Recogniser {
 
   // A submission by the same author, or a later version of the same file.
   std::optional<uint32_t> SameAuthor(const OutsideText& outside) const {
-    for (const auto* keys : {&outside.author.ids, &outside.author.names}) {
-      for (const std::string& key : *keys) {
-        const auto found = by_author_.find(key);
-        if (found == by_author_.end()) continue;
-        for (const uint32_t i : found->second) {
-          if (IsOwnWork(essays_[i].author, outside.author)) return i;
-        }
+    for (const std::string& key : KeysOf(outside.author)) {
+      for (const uint32_t i : Under(by_author_, key)) {
+        if (IsOwnWork(essays_[i].author, outside.author)) return i;
       }
     }
     const auto found = by_id_.find(outside.text.id);

@@ -25,16 +25,8 @@ std::string NameIn(std::string_view id) {
              : "";
 }
 
-// Canvas writes "Ann Lee" as "leeann". "Lee Ann" may be someone else.
-bool IsOneName(std::string_view a, std::string_view b) {
-  std::vector<std::string> one = NameWords(FoldName(a)), other = NameWords(FoldName(b));
-  if (one.size() > other.size()) std::swap(one, other);
-  if (one.size() != 1) return !one.empty() && one == other;
-  for (size_t turn = 0; turn < other.size(); ++turn) {
-    if (fmt::format("{}", fmt::join(other, "")) == one[0]) return true;
-    std::rotate(other.begin(), other.begin() + 1, other.end());
-  }
-  return false;
+bool AreNamedAlike(std::string_view a, std::string_view b) {
+  return IsOneName(FoldName(a), FoldName(b));
 }
 
 // A group's member holds the ids of all. Theirs are those with their name, and the one in the path.
@@ -48,10 +40,10 @@ Author OwnPart(const ArchivedEssay& essay) {
   const absl::StatusOr<Authorship> by_path = FindAuthors({&file, 1});
   std::erase_if(own.ids, [&](const std::string& id) {
     const bool in_path = by_path.ok() && std::ranges::count(by_path->files[0].author.ids, id) > 0;
-    return !in_path && !IsOneName(NameIn(id), own.name);
+    return !in_path && !AreNamedAlike(NameIn(id), own.name);
   });
   std::erase_if(own.namesakes, [&](const std::string& id) {
-    return !NameIn(id).empty() && !IsOneName(NameIn(id), own.name);
+    return !NameIn(id).empty() && !AreNamedAlike(NameIn(id), own.name);
   });
   own.names = {FoldName(own.name)};
   return own;
@@ -89,7 +81,7 @@ std::vector<Person> GatherPeople(std::span<const ArchivedEssay> essays,
 }
 
 bool MayDiffer(const Person& a, const Person& b) {
-  if (!IsOneName(a.author.name, b.author.name)) return true;
+  if (!AreNamedAlike(a.author.name, b.author.name)) return true;
   if (a.by_id && b.by_id) return false;
   if (!IsFullName(a.author.name) && !IsFullName(b.author.name)) return true;
   // Moodle numbers its students anew for each assignment, so there a person's name must do.
@@ -166,7 +158,7 @@ absl::StatusOr<ArchivedWork> FindArchivedWork(std::span<const ArchivedEssay> ess
   }
   std::erase_if(people, [&](const Person& person) {
     const auto bears_it = [&](size_t place) {
-      return IsOneName(essays[place].author.name, student);
+      return AreNamedAlike(essays[place].author.name, student);
     };
     return !person.by_id && std::ranges::none_of(person.essays, bears_it);
   });
