@@ -22,7 +22,7 @@ from harness import NEARKIN
 
 TRIAL = NEARKIN.parent / "bench" / "trial"
 # What a share of each figure is worth. A wrong accusation costs far more than a miss.
-WORTH = defaultdict(lambda: 1.0, {"accused": -10.0, "plagdet": 5.0})
+WORTH = defaultdict(lambda: 1.0, {"accused": -10.0, "touched": -3.0, "plagdet": 5.0})
 STEPS = (1.3, 1.1)
 # A smaller gain is noise, and no reason to move a constant.
 LEAST_GAIN = 0.003

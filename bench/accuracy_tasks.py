@@ -18,6 +18,7 @@ Results = Sequence[Any]
 Box = tuple[int, int, int, int]  # The start and end of a passage in each text.
 
 ACCUSING_SCORE = 0.2
+LINKING_WORDS = 30  # So many counted words put two essays in a group.
 
 
 @dataclass(frozen=True)
@@ -91,6 +92,7 @@ class Classes:
         def judge(results: Results) -> Figures:
             honest = [row for rows in results[-classes:] for row in rows.values()]
             figures = {"accused": statistics.mean(r["score"] >= ACCUSING_SCORE for r in honest)}
+            figures["touched"] = statistics.mean(row["counted"] >= LINKING_WORDS for row in honest)
             for place, (members, length) in enumerate(plants):
                 copiers = [rows["1"] for rows in results[place : -classes : len(plants)]]
                 caught = statistics.mean(row["counted"] >= length / 2 for row in copiers)

@@ -79,6 +79,8 @@ std::map<std::string, float*> ListConstants(CheckModel& model) {
       NK_CONSTANT(scoring.trio_words),
       NK_CONSTANT(scoring.circle_words),
       NK_CONSTANT(scoring.circle_share),
+      NK_CONSTANT(scoring.topical_share),
+      NK_CONSTANT(scoring.topical_word),
       NK_CONSTANT(scoring.most_by_pairs),
       NK_CONSTANT(scoring.familiar_cost),
       NK_CONSTANT(scoring.long_words),

@@ -329,3 +329,17 @@ def test_beside_a_set_text_plain_prose_counts_before_a_dense_line_does(
     essays |= {f"pair{i}": f"{prose(100)}.\n\n{plain}" for i in range(2)}
     counted = [name for name, score in scores(check(nearkin, essays)).items() if score > 0]
     assert counted == ["pair0", "pair1"]
+
+
+@pytest.mark.parametrize(("whole", "pieces", "counted"), [(3, 0, 40), (3, 3, 0), (12, 0, 0)])
+def test_a_paragraph_that_a_few_archived_essays_have_whole_still_counts(
+    nearkin: Any, prose: Prose, whole: int, pieces: int, counted: int
+) -> None:
+    words = prose(40).split()
+    had = [words] * whole + [words[:24], words[16:]] * pieces
+    for number, part in enumerate(had + [[]] * 40, 100):
+        name = f"old/Pupil {prose(1)}_{number}_assignsubmission_file/essay.txt"
+        nearkin.write(name, f"{prose(60)}.\n\n{' '.join(part)}.")
+    nearkin.run("check", "old", "--index", "archive", "--add", "--label", "old")
+    essays = {"copier": f"{' '.join(words)}.\n\n{prose(60)}", "other": prose(100)}
+    assert check(nearkin, essays, "--index", "archive")["copier"]["words"]["counted"] == counted

@@ -155,8 +155,8 @@ class Checker {
     NK_ASSIGN_OR_RETURN(const ClassMatches matches,
                         MatchClass(search, options_.model.alignment, outside_, index_.get()));
     NK_ASSIGN_OR_RETURN(const bool set_text,
-                        ScoreClass(submissions_, tables, matches, options_.model.scoring, workers_,
-                                   result_.submissions));
+                        ScoreClass(submissions_, tables, matches, index_ ? index_->documents() : 0,
+                                   options_.model.scoring, workers_, result_.submissions));
     if (set_text) {
       result_.notes.emplace_back(
           "Many students have lines of one text, so a sentence or two that only a pair shares is "

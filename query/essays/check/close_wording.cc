@@ -62,6 +62,15 @@ CloseWording::CloseWording(const Wording& wording, const PairMatch& match,
   stretches_ = FindStretches(words_, values_, model);
 }
 
+bool CloseWording::IsInPhrase(uint32_t word) const {
+  const auto follows = [&](uint32_t at) {
+    return at > words_.begin && at < words_.end && shared(at) && shared(at - 1) &&
+           partner(at) == partner(at - 1) + 1;
+  };
+  return follows(word) ? follows(word - 1) || follows(word + 1)
+                       : follows(word + 1) && follows(word + 2);
+}
+
 void CloseWording::SetValues(const Wording& wording, const FoundPassage& passage,
                              const ScoringModel& model) {
   for (uint32_t word = words_.begin; word < words_.end; ++word) {

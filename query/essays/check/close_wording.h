@@ -35,6 +35,8 @@ class CloseWording {
   // none.
   uint32_t partner(uint32_t word) const { return partners_[word - words_.begin]; }
   bool shared(uint32_t word) const { return partner(word) != kUnshared; }
+  // Whether a shared word is one of three in a row on both sides.
+  bool IsInPhrase(uint32_t word) const;
   // A shared word's weight, or another's cost as a negative number.
   float value(uint32_t word) const { return values_[word - words_.begin]; }
   std::span<const CloseStretch> stretches() const { return stretches_; }

@@ -20,6 +20,8 @@ constexpr size_t kFewStudents = 4;
 constexpr size_t kClassPerFew = 5;
 // Fewer than one in so many of a circle may have its text only in pieces, having edited it more.
 constexpr uint32_t kCirclePerStray = 4;
+// More were likelier taught it.
+constexpr size_t kMostArchivedInCircle = 8;
 
 // Visits the words of each line whose phrases of five words all pass `test`.
 template <typename Test, typename Visit>
@@ -38,28 +40,35 @@ void ForEachLine(const Wording& wording, const ScoringModel& model, Test test, V
 }  // namespace
 
 Commonness::Commonness(std::span<const PreparedSubmission> submissions, const PhraseTables& tables,
-                       std::span<const std::vector<WordOrigin>> origins, const ScoringModel& model)
-    : submissions_(submissions), tables_(tables), model_(model) {
+                       std::span<const Trace> traces, uint64_t indexed, const ScoringModel& model)
+    : submissions_(submissions),
+      tables_(tables),
+      model_(model),
+      most_archived_(
+          std::min(kMostArchivedInCircle,
+                   static_cast<size_t>(model.circle_share * static_cast<float>(indexed)))) {
   std::set<uint32_t> authors;
   std::set<uint32_t> with_copy;
   for (size_t i = 0; i < submissions.size(); ++i) {
-    if (!origins[i].empty()) authors.insert(submissions[i].party);
-    if (std::ranges::count(origins[i], WordOrigin::kCopy) > 0)
+    if (!traces[i].origins.empty()) authors.insert(submissions[i].party);
+    if (std::ranges::count(traces[i].origins, WordOrigin::kCopy) > 0)
       with_copy.insert(submissions[i].party);
   }
   authors_ = authors.size();
+  for (const PreparedSubmission& submission : submissions) {
+    for (const Wording::Term& term : submission.wording.vocabulary) ++users_[term.hash];
+  }
   // Where more have such stretches, that is how this class quotes.
   const auto few = static_cast<size_t>(model.circle_share * static_cast<float>(authors_));
   if (with_copy.size() <= few) largest_circle_ = few;
-  for (const PhraseKind kind : {kThreeWords, kFiveWords}) uses_[kind] = CountUses(kind, origins);
-  set_text_ = MeasureSetText(origins);
+  for (const PhraseKind kind : {kThreeWords, kFiveWords}) uses_[kind] = CountUses(kind, traces);
+  set_text_ = MeasureSetText(traces);
 }
 
-Commonness::Uses Commonness::CountUses(PhraseKind kind,
-                                       std::span<const std::vector<WordOrigin>> origins) const {
+Commonness::Uses Commonness::CountUses(PhraseKind kind, std::span<const Trace> traces) const {
   const PhraseTable& table = tables_[kind];
   Uses uses = {std::vector<uint32_t>(table.size()), std::vector<uint32_t>(table.size()),
-               std::vector<uint8_t>(table.size())};
+               std::vector<uint32_t>(table.size()), std::vector<uint8_t>(table.size())};
   if (!table.has_peers()) return uses;
   std::vector<uint32_t> order(submissions_.size());
   std::iota(order.begin(), order.end(), 0);
@@ -70,11 +79,13 @@ Commonness::Uses Commonness::CountUses(PhraseKind kind,
     const std::span<const uint32_t> phrases = table.phrases(i);
     for (uint32_t word = 0; word + kPhraseWords[kind] <= phrases.size(); ++word) {
       const uint32_t middle = word + kPhraseWords[kind] / 2;
-      if (origins[i][middle] >= WordOrigin::kLongCopy) continue;
       const uint32_t phrase = phrases[word];
+      uses.archived_copies[phrase] =
+          std::max(uses.archived_copies[phrase], traces[i].archived_copies[middle]);
+      if (traces[i].origins[middle] >= WordOrigin::kLongCopy) continue;
       if (std::exchange(last_party[phrase], submission.party) != submission.party) {
         ++uses.quoters[phrase];
-        uses.in_pieces[phrase] += origins[i][middle] == WordOrigin::kUnknown;
+        uses.in_pieces[phrase] += traces[i].origins[middle] == WordOrigin::kUnknown;
       }
       if (submission.quoted(middle)) uses.marked[phrase] = 1;
     }
@@ -82,7 +93,7 @@ Commonness::Uses Commonness::CountUses(PhraseKind kind,
   return uses;
 }
 
-float Commonness::MeasureSetText(std::span<const std::vector<WordOrigin>> origins) const {
+float Commonness::MeasureSetText(std::span<const Trace> traces) const {
   // By party. Each of a phrase's quoters has an equal part of it.
   std::map<uint32_t, float> parts;
   size_t words = 0;
@@ -95,7 +106,7 @@ float Commonness::MeasureSetText(std::span<const std::vector<WordOrigin>> origin
         submissions_[i].wording, model_,
         [&](uint32_t word) {
           return quoters(word) >= kLeastQuoters &&
-                 origins[i][word + kFive / 2] < WordOrigin::kLongCopy;
+                 traces[i].origins[word + kFive / 2] < WordOrigin::kLongCopy;
         },
         [&](Span line) {
           for (uint32_t word = line.begin; word + kFive <= line.end; ++word)
@@ -113,6 +124,19 @@ float Commonness::MeasureSetText(std::span<const std::vector<WordOrigin>> origin
   return std::accumulate(ranked.begin(), ranked.end(), 0.0F) / static_cast<float>(words);
 }
 
+bool Commonness::IsCircle(PhraseKind kind, uint32_t phrase) const {
+  const Uses& uses = uses_[kind];
+  if (uses.marked[phrase]) return false;
+  const uint32_t all = tables_[kind].parties(phrase);
+  const uint32_t in_pieces = uses.in_pieces[phrase];
+  if (all <= largest_circle_) return kCirclePerStray * in_pieces < all;
+  // A paragraph that is handed down gains a few archived owners, however small this class is.
+  const uint32_t archived = tables_[kind].outside_parties(phrase);
+  const uint32_t archived_pieces = archived - std::min(archived, uses.archived_copies[phrase]);
+  return archived <= most_archived_ && all - archived <= std::max<size_t>(largest_circle_, 3) &&
+         kCirclePerStray * (in_pieces + archived_pieces) < all;
+}
+
 // With the pair itself as two.
 uint32_t Commonness::Authors(PhraseKind kind, uint32_t phrase, Crowd crowd) const {
   if (crowd == Crowd::kIndexed) return tables_[kind].outside_parties(phrase) + 1;
@@ -120,9 +144,7 @@ uint32_t Commonness::Authors(PhraseKind kind, uint32_t phrase, Crowd crowd) cons
   const uint32_t marked = set_text_ > 0 && uses_[kind].marked[phrase] ? 2 : 0;
   if (crowd == Crowd::kQuoters) return marked + uses_[kind].quoters[phrase] + 2;
   const uint32_t all = tables_[kind].parties(phrase);
-  const bool circle = all <= largest_circle_ && !uses_[kind].marked[phrase] &&
-                      kCirclePerStray * uses_[kind].in_pieces[phrase] < all;
-  return marked + (circle ? std::min(all, 3u) : all);
+  return marked + (all > 3 && IsCircle(kind, phrase) ? 3 : all);
 }
 
 std::vector<Rarity> Commonness::RarityIn(size_t submission, Crowd crowd) const {
@@ -156,6 +178,10 @@ std::vector<Rarity> Commonness::RarityIn(size_t submission, Crowd crowd) const {
     const size_t end = std::min(word + 1, authors.size());
     const float share = 1 / static_cast<float>(end - first);
     rarity[word].pair = 0;
+    const uint32_t users = users_.at(submissions_[submission].wording.term(word).hash);
+    rarity[word].topical =
+        users >= 2 * kFewStudents &&
+        static_cast<float>(users) > model_.topical_share * static_cast<float>(submissions_.size());
     for (size_t k = first; k < end; ++k) {
       if (authors[k] <= 3) (authors[k] == 3 ? rarity[word].trio : rarity[word].pair) += share;
     }

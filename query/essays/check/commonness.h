@@ -12,8 +12,8 @@ namespace nearkin {
 
 // Whose use of some wording makes it common.
 enum class Crowd : uint8_t {
-  // The authors of the class and of the index. A circle, a small part of the class who have it in
-  // stretches of `circle_words`, is taken as three.
+  // The authors of the class and of the index. A circle, a few who have it in stretches of
+  // `circle_words`, is taken as three.
   kEveryone,
   // The classmates who have it outside any long stretch. A set text is quoted a line here and a
   // line there, while a ring passes its text around whole.
@@ -31,14 +31,15 @@ struct Rarity {
   bool familiar = false;  // It is among five words in a row that a third author has.
   bool stock = false;     // It is in a line that four or more have word for word.
   bool of_most = false;   // It is among five that most of the class has, and four at least.
+  bool topical = false;   // Much of the class has the word somewhere.
 };
 
 // Thread-safe.
 class Commonness {
  public:
-  // `origins` are by submission. Keeps views of the rest.
+  // `traces` are by submission, and the index has `indexed` documents. Keeps views of the rest.
   Commonness(std::span<const PreparedSubmission> submissions, const PhraseTables& tables,
-             std::span<const std::vector<WordOrigin>> origins, const ScoringModel& model);
+             std::span<const Trace> traces, uint64_t indexed, const ScoringModel& model);
 
   // By word.
   std::vector<Rarity> RarityIn(size_t submission, Crowd crowd) const;
@@ -49,21 +50,25 @@ class Commonness {
 
  private:
   struct Uses {
-    std::vector<uint32_t> quoters;    // By phrase.
-    std::vector<uint32_t> in_pieces;  // Those of them who have it outside any copy.
-    std::vector<uint8_t> marked;      // Whether anyone has it in quotation marks.
+    std::vector<uint32_t> quoters;          // By phrase.
+    std::vector<uint32_t> in_pieces;        // Those of them who have it outside any copy.
+    std::vector<uint32_t> archived_copies;  // As in Trace.
+    std::vector<uint8_t> marked;            // Whether anyone has it in quotation marks.
   };
 
-  Uses CountUses(PhraseKind kind, std::span<const std::vector<WordOrigin>> origins) const;
-  float MeasureSetText(std::span<const std::vector<WordOrigin>> origins) const;
+  Uses CountUses(PhraseKind kind, std::span<const Trace> traces) const;
+  float MeasureSetText(std::span<const Trace> traces) const;
+  bool IsCircle(PhraseKind kind, uint32_t phrase) const;
   uint32_t Authors(PhraseKind kind, uint32_t phrase, Crowd crowd) const;
 
   std::span<const PreparedSubmission> submissions_;
   const PhraseTables& tables_;
   const ScoringModel& model_;
   Uses uses_[kFiveWords + 1];
-  size_t authors_ = 0;         // Of the class.
-  size_t largest_circle_ = 0;  // In authors.
+  absl::flat_hash_map<uint64_t, uint32_t> users_;  // The submissions that have each stem.
+  size_t authors_ = 0;                             // Of the class.
+  size_t largest_circle_ = 0;                      // In authors.
+  size_t most_archived_;                           // Of a circle's authors.
   float set_text_ = 0;
 };
 

@@ -75,6 +75,7 @@ float PairEvidence::Measure(size_t passage, size_t stretch) {
       share = ours[word].Share(allow_trio);
       familiar += ours[word].familiar ? 1 : 0;
       if (!theirs.empty()) share = std::min(share, theirs[wording.partner(word)].Share(allow_trio));
+      if (ours[word].topical && !wording.IsInPhrase(word)) share *= facts_.model.topical_word;
     }
     values.push_back(share * wording.value(word));
     const Stem& stem = submission().wording.term(word);

@@ -32,6 +32,10 @@ struct ScoringModel {
   // and they have it whole. A definition is learnt by most, and a set text is quoted in pieces.
   float circle_words = 30;
   float circle_share = 0.25F;
+  // A word that over this share of the class uses is a word of the subject. Outside three shared
+  // words in a row it keeps only `topical_word` of its weight.
+  float topical_share = 0.3F;
+  float topical_word = 0.2F;
   // What lies between phrases that others have too is likely from the same third text, so a weak
   // pair ranks lower by up to this share.
   float familiar_cost = 0.7F;

@@ -48,10 +48,10 @@ CloseMatch::CloseMatch(const Wording& wording, const PairMatch& match, const Sco
   long_from = whole || total >= model.long_pair_words ? 0 : model.long_words;
 }
 
-std::vector<WordOrigin> TraceOrigins(const Wording& wording, std::span<const PairMatch> matches,
-                                     std::span<const uint8_t> in_reading,
-                                     const ScoringModel& model) {
+Trace TraceOrigins(const Wording& wording, std::span<const PairMatch> matches, size_t first_outside,
+                   std::span<const uint8_t> in_reading, const ScoringModel& model) {
   std::vector<WordOrigin> origins(wording.size(), WordOrigin::kUnknown);
+  std::vector<uint32_t> archived_copies(wording.size());
   for (uint32_t word = 0; word < in_reading.size(); ++word) {
     if (in_reading[word])
       std::fill_n(&origins[word], kPhraseWords[kFiveWords], WordOrigin::kReading);
@@ -64,7 +64,9 @@ std::vector<WordOrigin> TraceOrigins(const Wording& wording, std::span<const Pai
       for (size_t s = 0; s < passage.stretches().size(); ++s) {
         const WordOrigin origin = OriginOf(close, p, s, model);
         const Span words = passage.stretches()[s].words;
+        const bool copy = origin == WordOrigin::kCopy || origin == WordOrigin::kLongCopy;
         for (uint32_t word = words.begin; word < words.end; ++word) {
+          archived_copies[word] += copy && match.text >= first_outside;
           if (origin <= WordOrigin::kLongCopy || passage.shared(word)) {
             origins[word] = std::max(origins[word], origin);
           }
@@ -72,7 +74,7 @@ std::vector<WordOrigin> TraceOrigins(const Wording& wording, std::span<const Pai
       }
     }
   }
-  return origins;
+  return {std::move(origins), std::move(archived_copies)};
 }
 
 }  // namespace nearkin

@@ -36,9 +36,15 @@ struct CloseMatch {
   bool own_numbers = false;  // Classmates, with several different numbers in the same places.
 };
 
-// By word. `in_reading` is 1 for each word that begins five which a reading has.
-std::vector<WordOrigin> TraceOrigins(const Wording& wording, std::span<const PairMatch> matches,
-                                     std::span<const uint8_t> in_reading,
-                                     const ScoringModel& model);
+// Both are by word.
+struct Trace {
+  std::vector<WordOrigin> origins;
+  std::vector<uint32_t> archived_copies;  // The indexed texts that have it in a copy.
+};
+
+// `in_reading` is 1 for each word that begins five which a reading has. Outside texts are numbered
+// from `first_outside`.
+Trace TraceOrigins(const Wording& wording, std::span<const PairMatch> matches, size_t first_outside,
+                   std::span<const uint8_t> in_reading, const ScoringModel& model);
 
 }  // namespace nearkin

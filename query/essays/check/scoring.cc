@@ -87,7 +87,7 @@ void Score(const ClassFacts& facts, size_t number, std::span<const PairMatch> ma
 
 absl::StatusOr<bool> ScoreClass(std::span<const PreparedSubmission> submissions,
                                 const PhraseTables& tables, const ClassMatches& matches,
-                                const ScoringModel& model, Workers& workers,
+                                uint64_t indexed, const ScoringModel& model, Workers& workers,
                                 std::span<Submission> scored) {
   const auto for_each = [&](auto step) {
     return workers.ForEach(submissions.size(), [&](size_t i, int) {
@@ -96,19 +96,20 @@ absl::StatusOr<bool> ScoreClass(std::span<const PreparedSubmission> submissions,
     });
   };
   // Each step makes a CloseMatch anew: those of a large ring would fill the memory.
-  std::vector<std::vector<WordOrigin>> origins(submissions.size());
+  std::vector<Trace> traces(submissions.size());
   NK_RETURN_IF_ERROR(for_each([&](size_t i) {
     std::vector<uint8_t> in_reading;
     for (const uint32_t phrase : tables[kFiveWords].phrases(i)) {
       in_reading.push_back(tables[kFiveWords].in_reading(phrase));
     }
-    origins[i] = TraceOrigins(submissions[i].wording, matches[i], in_reading, model);
+    traces[i] =
+        TraceOrigins(submissions[i].wording, matches[i], submissions.size(), in_reading, model);
   }));
 
-  const Commonness commonness(submissions, tables, origins, model);
+  const Commonness commonness(submissions, tables, traces, indexed, model);
   std::vector<WordFacts> words(submissions.size());
   NK_RETURN_IF_ERROR(for_each([&](size_t i) {
-    words[i] = {std::move(origins[i]),
+    words[i] = {std::move(traces[i].origins),
                 commonness.RarityIn(i, Crowd::kEveryone),
                 commonness.RarityIn(i, Crowd::kQuoters),
                 {}};

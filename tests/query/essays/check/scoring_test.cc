@@ -34,7 +34,8 @@ class MatchedClass {
 
   // Into the same submissions each time, so that anything left from an earlier call shows.
   std::vector<Submission> Score(const ClassMatches& matches) {
-    EXPECT_OK(ScoreClass(essays_, tables_, matches, model_.scoring, workers_, result_.submissions));
+    EXPECT_OK(
+        ScoreClass(essays_, tables_, matches, 0, model_.scoring, workers_, result_.submissions));
     return result_.submissions;
   }
 
