@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "query/essays/authors/person_name.h"
 #include "query/essays/stored/concealing.h"
 #include "server/school/archive.h"
 
@@ -42,6 +43,8 @@ class Presenter {
       facts.student = row.Integer(3);
       facts.student_name = row.Text(4);
       facts.student_number = row.Text(5);
+      std::string& author = check_.texts[row.Integer(0)].author;
+      if (IsSpelledOut(facts.student_name, author)) author = facts.student_name;
     }
     return absl::OkStatus();
   }

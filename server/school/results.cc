@@ -63,6 +63,29 @@ absl::Status FindFiles(Database& database, StoredResult& stored) {
   return absl::OkStatus();
 }
 
+// A check that is run again meets the essays that were copied from its own. Each such source is
+// dismissed once, so the match is shown, and a teacher who knows it for the older can undo that.
+absl::Status DismissLaterWork(Database& database, const StoredResult& stored) {
+  const CheckResult& check = stored.check;
+  for (size_t place = 0; place < check.submissions.size(); ++place) {
+    for (const SourceMatch& match : check.submissions[place].sources) {
+      const CheckedText& source = check.texts[match.text];
+      const std::optional<int64_t> other = Archive::AssignmentOf(source.label);
+      if (!other || match.counted_words + match.meaning_words == 0) continue;
+      NK_RETURN_IF_ERROR(database.Run(
+          "INSERT INTO decisions "
+          "(assignment, essay, source, label, passage, reason, since, made, made_by) "
+          "SELECT ?1, ?2, ?3, ?4, '', 'It was uploaded after this essay.', ?5, ?6, 'nearkin' "
+          "WHERE ?7 < (SELECT min(id) FROM files WHERE assignment = ?8 AND name = ?3) "
+          "AND NOT EXISTS (SELECT * FROM decisions WHERE assignment = ?1 AND essay = ?2 "
+          "AND source = ?3 AND label = ?4 AND passage = '')",
+          {stored.assignment, check.texts[place].id, source.id, source.label, stored.id,
+           Timestamp(), stored.files[place], *other}));
+    }
+  }
+  return absl::OkStatus();
+}
+
 absl::Status Review(Database& database, StoredResult& stored) {
   NK_ASSIGN_OR_RETURN(const std::vector<Decision> decisions, LoadDecisions(database, stored));
   if (decisions.empty()) return absl::OkStatus();
@@ -94,6 +117,7 @@ absl::Status StoreResult(Database& database, int64_t assignment, CheckResult che
     NK_RETURN_IF_ERROR(database.Run("INSERT INTO result_texts VALUES (?, ?, ?)",
                                     {stored.id, place, stored.files[place]}));
   }
+  NK_RETURN_IF_ERROR(DismissLaterWork(database, stored));
   NK_RETURN_IF_ERROR(Review(database, stored));
   NK_RETURN_IF_ERROR(SumUp(database, stored));
   // The engine gives a row to every essay, and none to a course system's own files.

@@ -20,11 +20,11 @@ std::string Line(std::vector<std::string> cells) {
 
 // One student's essays. The status is that of the one that was read least, so that no score passes
 // for the whole story.
-std::string StudentLine(const Presentation& shown, std::span<const size_t> places) {
+std::string StudentLine(const Presentation& shown, std::span<const size_t> places, bool numbered) {
   const CheckResult& check = shown.result.check;
   std::optional<double> score, leads;
   ReadStatus status = ReadStatus::kChecked;
-  std::vector<std::string_view> files, notes;
+  std::vector<std::string_view> files;
   size_t reviewed = 0;
   bool follow_up = false;
   for (const size_t place : places) {
@@ -34,7 +34,6 @@ std::string StudentLine(const Presentation& shown, std::span<const size_t> place
     if (essay.meaning) leads = std::max(leads.value_or(0), essay.ShareOf(essay.meaning->words));
     status = std::max(status, essay.status);
     files.push_back(check.texts[place].file);
-    if (!mark.note.empty()) notes.push_back(mark.note);
     reviewed += mark.state == "reviewed";
     follow_up |= mark.state == "follow-up";
   }
@@ -44,10 +43,10 @@ std::string StudentLine(const Presentation& shown, std::span<const size_t> place
   const TextFacts& facts = shown.texts[places[0]];
   const std::string& number = check.submissions[places[0]].author.number;
   const char* mark = reviewed == places.size() ? "reviewed" : "";
-  return Line({facts.student_name, facts.student_number.empty() ? number : facts.student_number,
+  return Line({facts.student_name,
+               facts.student_number.empty() && !numbered ? number : facts.student_number,
                percent(score), percent(leads), std::string(Name(status)),
-               follow_up ? "follow up" : mark, fmt::format("{}", fmt::join(notes, " | ")),
-               fmt::format("{}", fmt::join(files, " | "))});
+               follow_up ? "follow up" : mark, fmt::format("{}", fmt::join(files, " | "))});
 }
 
 }  // namespace
@@ -60,9 +59,13 @@ std::string RenderGradebook(const Presentation& presentation) {
     const bool nobodys = facts.student == 0;
     students[{nobodys, facts.student_name, nobodys ? place : facts.student}].push_back(place);
   }
-  std::string csv =
-      Heading("student,student_id,score_percent,leads_percent,status,mark,note,files");
-  for (const auto& [student, places] : students) csv += StudentLine(presentation, places);
+  std::string csv = Heading("student,student_id,score_percent,leads_percent,status,mark,files");
+  // Among a roster's ids, Moodle's number for one assignment would be taken for another of them.
+  const size_t with_id = std::ranges::count_if(students, [&](const auto& student) {
+    return !presentation.texts[student.second[0]].student_number.empty();
+  });
+  const bool numbered = 2 * with_id > students.size();
+  for (const auto& [student, places] : students) csv += StudentLine(presentation, places, numbered);
   return csv;
 }
 

@@ -78,6 +78,11 @@ absl::Status GiveToStudents(Database& database, const StoredResult& stored) {
         student = &students.emplace_back(Student{added, author});
       }
       Absorb(student->author, author);
+      if (IsSpelledOut(author.name, student->author.name)) {
+        NK_RETURN_IF_ERROR(database.Run("UPDATE students SET name = ? WHERE id = ? AND name = ?",
+                                        {author.name, student->id, student->author.name}));
+        student->author.name = author.name;
+      }
       id = student->id;
       // Moodle's numbers last for one assignment.
       NK_RETURN_IF_ERROR(database.Run(

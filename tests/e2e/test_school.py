@@ -77,6 +77,34 @@ def test_decisions_outlast_a_check_and_an_earlier_result_stays_as_it_was(ada, wo
     ]
 
 
+def test_a_later_copy_is_shown_to_its_writer_and_counts_only_if_a_teacher_says_so(ada, work, prose):
+    essay = prose(100)
+    work.check(("essays", "writer.txt", essay))
+    later = Assignment(ada, work.course, "Essay 2")
+    assert later.check(("essays", "copier.txt", essay)).row("copier")["score"] == 1
+
+    again = work.check(("essays", "late.txt", essay))
+    [dismissal] = again.row("writer")["dismissals"]
+    assert (dismissal["source"], dismissal["reviewer"]) == ("copier.txt", "nearkin")
+    assert again.row("late")["dismissals"] == []
+    ada("DELETE", f"{again.path}/decisions/{dismissal['decision']}")
+    assert work.check().row("writer")["dismissals"] == []
+    assert [each["source"] for each in later.check().row("copier")["dismissals"]] == ["late.txt"]
+
+
+def test_a_roster_spells_out_a_canvas_name_for_the_whole_course(ada, work, prose):
+    def download(first):
+        names = [f"leeann_9101_{first}_a.txt", f"ekbo_9102_{first + 1}_b.txt"]
+        return "essays", "submissions.zip", zipped({name: prose(80) for name in names})
+
+    assert work.check(download(7000)).row("leeann")["author"] == "leeann"
+    second = Assignment(ada, work.course, "Essay 2")
+    second.check(download(8000), ("roster", "roster.csv", "name\nAnn Lee\nBo Ek\n"))
+    third = Assignment(ada, work.course, "Essay 3").check(download(9000))
+    assert third.row("leeann")["author"] == "Ann Lee"
+    assert [row["student"] for row in third.table("gradebook")] == ["Ann Lee", "Bo Ek"]
+
+
 def test_a_decision_never_passes_to_another_file_of_that_name(ada, work, prose):
     shared = prose(80)
     result = work.check(("essays", "a.txt", shared), ("essays", "essay.txt", shared))
@@ -185,9 +213,10 @@ def test_a_roster_gives_the_gradebook_its_ids(work, essays):
     roster = "Class 9b\r\nName;ID\r\n" + "".join(f"{n};00{len(n)}{n[0]}\r\n" for n in essays)
     parts = [("essays", f"{name} - essay.txt", text) for name, text in essays.items()]
     result = work.check(*parts, ("roster", "roster.txt", roster.encode("utf-16")))
-    result.mark("Ben", "follow-up", "=cmd()")
+    result.mark("Ben", "follow-up", "For the course's teachers alone")
     ben = result.table("gradebook")[1]
-    assert (ben["student_id"], ben["mark"], ben["note"]) == ("0010B", "follow up", "'=cmd()")
+    assert (ben["student_id"], ben["mark"]) == ("0010B", "follow up")
+    assert b"alone" not in result.download("gradebook")
     assert int(ben["score_percent"]) == round(100 * result.row("Ben")["score"])
 
 
