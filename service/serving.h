@@ -19,7 +19,8 @@ bool IsServerFolder(const std::string& path);
 
 struct ServeRequest {
   static constexpr std::string_view kName = "serve";
-  static constexpr std::string_view kPurpose = "Serve the application, and indexes and checks over HTTP";
+  static constexpr std::string_view kPurpose =
+      "Serve the application, and indexes and checks over HTTP";
   void Declare(Fields& fields);
   // Whether clients reach it by TLS.
   bool is_encrypted() const { return !tls_key.empty() || behind_proxy; }

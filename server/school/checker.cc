@@ -12,18 +12,24 @@
 namespace nearkin::server {
 namespace {
 
-// Copies the current files into `folder`, in the order of their names.
-absl::StatusOr<std::vector<SchoolFile>> CopyFiles(Database& database, int64_t assignment,
-                                                  const std::string& folder) {
-  NK_ASSIGN_OR_RETURN(
-      const std::vector<Row> rows,
-      database.Query("SELECT f.id, role, f.name, problem, corrected, s.id, s.name, s.author "
-                     "FROM files f LEFT JOIN students s ON s.id = student "
-                     "WHERE assignment = ? AND state = 'current' ORDER BY f.name",
-                     {assignment}));
-  std::vector<SchoolFile> files;
+// Copies the current files into `folder`, in the order of their names. An assignment without a
+// roster gets the course's newest that has served in a check.
+absl::Status CopyFiles(Database& database, int64_t assignment, const std::string& folder,
+                       AssignmentOrder& order) {
+  NK_ASSIGN_OR_RETURN(const std::vector<Row> rows, database.Query(R"sql(
+        WITH roster AS (
+          SELECT f.id FROM files f JOIN assignments a ON a.id = assignment
+          WHERE role = 'roster' AND course = (SELECT course FROM assignments WHERE id = ?1)
+            AND (a.id = ?1 OR (state = 'current' AND error IS NULL
+                 AND EXISTS (SELECT * FROM results WHERE assignment = a.id AND created >= added)))
+          ORDER BY a.id = ?1 DESC, f.id DESC LIMIT 1)
+        SELECT f.id, role, f.name, problem, corrected, s.id, s.name, s.author, assignment != ?1
+        FROM files f LEFT JOIN students s ON s.id = student
+        WHERE (assignment = ?1 OR f.id IN roster) AND state = 'current' ORDER BY f.name)sql",
+                                                                  {assignment}));
   for (const Row& row : rows) {
-    SchoolFile& file = files.emplace_back(SchoolFile{
+    order.roster_is_borrowed |= row.Flag(8);
+    SchoolFile& file = order.files.emplace_back(SchoolFile{
         row.Text(1), row.Text(2), fmt::format("{}/{}", folder, row.Integer(0)), row.Text(3)});
     if (row.Flag(4))
       file.author = row.Maybe(5) ? CorrectedAuthor(row.Integer(5), row.Text(6), row.Text(7)) : "";
@@ -33,7 +39,7 @@ absl::StatusOr<std::vector<SchoolFile>> CopyFiles(Database& database, int64_t as
     NK_ASSIGN_OR_RETURN(File copy, File::Create(file.path));
     NK_RETURN_IF_ERROR(copy.Write(*content.Maybe(0)));
   }
-  return files;
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -154,7 +160,7 @@ absl::Status Checker::Attempt(int64_t assignment, Running& running) {
                            .own_work = row.Flag(2),
                            .folder_per_student = row.Flag(3),
                            .meaning = Archive::HasModel()};
-  NK_ASSIGN_OR_RETURN(order.files, CopyFiles(database_, assignment, folder));
+  NK_RETURN_IF_ERROR(CopyFiles(database_, assignment, folder, order));
   const Task task = {.kind = std::string(Task::kAssignment),
                      .options = order.Encode(),
                      .output = archive_.meanings_path(),

@@ -22,6 +22,8 @@ constexpr std::string_view kSummary = R"sql(
        WHEN EXISTS (SELECT * FROM files WHERE assignment = a.id AND role = 'essays') THEN 'unchecked'
        ELSE 'empty' END AS state,
   coalesce(r.revision != a.revision, 0) AS "outdated:flag",
+  (SELECT date(max(added), (SELECT retention_days FROM school WHERE retention_days) || ' days')
+   FROM files WHERE assignment = a.id) AS erase_on,
   (SELECT count(*) FROM files WHERE assignment = a.id AND role = 'essays' AND state = 'current'
      AND NOT paperwork) AS essays,
   (SELECT count(*) FROM essays WHERE result = r.id AND status != 'checked') AS unread,

@@ -86,6 +86,22 @@ absl::Status DismissLaterWork(Database& database, const StoredResult& stored) {
   return absl::OkStatus();
 }
 
+// Whoever marked an essay as reviewed did not see what it has gained since. Call it before SumUp().
+absl::Status UnmarkNewMatches(Database& database, const StoredResult& reviewed) {
+  for (size_t place = 0; place < reviewed.check.submissions.size(); ++place) {
+    const Submission& essay = reviewed.check.submissions[place];
+    const int64_t words = essay.words.counted + (essay.meaning ? essay.meaning->words : 0);
+    if (words == 0) continue;
+    NK_RETURN_IF_ERROR(database.Run(
+        "INSERT INTO marks (file, state, note, since, made, made_by) "
+        "SELECT file, NULL, note, ?2, ?3, 'nearkin' FROM marks JOIN findings USING (file) "
+        "WHERE id = (SELECT max(id) FROM marks WHERE file = ?1) AND state = 'reviewed' "
+        "AND counted_words + lead_words < ?4",
+        {reviewed.files[place], reviewed.id, Timestamp(), words}));
+  }
+  return absl::OkStatus();
+}
+
 absl::Status Review(Database& database, StoredResult& stored) {
   NK_ASSIGN_OR_RETURN(const std::vector<Decision> decisions, LoadDecisions(database, stored));
   if (decisions.empty()) return absl::OkStatus();
@@ -119,6 +135,7 @@ absl::Status StoreResult(Database& database, int64_t assignment, CheckResult che
   }
   NK_RETURN_IF_ERROR(DismissLaterWork(database, stored));
   NK_RETURN_IF_ERROR(Review(database, stored));
+  NK_RETURN_IF_ERROR(UnmarkNewMatches(database, stored));
   NK_RETURN_IF_ERROR(SumUp(database, stored));
   // The engine gives a row to every essay, and none to a course system's own files.
   return database.Run(

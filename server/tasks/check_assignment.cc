@@ -88,9 +88,8 @@ class Problems : public Observer {
 // The archive's folder and labels mean nothing to a teacher, who need not edit a roster either.
 void Reword(const std::string& archive, CheckResult& result) {
   for (std::string& note : result.notes) {
-    constexpr const char* kCorrect = "name their students under “Who wrote what”";
-    note = absl::StrReplaceAll(note, {{R"(give them in a "file" column)", kCorrect},
-                                      {R"(add an "id" or a "file" column)", kCorrect}});
+    note = absl::StrReplaceAll(
+        note, {{R"(give them in a "file" column)", "name their students under “Who wrote what”"}});
   }
   std::erase_if(result.settings, [](const Setting& setting) { return setting.name == "Label"; });
   for (Setting& setting : result.settings) {
@@ -126,6 +125,7 @@ absl::StatusOr<CheckRequest> RequestFor(const AssignmentOrder& order, const Task
   for (auto& [name, author] : options.authors.corrections) author.lasting_ids = author.ids;
   options.authors.inputs = ClassFolders(request.documents.inputs.in_memory);
   options.authors.folder_per_student = order.folder_per_student;
+  options.authors.roster_is_borrowed = order.roster_is_borrowed;
   options.own_work = order.own_work;
   options.index = task.index;
   options.label = order.label;

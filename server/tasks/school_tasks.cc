@@ -19,7 +19,8 @@ SchoolFile SchoolFile::Read(ByteReader& reader) {
 std::string AssignmentOrder::Encode() const {
   std::string out;
   PutString(out, label);
-  for (const bool on : {own_work, folder_per_student, meaning}) PutVarint(out, on);
+  for (const bool on : {own_work, folder_per_student, meaning, roster_is_borrowed})
+    PutVarint(out, on);
   for (const SchoolFile& file : files) file.AppendTo(out);
   return out;
 }
@@ -27,7 +28,8 @@ std::string AssignmentOrder::Encode() const {
 AssignmentOrder AssignmentOrder::Decode(std::string_view bytes) {
   ByteReader reader(bytes);
   AssignmentOrder order = {.label = std::string(reader.String())};
-  for (bool* on : {&order.own_work, &order.folder_per_student, &order.meaning})
+  for (bool* on :
+       {&order.own_work, &order.folder_per_student, &order.meaning, &order.roster_is_borrowed})
     *on = reader.Varint() != 0;
   while (!reader.done()) order.files.push_back(SchoolFile::Read(reader));
   return order;

@@ -44,6 +44,7 @@ struct AssignmentOrder {
   bool own_work = false;
   bool folder_per_student = false;
   bool meaning = false;
+  bool roster_is_borrowed = false;
   std::vector<SchoolFile> files;
 };
 

@@ -1,5 +1,7 @@
 """What a check says when a name excuses a match, or may explain one."""
 
+from documents import zipped
+
 
 def hand_in(nearkin, folder, essays, first_id=11):
     for number, (name, text) in enumerate(essays.items(), first_id):
@@ -61,3 +63,31 @@ def test_a_name_lasts_from_moodle_to_canvas_unless_two_there_bear_it(nearkin, pr
         (1, []),
         (0, ["own-work-by-name"]),
     ]
+
+
+def test_a_roster_is_read_from_the_open_sheet_of_a_workbook(nearkin, prose):
+    def workbook(rows):
+        strings = (
+            "<si><t>Name</t></si><si><r><t>Zoë </t></r><r><t>Ng</t></r><rPh><t>x</t></rPh></si>"
+        )
+        return zipped(
+            {
+                "xl/workbook.xml": '<w><bookViews><workbookView activeTab="1"/></bookViews>'
+                '<sheets><sheet r:id="a"/><sheet r:id="b"/></sheets></w>',
+                "xl/_rels/workbook.xml.rels": '<x><r Id="a" Target="a"/><r Id="b" Target="b"/></x>',
+                "xl/sharedStrings.xml": f"<sst>{strings}</sst>",
+                "xl/a": "<s><sheetData/></s>",
+                "xl/b": f"<s><sheetData>{rows}</sheetData></s>",
+            }
+        )
+
+    rows = (
+        '<row><c t="inlineStr"><is><t>Class 9b</t></is></c></row>'
+        '<row><c r="B2" t="s"><v>0</v></c><c r="D2" t="str"><v>Student ID</v></c></row>'
+        '<row><c r="B3" t="s"><v>1</v></c><c t="e"><v>#N/A</v></c><c><v>1.2345678E7</v></c></row>'
+    )
+    nearkin.write("class/12345678.txt", prose(50))
+    [row] = nearkin.json("check", "class", "--roster", nearkin.write("r.xlsx", workbook(rows)))
+    assert row["author"] == "Zoë Ng"
+    nearkin.write("r.xlsx", workbook('<row><c r="XFD1"><v>1</v></c></row>' * 200))
+    assert "over the limit" in nearkin.error("check", "class", "--roster", "r.xlsx")

@@ -52,12 +52,15 @@ def test_decisions_outlast_a_check_and_an_earlier_result_stays_as_it_was(ada, wo
     untouched = first.row("Ben")
     decision = first.dismiss("Ben", untouched["sources"][0])
     first.mark("Ben", "follow-up", "Ask on Monday")
-    first.mark("Dev", "reviewed")
+    first.mark("Cleo", "reviewed")
+    first.mark("Dev", "reviewed", "Fine")
     seen = first.again().data
 
     second = work.check(("essays", "late.txt", essays["Dev Pretend"]))
     assert second.row("Ben")["score"] == 0 < second.row("Dev")["score"]
-    assert [mark["state"] for mark in second.data["marks"]] == ["follow-up", "reviewed"]
+    # Dev's essay now has a match that the reviewer did not see.
+    marks = [(mark["state"], mark["note"]) for mark in second.data["marks"]]
+    assert marks == [("follow-up", "Ask on Monday"), ("reviewed", ""), (None, "Fine")]
     assert (
         ada("DELETE", f"{second.path}/decisions/{decision}")["essays"][1]["row"]["words"]
         == untouched["words"]
@@ -103,6 +106,17 @@ def test_a_roster_spells_out_a_canvas_name_for_the_whole_course(ada, work, prose
     third = Assignment(ada, work.course, "Essay 3").check(download(9000))
     assert third.row("leeann")["author"] == "Ann Lee"
     assert [row["student"] for row in third.table("gradebook")] == ["Ann Lee", "Bo Ek"]
+
+
+def test_a_later_assignment_uses_the_rosters_names_and_not_its_groups(ada, work, prose):
+    roster = "name,id,group\nAnn Lee,007,Red\nBo Ek,008,Red\n"
+    work.check(("essays", "Ann Lee.txt", prose(80)), ("roster", "roster.csv", roster))
+    essay, later = prose(80), Assignment(ada, work.course, "Essay 2")
+    result = later.check(("essays", "Ann Lee.txt", essay), ("essays", "ek, bo.txt", essay))
+    rows = [(row["student_id"], row["score_percent"]) for row in result.table("gradebook")]
+    assert rows == [("007", "100"), ("008", "100")]
+    elsewhere = Assignment(ada, course(ada, "Art")).check(("essays", "Bo Ek.txt", prose(80)))
+    assert elsewhere.row("Bo")["author"] is None
 
 
 def test_a_decision_never_passes_to_another_file_of_that_name(ada, work, prose):

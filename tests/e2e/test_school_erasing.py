@@ -290,7 +290,10 @@ def test_retention_is_off_until_it_is_set_and_goes_by_the_last_upload(server, ad
     server.start().stop()
     assert left(server, old[:40])
     server.start()
+    assert recent.settled()["erase_on"] is None
     assert boss("PATCH", "school", {"retention_days": 30})["retention_days"] == 30
+    [(day,)] = server.sql("SELECT date(max(added), '+30 days') FROM files")
+    assert (recent.settled()["erase_on"], empty.settled()["erase_on"]) == (day, None)
     server.start()
     wait_for(lambda: "retention has erased 1" in server.log_path.read_text())
     listed = ada("GET", f"courses/{work.course}")["assignments"]

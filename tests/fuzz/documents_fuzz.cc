@@ -14,6 +14,7 @@
 #include "indexer/input/formats/outline.h"
 #include "indexer/input/formats/pdf/wire.h"
 #include "indexer/input/formats/readers.h"
+#include "indexer/input/records/workbook.h"
 #include "indexer/input/streams/encoding.h"
 #include "query/essays/check/set_apart.h"
 #include "tests/fuzz/fuzz.h"
@@ -116,8 +117,21 @@ absl::Status ExtractAs(unsigned format, const std::string& bytes, std::string& f
   return Extract(name, file, "", out, {.look_at_pictures = true});
 }
 
+// The bytes are a sheet, and after a form feed its shared strings.
+void ReadAsWorkbook(const std::string& bytes) {
+  const size_t cut = std::min(bytes.find('\f'), bytes.size());
+  const auto rows =
+      ReadWorkbook(Zip({{"xl/workbook.xml", "<w><sheets><sheet r:id='a'/></sheets></w>"},
+                        {"xl/_rels/workbook.xml.rels", "<r><r Id='a' Target='s'/></r>"},
+                        {"xl/s", bytes.substr(0, cut)},
+                        {"xl/sharedStrings.xml", bytes.substr(std::min(cut + 1, bytes.size()))}}));
+  for (const TableRow& row : rows.value_or(std::vector<TableRow>()))
+    Require(std::ranges::all_of(row.cells, IsUtf8), "cells are UTF-8");
+}
+
 const FuzzTarget kDocuments("documents", [](std::string_view bytes) {
   const unsigned format = TakeByte(bytes);
+  if (format % 16 == 15) return ReadAsWorkbook(std::string(bytes));
   std::string file;
   Extraction out;
   const absl::Status status = ExtractAs(format, std::string(bytes), file, out);

@@ -4,22 +4,30 @@
 
 #include "indexer/input/formats/extract.h"
 #include "indexer/input/records/table_format.h"
+#include "indexer/input/records/workbook.h"
 #include "indexer/input/streams/encoding.h"
 #include "indexer/input/streams/names.h"
 #include "indexer/input/streams/source.h"
 
 namespace nearkin {
 
+absl::Status NotATable() {
+  return BadInput("not a CSV, TSV or XLSX file. Save it as CSV in UTF-8.");
+}
+
 absl::StatusOr<std::vector<TableRow>> ReadTable(const Input& input) {
   const std::string& name = input.name;
   Buffer<char> bytes;
   NK_RETURN_IF_ERROR(At(name, Source::Decompress(Source::Open(input))->ReadAll(bytes)));
+  if (RecogniseContainer(View(bytes)) == Container::kZip) {
+    absl::StatusOr<std::vector<TableRow>> rows = ReadWorkbook(View(bytes));
+    return rows.ok() ? std::move(rows) : At(name, rows.status());
+  }
   NK_ASSIGN_OR_RETURN(const Encoding encoding, DeclaredEncoding(View(bytes), ""));
   std::string decoded, unquoted;
   const std::string_view text = Decode(View(bytes).substr(encoding.mark), encoding.name, decoded);
-  if (RecogniseContainer(text) != Container::kNone || LooksBinary(text)) {
-    return BadInput("{}: not a CSV or TSV file. Save it as CSV in UTF-8.", name);
-  }
+  if (RecogniseContainer(text) != Container::kNone || LooksBinary(text))
+    return At(name, NotATable());
 
   const Dialect dialect = FindDialect(text, RecordFormatOf(name) == InputFormat::kTsv, "");
   RowScanner scanner(dialect);

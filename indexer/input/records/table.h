@@ -1,4 +1,4 @@
-// Reads a small CSV or TSV file whole, such as a roster.
+// Reads a small CSV, TSV or XLSX file whole, such as a roster.
 #pragma once
 
 #include <cstdint>
@@ -18,5 +18,7 @@ struct TableRow {
 // Every row that is not empty, in whatever encoding, separator and line end the file has. Titles
 // and the header are rows like the rest, and rows may differ in length.
 absl::StatusOr<std::vector<TableRow>> ReadTable(const Input& input);
+
+absl::Status NotATable();
 
 }  // namespace nearkin

@@ -165,8 +165,13 @@ absl::StatusOr<Authorship> FindAuthors(std::span<const NamedFile> files,
   Parties parties(result.files);
   parties.SetLooseIdsAside();
   if (const std::optional<Input> input = RosterInput(options)) {
-    NK_ASSIGN_OR_RETURN(const std::vector<RosterEntry> roster,
-                        ReadRoster(*input, files, result.notes));
+    NK_ASSIGN_OR_RETURN(std::vector<RosterEntry> roster, ReadRoster(*input, files, result.notes));
+    if (options.roster_is_borrowed) {
+      result.notes.clear();
+      std::erase_if(roster, [](const RosterEntry& entry) { return entry.name.empty(); });
+      for (RosterEntry& entry : roster)
+        entry = {.name = entry.name, .ids = entry.ids, .number = entry.number};
+    }
     ApplyRoster(roster, files, options.inputs, result);
   }
   for (uint32_t i = 0; i < files.size(); ++i) {

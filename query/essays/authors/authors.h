@@ -18,8 +18,9 @@
 namespace nearkin {
 
 struct AuthorOptions {
-  std::string roster;                // The path of a CSV file, or empty.
+  std::string roster;                // The path of a table, or empty.
   std::optional<Input> roster_file;  // In place of `roster`, such as an upload.
+  bool roster_is_borrowed = false;   // It is another assignment's, so its files and groups are too.
   // Each folder or archive directly inside one of `inputs` is one student's.
   bool folder_per_student = false;
   std::vector<std::string> inputs;  // INPUT... as given, with which the files' paths begin.

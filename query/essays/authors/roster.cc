@@ -101,13 +101,10 @@ class NameSpotter {
   }
 
   bool Fits(const std::string& name) const {
-    if (!IsFullName(name)) return false;
-    std::vector<std::string> words = NameWords(name);
-    for (size_t turn = 0; turn < words.size(); ++turn) {
-      if (paths_.find(fmt::format("{}", fmt::join(words, ""))) != paths_.npos) return true;
-      std::rotate(words.begin(), words.begin() + 1, words.end());
-    }
-    return false;
+    return IsFullName(name) &&
+           std::ranges::any_of(RunTogether(FoldName(name)), [&](const std::string& turn) {
+             return paths_.find(turn) != paths_.npos;
+           });
   }
 
   // Empty unless half of the rows, and at least two, fit with a name of their own.
