@@ -63,6 +63,7 @@ function caseSheet(essay) {
     !view.lead && "leads"].filter(Boolean);
   return el("section", { class: "case" },
     el("h1", { tabindex: -1 }, "Shared wording: ", named(essay)),
+    mounted.host.aboutCase?.(essay),
     el("p", { class: "muted small" }, el("bdi", {}, fileOf(essay))),
     el("p", {}, "This sheet lists wording that the essay shares with other texts. It is evidence to discuss, not a finding: " +
       "it does not say who wrote the wording first, or why it is shared."),

@@ -4,11 +4,11 @@ import { count, el, plural } from "./base.js";
 import { markButtons, originalLink, studentLink, undoButton } from "./check_decide.js";
 import { mounted } from "./check_host.js";
 import { ABOUT_LEADS, LEFT_OUT, MARKS, NOT_COUNTED, STANDINGS, badge, flagName, leadShare, marked, share, sharesOf } from "./check_marks.js";
-import { metadataLeads, placeOf } from "./check_model.js";
+import { metadataLeads, placeOf, twinOf } from "./check_model.js";
 import { fileOf, inCase, linkTo, masked, nameOf, named, pathOf, reasonOf, visible, whereFrom } from "./check_names.js";
 import { sourcePane } from "./check_source.js";
 import { caseLink, essayLink, showSwitches, shownPassages, shownSources, sourceLink, view } from "./check_state.js";
-import { listedEssays } from "./check_table.js";
+import { readingOrder } from "./check_table.js";
 import { essayText } from "./check_text.js";
 import { withDays } from "./dates.js";
 
@@ -84,12 +84,14 @@ export function warnings(essay) {
   const notice = (title, message, kind = "") => el("p", { class: `notice ${kind}` }, el("b", {}, title, ". "), message);
   const { authors } = mounted.host;
   const toAuthors = authors && !inCase() && [" So does ", el("a", { href: authors }, "saying who wrote what"), "."];
+  const twin = twinOf(essay);
   const party = essay.sameAuthor;
   const others = party?.members.filter((member) => member !== essay) ?? [];
   return [
     essay.status === "unread" && notice("Not read, so it has no score", reasonOf(essay)),
     essay.status === "partial" && notice("Partly read; the score covers only that part", reasonOf(essay)),
     essay.flags.map((flag) => notice(flagName(flag), [masked(flag.message), flag.kind === "maybe-same-author" && toAuthors])),
+    twin && notice(["Nearly the same text as ", named(twin.text)], "That holds for the whole text, with any quotations and other wording that the score leaves out."),
     essay.ocr_words > 0 && notice("Read by OCR",
       `${count(essay.ocr_words)} of ${plural(essay.words.total, "word")} came from pictures. OCR can misread a word, so look at the file before you quote it.`, "note"),
     essay.dismissals.map((dismissal) => notice(dismissed(essay, dismissal), [el("bdi", {}, masked(dismissal.reason)), !inCase() && undoButton(essay, dismissal)], "note")),
@@ -128,7 +130,7 @@ function markNotice({ mark }) {
 
 /** @param {Essay} essay */
 function heading(essay) {
-  const order = listedEssays();
+  const order = readingOrder();
   const place = order.indexOf(essay);
   /** @type {(by: number, label: string, rel: string) => Content} */
   const step = (by, label, rel) => place >= 0 && order[place + by] && el("a", { class: "button", rel, href: essayLink(order[place + by]) }, label);
@@ -137,7 +139,7 @@ function heading(essay) {
       el("h1", { tabindex: -1 }, named(essay)),
       el("nav", { class: "actions small", "aria-label": "Essays" },
         place >= 0 && el("span", { class: "muted" }, `${count(place + 1)} of ${count(order.length)}`), step(-1, "← Previous", "prev"), step(1, "Next →", "next"))),
-    el("p", { class: "muted small" }, el("bdi", {}, pathOf(essay))),
+    el("p", { class: "muted small" }, el("bdi", {}, pathOf(essay) !== nameOf(essay) && pathOf(essay))),
     el("div", { class: "actions small" }, markButtons(essay), studentLink(essay), originalLink(essay), el("a", { class: "button", href: caseLink(essay) }, "Print this case")),
     mounted.host.aboutEssay?.(essay),
     markNotice(essay),

@@ -78,8 +78,9 @@ function paintStructure(text, inserts) {
  * All that the report holds of a text. Labels that `overlay` adds at one offset follow the structure's.
  * @param {Text} text
  * @param {Overlay} overlay
+ * @param {Span[]} [only] In order, and apart. The rest is left out.
  */
-export function flow(text, { layers, inserts, drawRun }) {
+export function flow(text, { layers, inserts, drawRun }, only) {
   const labels = new Inserts();
   const { blocks, quoted } = paintStructure(text, labels);
   const pages = new Map(text.pages.map((offset, i) => [offset, i + 2]));
@@ -90,9 +91,10 @@ export function flow(text, { layers, inserts, drawRun }) {
   /** @param {number} i */
   const beginsRun = (i) => beginsBlock(i) || labels.at.has(i) || inserts.at.has(i) || allLayers.some((layer) => layer[i] !== layer[i - 1]);
 
-  const body = el("div", { class: pages.size ? "document" : "document numbered" });
-  for (const { begin: first } of text.pieces) {
+  const body = el("div", { class: pages.size || only ? "document" : "document numbered" });
+  for (const [first, last] of only ?? text.pieces.map(({ begin }) => [begin, Infinity])) {
     const piece = reader(text, first);
+    piece.end = Math.min(piece.end, last);
     if (first > 0) body.append(el("div", { class: "gap" }, "text left out"));
     /** @type {HTMLElement} */
     let block = body;

@@ -22,6 +22,7 @@
  * @property {string} [authors] The address at which authors are corrected.
  * @property {(name?: string) => void} [onView] Hears of each view that is drawn, by a name that is no student's. The class has none.
  * @property {(essay: Essay) => Content} [aboutEssay] Stands above an essay.
+ * @property {(essay: Essay) => Content} [aboutCase] Stands under the heading of a printed case.
  * @property {(essay: Essay, source: Text) => Content} [aboutSource] Stands above a source's passages, in a printed case too.
  * @property {(text: Text) => string | null} [student] The address of the page of a text's author.
  * @property {(decision: Decision) => Promise<Data>} [dismiss]

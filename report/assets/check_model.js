@@ -65,6 +65,8 @@
  * @property {number[]} pages Where each after the first begins.
  * @property {number[]} paragraphs Likewise.
  * @property {Piece[]} pieces All of a submission, and of another text what lies around its matches.
+ * @property {string} [namesake] What tells its author from others of that name. A host may give it.
+ * @property {boolean} [concealed] Set by a host. An essay's reader is then shown only what that essay shares with it.
  */
 /**
  * What RenderCheckReport() writes.
@@ -125,7 +127,7 @@ function giveAliases(texts) {
  */
 function giveShortPaths(texts) {
   /** @param {Text} text */
-  const key = (text) => `${text.author}/${text.shortPath}`;
+  const key = (text) => `${text.label}/${text.author}/${text.shortPath}`;
   for (let parts = 0, left = texts; left.length; parts++) {
     const uses = new Map();
     for (const text of left) {
@@ -133,6 +135,20 @@ function giveShortPaths(texts) {
       uses.set(key(text), (uses.get(key(text)) ?? 0) + 1);
     }
     left = left.filter((text) => uses.get(key(text)) > 1 && text.shortPath !== text.id);
+  }
+}
+
+/**
+ * Essays under one name that were compared with each other are different students', and are numbered.
+ * @param {Essay[]} essays
+ */
+function numberNamesakes(essays) {
+  /** @type {Map<string, Set<Essay | SameAuthor>>} */
+  const writers = new Map();
+  for (const essay of essays) writers.set(essay.author, (writers.get(essay.author) ?? new Set()).add(essay.sameAuthor ?? essay));
+  for (const essay of essays) {
+    const all = [...(essay.author && writers.get(essay.author)) || []];
+    if (all.length > 1) essay.namesake ??= String(all.indexOf(essay.sameAuthor ?? essay) + 1);
   }
 }
 
@@ -157,6 +173,7 @@ export function load(data) {
   const sharedMetadata = (data.shared_metadata ?? []).map(({ members, author }) => ({ author, members: members.map((member) => essays[member]) }));
   for (const group of groups) for (const member of group.members) member.linked = group;
   for (const party of sameAuthors) for (const member of party.members) member.sameAuthor = party;
+  numberNamesakes(essays);
   const messages = new Map(data.messages.map((piece) => [piece.string, piece]));
   const { settings, notes, topics } = data;
   const byMeaning = essays.some((essay) => essay.meaning_score !== undefined);
@@ -171,6 +188,17 @@ export const sourceIn = (essay, text) => essay.sources.find((source) => source.t
 
 /** @param {Essay} essay */
 export const metadataLeads = (essay) => check.sharedMetadata.filter(({ members }) => members.includes(essay));
+
+const TWIN_JACCARD = 0.8;
+
+/**
+ * The text of which this essay is all but a copy. Its score can be low, since quotations do not count.
+ * A long template makes any two texts alike, so the essay's scored words must be shared too.
+ * @param {Essay} essay
+ */
+export const twinOf = ({ sources, words }) =>
+  words.counted + words.quoted + words.common + words.reading >= TWIN_JACCARD * words.scored
+    ? sources.find((source) => source.counted_words > 0 && source.jaccard >= TWIN_JACCARD) : undefined;
 
 /**
  * Whether a passage still asks for a look: it counts, or is a lead that nothing excuses.

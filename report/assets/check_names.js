@@ -89,7 +89,9 @@ export const masked = (message, skipped = 0) =>
   joined(blackedOut(check.messages.get(message) ?? { begin: 0, string: message, names: [] }).slice(skipped));
 
 /** @param {Text} text */
-export const nameOf = (text) => (isHidden(text) ? text.alias : visible(text.author || (caseOf ? masked(text.file) : text.shortPath)));
+const authorOf = ({ author, namesake }) => author && (namesake && !caseOf ? `${author} (${namesake})` : author);
+/** @param {Text} text */
+export const nameOf = (text) => (isHidden(text) ? text.alias : visible(authorOf(text) || (caseOf ? masked(text.file) : text.shortPath)));
 /** @param {Text} text */
 export const pathOf = (text) => (isHidden(text) || caseOf ? "" : visible(text.id));
 /** @param {Text} text */

@@ -37,7 +37,7 @@ export function unshared(string, withheld) {
  */
 function side(text, [begin, end], shared, colour) {
   const piece = reader(text, begin);
-  const withheld = isWithheld(text);
+  const withheld = isWithheld(text) || !!text.concealed;
   const leftOut = (withheld ? [] : asEssay(text)?.stretches ?? [])
     .filter(({ a, standing }) => LEFT_OUT.includes(standing) && a[0] < end && a[1] > begin)
     .map(({ a, standing }) => ({ span: a, standing }));
@@ -51,7 +51,7 @@ function side(text, [begin, end], shared, colour) {
     done = to;
   }
   content.push(unshared(piece.slice(done, end), withheld));
-  if (inCase()) return el("p", { dir: "auto" }, content);
+  if (inCase() || withheld) return el("p", { dir: "auto" }, content);
   const [before, after] = [piece.slice(begin - CONTEXT, begin), piece.slice(end, end + CONTEXT)];
   return el("p", { dir: "auto" },
     el("span", { class: "muted" }, begin - CONTEXT > piece.begin ? `…${before.replace(/^\S*\s/, " ")}` : before),
@@ -81,7 +81,7 @@ export function alsoIn(essay, source, { a: [begin, end], sentences }) {
 }
 
 /** @type {(text: Text, span: Span) => HTMLElement} */
-const caption = (text, span) => el("div", { class: "muted small" }, named(text), ` · ${placeOf(text, span)}`);
+const caption = (text, span) => el("div", { class: "muted small" }, named(text), !text.concealed && ` · ${placeOf(text, span)}`);
 
 /**
  * A lead's sentences, each beside the one that it resembles, and nothing that stands between them.
@@ -156,11 +156,11 @@ export function pairView(essay, source, current) {
       [count(source.counted_words), "matched words"],
       !!source.meaning_score && [share(source.meaning_score), "in leads"],
       [count(Math.round(source.evidence)), "evidence"],
-      [source.jaccard.toFixed(2), "Jaccard"],
-      [source.cosine.toFixed(2), "cosine"],
+      [source.jaccard.toFixed(2), "overlap (Jaccard)"],
+      [source.cosine.toFixed(2), "likeness (cosine)"],
     ]),
     el("p", { class: "muted small" }, "Evidence estimates the matched words that are too unusual to be shared by chance. ",
-      "Jaccard and cosine compare the two whole texts, from 0 for nothing in common to 1 for the same. They are no part of the score."),
+      "Overlap and likeness compare the two whole texts, from 0 for nothing in common to 1 for the same. They are no part of the score."),
     el("section", {},
       el("h2", { class: "unseen" }, "Passages"),
       el("div", { class: "toolbar" }, showSwitches(), passageKey(passages, colourOf(source))),

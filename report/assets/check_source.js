@@ -11,7 +11,22 @@ import { alsoIn, sentencePairs, unshared } from "./check_pair.js";
 import { essayLink, pairLink, shownPassages, sourceLink } from "./check_state.js";
 import { opening } from "./check_text.js";
 
-/** @import { Essay, Passage, Source, Standing } from "./check_model.js" */
+/** @import { Essay, Passage, Source, Span, Standing } from "./check_model.js" */
+
+/**
+ * Where passages lie in their source, with those that overlap joined.
+ * @param {Passage[]} passages
+ */
+function extentOf(passages) {
+  /** @type {Span[]} */
+  const spans = [];
+  for (const [begin, end] of passages.map(({ b }) => b).sort((x, y) => x[0] - y[0])) {
+    const last = spans.at(-1);
+    if (last && begin <= last[1]) last[1] = Math.max(last[1], end);
+    else spans.push([begin, end]);
+  }
+  return spans;
+}
 
 /**
  * The source's text, with what it shares with this essay marked.
@@ -22,6 +37,7 @@ import { opening } from "./check_text.js";
 function sourceText(essay, source, current) {
   /** @type {{ standings: (Standing | "differs")[], passages: Passage[] }} */
   const { standings, passages } = { standings: [], passages: [] };
+  const { concealed } = source.text;
   if (!current.sentences) paint(standings, current.b, "differs");
   for (const { a, standing } of asEssay(source.text)?.stretches ?? []) if (LEFT_OUT.includes(standing)) paint(standings, a, standing);
   // Shared wording, which comes first, lies over leads, and the current passage over all.
@@ -34,11 +50,12 @@ function sourceText(essay, source, current) {
   /** @type {import("./check_flow.js").Overlay["drawRun"]} */
   function drawRun(string, offset) {
     const [standing, passage] = [standings[offset], passages[offset]];
+    if (concealed && !passage) return unshared(string, true);
     if (standing === "differs") return unshared(string, false);
     if (!passage) return standing ? marked(standing, "", string) : string;
     return marked(standing, colourOf(source), string, { "data-current": passage === current, onclick: opening(sourceLink(essay, source, passage)) });
   }
-  return flow(source.text, { layers: [standings, passages], inserts: new Inserts(), drawRun });
+  return flow(source.text, { layers: [standings, passages], inserts: new Inserts(), drawRun }, concealed ? extentOf(shownPassages(source)) : undefined);
 }
 
 /**
@@ -58,7 +75,7 @@ export function sourcePane(essay, source, passage) {
         el("a", { id: "close-source", class: "button", href: essayLink(essay), title: "Close (Escape)", "aria-label": "Close the source" }, "✕")),
       el("p", { class: "small" },
         el("b", { id: "match-told" }, describePassage(passage)),
-        el("span", { class: "muted" }, ` · ${placeOf(text, passage.b)} · `, whereFrom(source)),
+        el("span", { class: "muted" }, " · ", !text.concealed && `${placeOf(text, passage.b)} · `, whereFrom(source)),
         alsoIn(essay, source, passage)),
       mounted.host.aboutSource?.(essay, text),
       el("div", { class: "actions small" },

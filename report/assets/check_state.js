@@ -17,6 +17,8 @@ const defaults = () => ({
   listing: { sort: "Evidence", descending: true, search: "", group: 0, all: false },
   /** @type {Record<string, import("./check_place.js").Place>} Where the reader left each address. */
   places: {},
+  /** @type {number[] | null} The essays as the table last listed them. */
+  order: null,
   hideNames: false,
 });
 

@@ -2,8 +2,8 @@
 
 import { count, el, find, plural, refill } from "./base.js";
 import { ABOUT_LEADS, MARKS, flagName, leadShare, share } from "./check_marks.js";
-import { check, metadataLeads } from "./check_model.js";
-import { fileOf, nameOf, named, pathOf, reasonOf } from "./check_names.js";
+import { check, metadataLeads, twinOf } from "./check_model.js";
+import { fileOf, nameOf, named, originOf, pathOf, reasonOf } from "./check_names.js";
 import { essayLink, sourceLink, view } from "./check_state.js";
 
 /** @import { Content } from "./base.js" */
@@ -23,12 +23,23 @@ const closestTo = (essay) => essay.sources.find((source) => source.counted_words
 /** @param {number} n */
 const orDash = (n) => (n >= 0.5 ? count(Math.round(n)) : "–");
 
+/**
+ * A dismissed lead takes no words from the score, so it is told by its own.
+ * @param {Essay} essay
+ */
+function dismissalNote({ words, dismissals }) {
+  const amount = words.dismissed || dismissals.reduce((sum, dismissal) => sum + dismissal.words, 0);
+  const reviewers = [...new Set(dismissals.flatMap(({ reviewer }) => reviewer || []))];
+  return `${plural(amount, "word")} dismissed${reviewers.length ? ` by ${reviewers.join(", ")}` : ""}`;
+}
+
 /** @param {Essay} essay */
 function notesOn(essay) {
-  const { status, flags, linked, sameAuthor, mark, ocr_words: recognized } = essay;
-  const warnings = [...{ unread: ["Not read"], partial: ["Partly read"], checked: [] }[status], ...flags.map(flagName)];
+  const { status, flags, linked, sameAuthor, mark, dismissals, ocr_words: recognized } = essay;
+  const warnings = [...{ unread: ["Not read"], partial: ["Partly read"], checked: [] }[status], ...flags.map(flagName), ...(twinOf(essay) ? ["Nearly the same text"] : [])];
   const facts = [recognized > 0 && "Read by OCR", linked && `Group ${linked.number}`, sameAuthor && `1 of ${sameAuthor.members.length} by one author`,
-    metadataLeads(essay).length > 0 && "Shared metadata"];
+    metadataLeads(essay).length > 0 && "Shared metadata",
+    dismissals.length > 0 && dismissalNote(essay)];
   return [
     ...(mark?.state ? [{ text: MARKS[mark.state], kind: mark.state }] : []),
     ...warnings.map((text) => ({ text, kind: "warning" })),
@@ -64,7 +75,9 @@ const ALL_COLUMNS = [
     },
     cell: (essay) => {
       const closest = closestTo(essay);
-      return closest ? el("a", { href: sourceLink(essay, closest) }, named(closest.text)) : "–";
+      if (!closest) return "–";
+      return [el("a", { href: sourceLink(essay, closest) }, named(closest.text)), " ",
+        closest.text.origin === "index" && el("bdi", { class: "muted small origin" }, originOf(closest.text))];
     } },
   { heading: "Notes", key: notesText, cell: (essay) => notesOn(essay).map(({ text, kind }) => el("span", { class: `tag ${kind}` }, text)) },
 ];
@@ -74,8 +87,7 @@ const columns = () => ALL_COLUMNS.filter(({ heading }) => heading !== "Leads" ||
 /** @param {string} string */
 const searchWords = (string) => string.normalize("NFKD").toLowerCase().replace(/[\u0300-\u036f]/g, "").match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
 
-/** The essays in the table's order, which Previous and Next follow too. */
-export function listedEssays() {
+function listedEssays() {
   const { sort, descending, search, group } = view.listing;
   const { key, numeric } = columns().find((column) => column.heading === sort) ?? ALL_COLUMNS[0];
   /** @type {(x: string | number, y: string | number) => number} */
@@ -91,6 +103,12 @@ export function listedEssays() {
     .sort((a, b) => URGENCY[b.essay.status] - URGENCY[a.essay.status] || Number(a.value === "") - Number(b.value === "") ||
       (descending ? -1 : 1) * compare(a.value, b.value) || collator.compare(nameOf(a.essay), nameOf(b.essay)))
     .map(({ essay }) => essay);
+}
+
+/** What Previous and Next follow: the table as it was last seen. A dismissal must not reorder it under the reader. */
+export function readingOrder() {
+  view.order ??= listedEssays().map(({ index }) => index);
+  return view.order.flatMap((index) => check.essays[index] ?? []);
 }
 
 /** @param {Essay} essay */
@@ -111,6 +129,7 @@ export function classTable() {
   function update(changes) {
     Object.assign(listing, changes);
     const essays = listedEssays();
+    view.order = essays.map(({ index }) => index);
     const shown = listing.all ? essays : essays.slice(0, FIRST_ROWS + essays.filter((essay) => URGENCY[essay.status]).length);
     refill(body, shown.map(essayRow));
     nothing.hidden = shown.length > 0;

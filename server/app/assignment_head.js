@@ -3,7 +3,7 @@
 import { assignmentLink, courseLink } from "./addresses.js";
 import { request } from "./api.js";
 import { el, plural } from "./base.js";
-import { moment } from "./dates.js";
+import { day, moment } from "./dates.js";
 import { offerDownloads } from "./downloads.js";
 import { icon } from "./icons.js";
 import { unlessHidden } from "./names.js";
@@ -15,6 +15,15 @@ import { inPlainWords } from "./words.js";
 
 /** @param {Summary} assignment */
 export const isRunning = ({ state }) => state === "waiting" || state === "checking";
+
+const NOTICE_MS = 30 * 24 * 3600e3;
+
+/** @param {string | null} expires */
+export const expiresSoon = (expires) => expires !== null && Date.parse(expires) < Date.now() + NOTICE_MS;
+
+/** @param {string} expires */
+export const whenErased = (expires) =>
+  `Your school erases old work by itself. This assignment is kept until ${day(expires)}, so download or print what you need before then.`;
 
 /** @type {(assignment: Assignment, part?: string) => string} */
 export const titleOf = ({ name, course }, part) => [part, name, course.name].filter(Boolean).join(" · ");
@@ -48,7 +57,7 @@ export function stateBanner(assignment, saved) {
   if (state === "failed") return banner("warning", [el("b", {}, "The last check did not finish. "), whyFailed(assignment)], checkButton(assignment, "Try again", saved));
   if (state === "unchecked") return banner("note", "These essays have not been checked yet.", checkButton(assignment, "Check now", saved));
   if (state === "empty" || !result || !outdated) return null;
-  return banner("warning", [el("b", {}, "The results do not show your latest changes. "), "Check again when you are done. Your decisions and notes are kept."],
+  return banner("warning", [el("b", {}, "Files, students or settings have changed since the last check. "), "Check again to see the effect. Your decisions and notes are kept."],
     checkButton(assignment, "Check again", saved));
 }
 

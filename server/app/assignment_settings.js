@@ -2,7 +2,7 @@
 
 import { courseLink } from "./addresses.js";
 import { get, request } from "./api.js";
-import { assignmentHead, checkButton, stateBanner, titleOf } from "./assignment_head.js";
+import { assignmentHead, checkButton, stateBanner, titleOf, whenErased } from "./assignment_head.js";
 import { el } from "./base.js";
 import { askToErase, deleting } from "./erase.js";
 import { checkbox, field, form } from "./forms.js";
@@ -60,6 +60,7 @@ export async function assignmentSettingsPage(id) {
       setting("What the essays are compared with", "The web is not searched. A result does not change by itself when the archive grows.",
         comparedWith(assignment, libraries, meaning), assignment.state === "done" && !assignment.outdated && checkButton(assignment, "Check again")),
       setting("Erase the assignment", "Its files, results and decisions are erased, from the school's archive too. You are shown what would go first.",
+        assignment.expires && el("p", {}, whenErased(assignment.expires)),
         button("Erase this assignment…", erase, { class: "danger" })),
     ],
   };

@@ -3,6 +3,7 @@
 import { get, request } from "./api.js";
 import { el, refill } from "./base.js";
 import { refuse } from "./forms.js";
+import { fullLabel, namesakesAmong } from "./names.js";
 import { folded } from "./words.js";
 
 /** @import { Course, StoredFile, Student } from "./api_types.js" */
@@ -14,6 +15,7 @@ export class ClassList {
   saved = /** @type {Promise<unknown>} */ (Promise.resolve());
   /** @type {Student[]} */
   students = [];
+  namesakes = namesakesAmong([]);
 
   /** @param {Course} course */
   constructor(course) {
@@ -24,6 +26,7 @@ export class ClassList {
   /** @param {Course} course */
   take({ students }) {
     this.students = students;
+    this.namesakes = namesakesAmong(students);
     refill(this.options, students.map((student) => el("option", { value: this.label(student) })));
   }
 
@@ -37,13 +40,9 @@ export class ClassList {
     return this.students.filter((student) => folded(student.name) === wanted);
   }
 
-  /**
-   * Namesakes are told apart by their IDs, or by a number.
-   * @param {Student} student
-   */
+  /** @param {Student} student */
   label(student) {
-    const namesakes = this.called(student.name);
-    return namesakes.length < 2 ? student.name : `${student.name} (${student.student_id || namesakes.findIndex(({ id }) => id === student.id) + 1})`;
+    return fullLabel(student, this.namesakes);
   }
 
   /**

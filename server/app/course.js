@@ -2,17 +2,17 @@
 
 import { assignmentLink, courseLink, studentLink } from "./addresses.js";
 import { get, request } from "./api.js";
-import { isRunning, sampleBanner } from "./assignment_head.js";
+import { expiresSoon, isRunning, sampleBanner } from "./assignment_head.js";
 import { archiveBox } from "./assignment_settings.js";
 import { count, el, refill } from "./base.js";
 import { view } from "./check_state.js";
 import { day } from "./dates.js";
 import { ask, field } from "./forms.js";
 import { icon } from "./icons.js";
-import { byStudentName, studentName } from "./names.js";
+import { byStudentName, namesakesAmong, studentName } from "./names.js";
 import { pairsSection } from "./pairs.js";
 import { go, refreshSoon } from "./router.js";
-import { bdi, blank, button, listing, pageHead, scoreBar, tag } from "./widgets.js";
+import { banner, bdi, blank, button, listing, pageHead, scoreBar, tag } from "./widgets.js";
 import { folded, namesOf } from "./words.js";
 
 /** @import { Course, Summary } from "./api_types.js" */
@@ -58,16 +58,18 @@ const STATES = {
 };
 
 /** @param {Summary} assignment */
-const stateTags = ({ state, outdated, unread, follow_up: followUp }) => [
+const stateTags = ({ state, outdated, unread, follow_up: followUp, expires }) => [
   state === "done" && outdated ? tag("Needs a new check", "warning") : tag(...STATES[state]),
   unread > 0 && tag(`${count(unread)} not read in full`, "warning"),
   followUp > 0 && tag(`${count(followUp)} to follow up`, "follow-up"),
+  expiresSoon(expires) && tag("Erased soon", "warning"),
 ];
 
 /** @param {Summary[]} assignments */
 const assignmentTable = (assignments) =>
   el("section", { class: "flush", "aria-label": "Assignments" }, listing([
-    ["Assignment", ({ id, name, created }) => [el("a", { href: assignmentLink(id) }, bdi(name)), el("div", { class: "muted small" }, day(created))]],
+    ["Assignment", ({ id, name, created, expires }) =>
+      [el("a", { href: assignmentLink(id) }, bdi(name)), el("div", { class: "muted small" }, day(created), expires && ` · kept until ${day(expires)}`)]],
     ["Essays", ({ essays }) => count(essays), "number"],
     ["With matches", ({ result, matched }) => (result ? count(matched) : "–"), "number"],
     ["Reviewed", ({ result, reviewed }) => (result ? count(reviewed) : "–"), "number"],
@@ -83,7 +85,7 @@ export async function coursePage(id) {
     title: course.name,
     draw: () => [
       courseHead(course, "Assignments"),
-      assignments.length ? [assignmentTable(assignments), pairsSection(pairs)]
+      assignments.length ? [assignmentTable(assignments), pairsSection(pairs, namesakesAmong(course.students))]
         : blank("file", "No assignments yet", "Make one for each piece of work that the class hands in. Then drop its essays in.", newButton(course)),
     ],
     watch: (signal) => assignments.some(isRunning) && refreshSoon(signal),
@@ -93,14 +95,15 @@ export async function coursePage(id) {
 /** @param {Course} course */
 function studentTable({ students }) {
   const rows = el("div");
+  const namesakes = namesakesAmong(students);
   const search = el("input", { type: "search", placeholder: "Search students", "aria-label": "Search students", dir: "auto" });
   /** @param {Course["students"][number]} student */
   const number = (student) => (view.hideNames ? "" : student.student_id ?? "");
   function update() {
     const found = students.filter((student) => folded(`${studentName(student)} ${number(student)}`).includes(folded(search.value)));
     refill(rows, !found.length ? el("p", { class: "empty" }, "No student fits. Try part of a name, or clear the search.") : listing([
-      ["Student", (student) => el("a", { href: studentLink(student.id) }, bdi(studentName(student)))],
-      ["Student ID", (student) => number(student) || "–"],
+      ["Student", (student) => el("a", { href: studentLink(student.id) }, bdi(studentName(student, namesakes)))],
+      ["Student ID", number],
       ["Essays", ({ essays }) => count(essays), "number"],
       ["Highest match", ({ highest_score: score }) => scoreBar(score), "number"],
       ["Notes", ({ follow_up: followUp }) => followUp > 0 && tag("Follow up", "follow-up"), "wide"],
@@ -108,7 +111,10 @@ function studentTable({ students }) {
   }
   search.addEventListener("input", update);
   update();
-  return el("section", { class: "flush" }, el("div", { class: "toolbar" }, el("h2", {}, "Students"), search), rows);
+  return el("section", { class: "flush" }, el("div", { class: "toolbar" }, el("h2", {}, "Students"), search),
+    students.some(({ id, student_id: known }) => namesakes.has(id) && !known) &&
+      banner("note", "Some students have the same name. Open each to add their ID, or, if two entries are one student, to join them under More."),
+    rows);
 }
 
 /** @type {Loader} */

@@ -9,15 +9,17 @@ import { view } from "./check_state.js";
 import { ClassList } from "./class_list.js";
 import { day } from "./dates.js";
 import { fileMenu, fileTags } from "./file_actions.js";
-import { ask, refuse } from "./forms.js";
+import { ask, checkbox, refuse } from "./forms.js";
 import { guessNames } from "./name_guess.js";
 import { fileName, studentName } from "./names.js";
 import { ROLES } from "./roles.js";
 import { refresh, refreshSoon } from "./router.js";
 import { banner, bdi, blank, button, listing, tell } from "./widgets.js";
-import { collator, folded } from "./words.js";
+import { collator, folded, isolated, listed } from "./words.js";
 
 /** @import { Assignment, StoredFile } from "./api_types.js" */
+
+const FEW_NAMES = 6;
 
 /** @param {StoredFile} file */
 const isEssay = ({ role, state, paperwork }) => role === "essays" && state === "current" && !paperwork;
@@ -72,15 +74,24 @@ function studentField(file, classList, onChange) {
 }
 
 /** @type {(assignment: Assignment, files: StoredFile[], classList: ClassList) => void} */
-function suggestNames({ name, course }, files, classList) {
+function suggestNames({ name, course, files: all }, files, classList) {
   const guesses = guessNames(files.map((file) => file.name), classList.students.map((student) => student.name), `${name} ${course.name}`);
   if (!guesses.some(Boolean)) return tell("These files' names do not seem to hold students' names. Type them in, or add a roster.");
-  const rows = files.map((file, i) => ({ file, input: nameInput(file, guesses[i]), said: el("span", { class: "said small" }), saved: "" }));
-  // A guess that joins two files stops them being compared, so that is pointed out.
+  const rows = files.map((file, i) => {
+    const doubt = classList.called(guesses[i]).length > 1 && ["Several students are called ", bdi(guesses[i]), ". Choose one."];
+    return { file, doubt, input: nameInput(file, doubt ? "" : guesses[i]), said: el("span", { class: "said small" }), saved: "" };
+  });
+  const confirmation = el("div");
+  const held = all.flatMap((file) => (isEssay(file) && file.student ? folded(classList.label(file.student)) : []));
+  // A guess that joins two files stops them being compared, so the teacher must agree to that.
   function pointOutRepeats() {
-    const names = rows.map(({ input }) => folded(input.value));
-    rows.forEach(({ said }, i) =>
-      refill(said, names[i] && names.indexOf(names[i]) !== names.lastIndexOf(names[i]) && el("span", { class: "problem" }, "Same student twice: not compared")));
+    const names = [...held, ...rows.map(({ input }) => folded(input.value))];
+    /** @param {string} typed */
+    const isRepeated = (typed) => folded(typed) !== "" && names.indexOf(folded(typed)) !== names.lastIndexOf(folded(typed));
+    for (const { input, said, doubt } of rows) refill(said, isRepeated(input.value) ? el("span", { class: "problem" }, "Has another file too") : !input.value && doubt);
+    const repeated = new Set(rows.map(({ input }) => input.value.trim()).filter(isRepeated));
+    refill(confirmation, repeated.size > 0 && checkbox("Files under one name are one student's, and will not be compared", { required: true },
+      repeated.size > FEW_NAMES ? `${repeated.size} students have more than one file.` : `More than one file: ${listed([...repeated].map(isolated))}.`));
   }
   pointOutRepeats();
   ask("Are these the right names?", {
@@ -88,7 +99,8 @@ function suggestNames({ name, course }, files, classList) {
     content: [
       el("p", { class: "muted" }, "They are guessed from the files' names. Mend any that are wrong, and empty a field to skip its file."),
       el("div", { class: "long-list", oninput: pointOutRepeats },
-        listing([["File", ({ file }) => bdi(visible(file.name))], ["Student", ({ input, said }) => [input, said], "wide"]], rows)),
+        listing([["File", ({ file }) => bdi(visible(file.name.replace(/^.*\.zip\//i, "")))], ["Student", ({ input, said }) => [input, said], "wide"]], rows)),
+      confirmation,
     ],
     verb: "Use these names",
     async submit() {

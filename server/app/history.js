@@ -18,7 +18,7 @@ const ICONS = { check: "search", upload: "upload", dismiss: "close", undo: "undo
 const PASSAGE_LETTERS = 240;
 
 /** @type {(assignment: Assignment, event: HistoryEvent) => import("./base.js").Content} */
-function deed({ id }, { kind, result, essay, source, passage, state, note, files }) {
+function deed({ id }, { kind, by, result, essay, source, passage, state, note, files }) {
   /** @type {(name: string | undefined, instead: string) => import("./base.js").Content} */
   const called = (name, instead) => (name && !view.hideNames ? el("b", {}, bdi(visible(name))) : instead);
   const whose = view.hideNames || !essay ? "an essay" : ["the essay of ", called(essay, "")];
@@ -28,6 +28,7 @@ function deed({ id }, { kind, result, essay, source, passage, state, note, files
   if (kind === "dismiss") return ["dismissed ", what, " in ", whose];
   if (kind === "undo") return ["undid the dismissal of ", what, " in ", whose];
   if (state === "reviewed" || state === "follow-up") return ["marked ", whose, state === "reviewed" ? " as reviewed" : " to follow up"];
+  if (by === "nearkin") return ["took “Reviewed” off ", whose, ", which has new matches"];
   return [note ? "left a note on " : "removed the mark from ", whose];
 }
 
@@ -38,7 +39,7 @@ function eventItem(assignment, event) {
   return el("li", {}, icon(ICONS[kind]), el("div", {},
     el("p", {}, bdi(by || "nearkin"), " ", deed(assignment, event)),
     passage && !view.hideNames && el("blockquote", { dir: "auto" }, letters.slice(0, PASSAGE_LETTERS).join(""), letters.length > PASSAGE_LETTERS && "…"),
-    (reason || note) && el("p", { class: "small" }, el("span", { class: "muted" }, reason ? "Reason: " : "Note: "), unlessHidden(reason || note || "")),
+    kind !== "undo" && (reason || note) && el("p", { class: "small" }, el("span", { class: "muted" }, reason ? "Reason: " : "Note: "), unlessHidden(reason || note || "")),
     el("time", { class: "muted small", datetime: date }, moment(date))));
 }
 

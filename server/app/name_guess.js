@@ -5,6 +5,7 @@ import { folded } from "./words.js";
 const NOT_NAMES = new Set(("essay essays paper assignment homework hw coursework report draft final finished revised revision edited version " +
   "v copy of the a and by for on my late new untitled document doc docx pdf scan img image file files submission submissions " +
   "part task unit week period class term first second third last").split(" "));
+const PARTICLES = new Set("al bin bint da de del della den der di do dos du el ibn la le ten ter van von y".split(" "));
 const MOST_WORDS = 4;
 
 /**
@@ -30,17 +31,33 @@ const capitalised = (word) =>
  * "Example, Ada" gives "Ada Example".
  * @type {(stretch: string, isNoise: (word: string) => boolean) => string[]}
  */
-const nameIn = (stretch, isNoise) => stretch.split(",").reverse().flatMap(wordsOf).filter((word) => !isNoise(folded(word))).map(capitalised);
+const nameIn = (stretch, isNoise) =>
+  stretch.split(",").reverse().flatMap(wordsOf).filter((word) => !isNoise(folded(word))).map((word, i) => (i && PARTICLES.has(word) ? word : capitalised(word)));
 
 /**
- * The one known name whose words are all in the path, apart or run together.
- * @type {(path: string, known: string[]) => string | undefined}
+ * Whether a stretch is written as a sentence is, like "Why we will stay young". Its words in lower case are no names.
+ * @type {(stretch: string, isNoise: (word: string) => boolean) => boolean}
  */
-function knownIn(path, known) {
-  const words = new Set(stretchesOf(path).flatMap(wordsOf).flatMap((word) => folded(word).split("-")));
-  const fitting = known.filter((name) => {
-    const parts = wordsOf(name).flatMap((word) => folded(word).split("-"));
-    return parts.length > 1 && (parts.every((part) => words.has(part)) || words.has(parts.join("")) || words.has(parts.toReversed().join("")));
+const isSentence = (stretch, isNoise) =>
+  /^\s*\p{Lu}\S*\s/u.test(stretch) && wordsOf(stretch).some((word) => /^\p{Ll}+$/u.test(word) && !PARTICLES.has(word) && !isNoise(folded(word)));
+
+/** @param {string[]} words */
+const foldedParts = (words) => words.flatMap((word) => folded(word).split("-"));
+
+/**
+ * The one known name whose words stand side by side in the path, in any order, or run together. An initial may part them.
+ * @type {(path: string, known: string[], isNoise: (word: string) => boolean) => string | undefined}
+ */
+function knownIn(path, known, isNoise) {
+  const runs = stretchesOf(path).map((stretch) => {
+    const sentence = isSentence(stretch, isNoise);
+    return foldedParts(wordsOf(stretch).map((word) => (sentence && /^\p{Ll}/u.test(word) && !PARTICLES.has(word) ? "" : word)));
+  });
+  const fitting = [...new Set(known)].filter((name) => {
+    const parts = foldedParts(wordsOf(name));
+    const together = [parts.join(""), parts.toReversed().join("")];
+    return parts.length > 1 && runs.map((run) => run.filter((word) => word.length !== 1 || parts.includes(word))).some((run) =>
+      run.some((word, i) => together.includes(word) || parts.every((part) => run.slice(i, i + parts.length).includes(part))));
   });
   return fitting.length === 1 ? fitting[0] : undefined;
 }
@@ -62,9 +79,10 @@ export function guessNames(paths, known, title) {
   const lowerCaseWords = (stretch) => wordsOf(stretch).filter((word) => /^\p{Ll}/u.test(word) && !isNoise(folded(word))).length;
   return paths.map((path) => {
     // A title has words in lower case more often than a name has.
-    const names = stretchesOf(path).sort((a, b) => lowerCaseWords(a) - lowerCaseWords(b)).map((stretch) => nameIn(stretch, isNoise));
+    const names = stretchesOf(path).filter((stretch) => !isSentence(stretch, isNoise)).sort((a, b) => lowerCaseWords(a) - lowerCaseWords(b))
+      .map((stretch) => nameIn(stretch, isNoise));
     // One word that several files have may be a subject or a first name, and must not make them one student's.
     const name = names.find(({ length }) => length > 1 && length <= MOST_WORDS) ?? names.find((words) => words.length === 1 && uses.get(folded(words[0])) === 1);
-    return knownIn(path, known) ?? name?.join(" ") ?? "";
+    return knownIn(path, known, isNoise) ?? name?.join(" ") ?? "";
   });
 }

@@ -2,18 +2,36 @@
 
 import { assignmentLink, originalLink, resultLink, studentLink } from "./addresses.js";
 import { get, request } from "./api.js";
-import { assignmentHead, sampleBanner, stateBanner, titleOf } from "./assignment_head.js";
+import { assignmentHead, expiresSoon, sampleBanner, stateBanner, titleOf, whenErased } from "./assignment_head.js";
 import { el, plural } from "./base.js";
+import { view } from "./check_state.js";
 import { startViewer } from "./check_viewer.js";
 import { day, moment } from "./dates.js";
 import { drawMasthead } from "./masthead.js";
+import { namesakesAmong } from "./names.js";
 import { setTitle } from "./router.js";
-import { banner } from "./widgets.js";
+import { banner, bdi } from "./widgets.js";
 import { isolated, listed } from "./words.js";
 
-/** @import { Assignment, Result } from "./api_types.js" */
+/** @import { Assignment, Course, Result } from "./api_types.js" */
 /** @import { Host } from "./check_host.js" */
 /** @import { Text } from "./check_model.js" */
+
+/**
+ * Tells the viewer which texts are namesakes', and which are of a colleague's course.
+ * @type {(result: Result, course: Course) => Result}
+ */
+function forViewer(result, { students }) {
+  const namesakes = namesakesAmong(students);
+  result.school.texts.forEach(({ student, ask }, i) => Object.assign(result.texts[i], { namesake: namesakes.get(student ?? 0), concealed: !!ask }));
+  return result;
+}
+
+/** @type {(result: Result, course: Course, essay: Text) => HTMLElement} */
+function aboutCase({ school }, { name, students }, essay) {
+  const number = !view.hideNames && students.find(({ id }) => id === school.texts[essay.index].student)?.student_id;
+  return el("p", {}, number && ["Student ID ", bdi(number), " · "], bdi(name), " · ", bdi(school.assignment.name), ` · checked ${moment(school.created)}`);
+}
 
 /** @type {(result: Result, essay: Text, source: Text) => import("./base.js").Content} */
 function aboutSource({ school }, essay, source) {
@@ -35,10 +53,19 @@ function withoutStudents({ id, outdated }, { essays, school }) {
     el("a", { class: "button", href: assignmentLink(id, "files") }, "Say who wrote what"));
 }
 
-/** @type {(id: number) => Host} */
-function decisionHooks(id) {
+/**
+ * Canvas calls Ann Lee "leeann".
+ * @type {(assignment: Assignment, result: Result) => import("./base.js").Content}
+ */
+const withRunTogetherNames = ({ id }, { essays, texts }) =>
+  2 * essays.filter((_, place) => /^[a-z]{4,}$/.test(texts[place].author)).length > essays.length &&
+    banner("note", "This download runs each name together, as Canvas does. Add a roster, such as the gradebook's CSV export, to get the students' full names.",
+      el("a", { class: "button", href: assignmentLink(id, "add") }, "Add a roster"));
+
+/** @type {(id: number, course: Course) => Host} */
+function decisionHooks(id, course) {
   /** @type {(method: string, path: string, body?: object) => Promise<Result>} */
-  const decide = (method, path, body) => request(method, `results/${id}/${path}`, body);
+  const decide = (method, path, body) => request(method, `results/${id}/${path}`, body).then((result) => forViewer(result, course));
   return {
     dismiss: (decision) => decide("POST", "decisions", decision),
     undo: (_, { decision }) => decide("DELETE", `decisions/${decision}`),
@@ -48,24 +75,29 @@ function decisionHooks(id) {
 
 /** @type {import("./router.js").Loader} */
 export async function resultPage(assignmentId, id) {
-  /** @type {[Assignment, Result]} */
-  const [assignment, result] = await Promise.all([get(`assignments/${assignmentId}?files=false`), get(`results/${id}`)]);
+  const summary = get(`assignments/${assignmentId}?files=false`);
+  /** @type {[Assignment, Course, Result]} */
+  const [assignment, course, result] = await Promise.all([summary, summary.then((each) => get(`courses/${each.course.id}`)), get(`results/${id}`)]);
   const { school } = result;
   if (school.assignment.id !== assignmentId) return resultLink(school.assignment.id, id);
   const prefix = resultLink(assignmentId, id, "");
   const earlier = () =>
     banner("note", [el("b", {}, `An earlier result, of ${moment(school.created)}. `), "It shows what was seen then, and cannot be changed."],
       el("a", { class: "button", href: assignmentLink(assignmentId) }, "Open the newest"));
-  const advice = () => stateBanner(assignment) || withoutStudents(assignment, result) || (assignment.course.sample && sampleBanner());
+  const advice = () => [
+    stateBanner(assignment) || withoutStudents(assignment, result) || withRunTogetherNames(assignment, result) || (course.sample && sampleBanner()),
+    assignment.expires && expiresSoon(assignment.expires) && banner("warning", whenErased(assignment.expires)),
+  ];
   /** @type {(link: (id: number) => string, id: number | null) => string | null} */
   const linkIfKnown = (link, known) => (known === null ? null : link(known));
   /** @type {Host} */
   const host = {
     prefix,
-    ...(school.newest && decisionHooks(id)),
+    ...(school.newest && decisionHooks(id, course)),
     authors: assignmentLink(assignmentId, "files"),
     heading: () => [assignmentHead(assignment, "Results", id), school.newest ? advice() : earlier()],
     aboutEssay: () => !school.newest && earlier(),
+    aboutCase: (essay) => aboutCase(result, course, essay),
     aboutSource: (essay, source) => aboutSource(result, essay, source),
     original: (text) => linkIfKnown(originalLink, school.texts[text.index].file),
     student: (text) => linkIfKnown(studentLink, school.texts[text.index].student),
@@ -74,5 +106,5 @@ export async function resultPage(assignmentId, id) {
       setTitle(titleOf(assignment, name));
     },
   };
-  return { prefix, mount: (root) => startViewer(root, result, host) };
+  return { prefix, mount: (root) => startViewer(root, forViewer(result, course), host) };
 }

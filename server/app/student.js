@@ -11,7 +11,7 @@ import { fileTags } from "./file_actions.js";
 import { ask, choice, field } from "./forms.js";
 import { icon } from "./icons.js";
 import { menu } from "./menu.js";
-import { byStudentName, fileName, studentName, unlessHidden } from "./names.js";
+import { byStudentName, fileName, fullLabel, namesakesAmong, studentName, unlessHidden } from "./names.js";
 import { pairsSection } from "./pairs.js";
 import { refresh, replace } from "./router.js";
 import { bdi, blank, button, listing, pageHead, scoreBar, tag, tell } from "./widgets.js";
@@ -28,17 +28,24 @@ const edit = ({ id, name, student_id: number }) =>
     then: refresh,
   });
 
-/** @param {StudentRecord} student */
-async function join(student) {
-  /** @type {Course} */
-  const { students } = await get(`courses/${student.course.id}`);
+/** @type {(student: StudentRecord, course: Course) => Promise<void>} */
+async function join(student, { students }) {
+  const namesakes = namesakesAmong(students);
   const others = students.filter(({ id }) => id !== student.id).sort(byStudentName);
   if (!others.length) return tell("This course has no other student to join with.");
+  /** @param {Course["students"][number]} other Namesakes are known by their work. */
+  async function option(other) {
+    /** @type {StudentRecord | null} */
+    const record = namesakes.has(other.id) ? await get(`students/${other.id}`) : null;
+    const work = record?.work.map(({ assignment, file }) => `${isolated(fileName(file))} in ${isolated(assignment.name)}`).join(", ");
+    return /** @type {[number, string]} */ ([other.id, `${isolated(fullLabel(other, namesakes))}: ${work || plural(other.essays, "essay")}`]);
+  }
+  const options = await Promise.all(others.map(option));
   ask("Join two entries of one student", {
+    kind: "roomy",
     content: [
       el("p", { class: "muted" }, "For a student who is listed twice, as under two spellings. From the next check on, their files are not compared with each other."),
-      choice([bdi(student.name), " is the same person as"], "other",
-        others.map(({ id, name, student_id: number, essays }) => [id, `${isolated(name)} (${number ? `${number}, ` : ""}${plural(essays, "essay")})`])),
+      choice([bdi(fullLabel(student, namesakes)), " is the same person as"], "other", options),
     ],
     verb: "Join",
     submit: ({ other }) => request("PATCH", `students/${student.id}`, { same_as: Number(other) }),
@@ -46,13 +53,14 @@ async function join(student) {
   });
 }
 
-/** @param {StudentRecord} student */
-const actions = (student) => [
+/** @type {(student: StudentRecord, course: Course) => import("./base.js").Content} */
+const actions = (student, course) => [
   !view.hideNames && button("Edit", () => edit(student)),
   menu({ id: "student-menu", class: "button" }, ["More", icon("down")],
-    !view.hideNames && button("Join with another entry…", () => join(student)),
+    !view.hideNames && button("Join with another entry…", () => join(student, course)),
     button("Erase this student…",
-      () => askToErase(studentName(student), deleting(`students/${student.id}`), () => replace(courseLink(student.course.id, "students"))), { class: "danger" })),
+      () => askToErase(studentName(student, namesakesAmong(course.students)), deleting(`students/${student.id}`), () => replace(courseLink(course.id, "students"))),
+      { class: "danger" })),
 ];
 
 /** @param {StudentRecord["work"]} work */
@@ -72,17 +80,20 @@ const workTable = (work) =>
 export async function studentPage(id) {
   /** @type {StudentRecord} */
   const student = await get(`students/${id}`);
-  const { course, work, pairs } = student;
+  /** @type {Course} */
+  const course = await get(`courses/${student.course.id}`);
+  const { work, pairs } = student;
+  const namesakes = namesakesAmong(course.students);
   return {
     title: `A student · ${course.name}`,
     draw: () => [
       pageHead({
         trail: [["Courses", "#courses"], [course.name, courseLink(course.id)], ["Students", courseLink(course.id, "students")]],
-        title: studentName(student),
+        title: studentName(student, namesakes),
         about: [!view.hideNames && student.student_id && ["Student ID ", bdi(student.student_id), " · "], plural(work.length, "file")],
-        actions: actions(student),
+        actions: actions(student, course),
       }),
-      work.length ? [workTable(work), pairsSection(pairs)]
+      work.length ? [workTable(work), pairsSection(pairs, namesakes)]
         : blank("file", "No work yet", "Give this student a file under “Who wrote what” in an assignment, or erase the entry.",
           el("a", { class: "button", href: courseLink(course.id) }, "Go to the assignments")),
     ],

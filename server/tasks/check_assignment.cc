@@ -94,6 +94,8 @@ void Reword(const std::string& archive, CheckResult& result) {
   std::erase_if(result.settings, [](const Setting& setting) { return setting.name == "Label"; });
   for (Setting& setting : result.settings) {
     if (setting.name == "Template") setting.name = "Prompt";
+    if (setting.name == "Shingles") setting.name = "Compared in runs of";
+    if (setting.name == "Meaning") setting.name = "Model for leads";
     if (setting.name != "Index") continue;
     setting = {"Archive", archive.empty()
                               ? setting.value

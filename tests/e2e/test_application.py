@@ -205,6 +205,8 @@ class Term:
         self.answer("Ask Quillfeather", TAB)
         page.wait(".notice", "Ask Quillfeather")
         assert self.focus() == "Edit note"
+        # Ben has fallen below Ada, who must still come next.
+        assert page.texts(".essay-head nav > *") == ["1 of 3", "Next →"]
         self.look("decided")
         page.click("a", "Original file")
         original = page.downloads / "essay.txt"
@@ -214,8 +216,16 @@ class Term:
         assert not re.search("Quillfeather|Ada", self.markup())
         printed = page.printed()
         assert self.guide[-7:] in printed and "SHA-256" in printed and "Hide names" not in printed
+        assert "History <b>9 · Essay 1 · checked" in printed and "Shingles" not in printed
         page.back()
+
+        self.server.sql("UPDATE decisions SET made = '2026-03-02T03:00:00Z'")
+        zone = {"timezone": "America/Los_Angeles", "contexts": [page.context]}
+        page.send("emulation.setTimezoneOverride", **zone)
+        page.reload()
+        page.wait(".notice:has(.undo)", "Mar 1, 2026")
         page.click("#home")
+        page.wait(f"{ROWS} .tag", "200 words dismissed by Rene Tutor")
 
     def add_late_work(self):
         page = self.page
@@ -305,7 +315,7 @@ class Term:
         self.tab("Settings")
         page.click("label", "own earlier work")
         page.click("button", "Save settings")
-        page.wait(".banner", "latest changes")
+        page.wait(".banner", "have changed")
         self.look("assignment-settings")
 
     def guess_names(self):
@@ -318,12 +328,16 @@ class Term:
             "ivo.imaginary@school.example.txt": "Ivo Imaginary",
             "exampleada.docx": "Ada Example",
             f"class.zip/{LAYLA}/essay.docx": LAYLA,
+            "Will J Young on the lamp.docx": "Will Young",
+            "Why we will stay young.docx": "",
+            "Keepers will young ones never.docx": "",
+            "Lotte van der Voorbeeld.odt": "Lotte van der Voorbeeld",
             "IMG_2041.jpg": "",
             "Sam.docx": "",
             "Sam (2).docx": "",
         }
         guess = "async (...given) => (await import('/assets/name_guess.js')).guessNames(...given)"
-        guessed = self.page.script(guess, list(expected), ["Ada Example"], "Essay 1")
+        guessed = self.page.script(guess, list(expected), ["Ada Example", "Will Young"], "Essay 1")
         assert guessed == list(expected.values())
 
     def follow_students(self):
@@ -397,15 +411,61 @@ class Term:
         page = self.page
         self.new("Create a course", "Civics")
         self.new("New assignment", "Votes")
-        page.choose("#choose-essays", self.file("votes.txt", f"{self.own}\n{self.article}"))
+        words = self.own.split()
+        first, second = " ".join(words[:40]), " ".join(words[50:])
+        essays = {"votes.txt": f"{first}\n{self.article}", "polls.txt": second}
+        page.choose("#choose-essays", *(self.file(*each) for each in essays.items()))
         page.click("#send.primary")
-        page.click(f"{ROWS} td:first-child a")
+        page.wait(f"{ROWS} .origin", "archive: Another course")
+        page.click(f"{ROWS} td:first-child a", "votes")
         page.wait(".sources", "Encyclopedia")
         page.click(".sources a", "another course")
         page.wait(".source .notice", "Rene Tutor")
         assert not NAMES.search(self.markup())
-        assert page.texts(".source .document") == [self.own]
+        assert page.texts(".source .document") == [first]
         self.look("colleague")
+        page.click("a", "All passages")
+        page.wait(".passage")
+        assert words[50] not in self.markup()
+
+    def tell_namesakes_apart(self):
+        """Two students are called Sam Lee, and hand in one text that is mostly quotation."""
+        page, prose = self.page, self.prose
+        self.go("#courses", "Courses")
+        page.click(".card a", "Civics")
+        self.new("New assignment", "Laws")
+        text = f"{prose(60)}. “{prose(120)}” (Writer, 2020, p. 4)."
+        download = {f"Sam Lee_{n}_assignsubmission_file/essay.txt": text for n in (1, 2)}
+        page.choose("#choose-essays", self.file("laws.zip", zipped(download)))
+        page.click("#send.primary")
+        assert list(self.scores()) == ["Sam Lee (1)", "Sam Lee (2)"]
+        assert page.texts(f"{ROWS} .tag.warning").count("Nearly the same text") == 2
+        self.look("namesakes")
+
+        page.click("a", "Add files")
+        loose = ["Sam Lee - laws.txt", "Gus Mockup draft.txt", "Gus Mockup final.txt"]
+        page.choose("#choose-essays", *(self.file(name, prose(60)) for name in loose))
+        page.click("#send.primary")
+        page.click(".banner a", "Say who wrote what")
+        page.click("#suggest")
+        page.wait("dialog", "Several students are called Sam Lee")
+        assert page.texts("dialog td input") == ["Gus Mockup", "Gus Mockup", ""]
+        page.wait("dialog .checkbox:has(:invalid)", "Gus Mockup")
+        self.look("repeated-names")
+        page.press(ESCAPE)
+
+        page.click(".trail a", "Civics")
+        self.tab("Students")
+        page.click("a", "Sam Lee (2)")
+        page.click("#student-menu")
+        page.click("button", "Join with")
+        page.wait("dialog")
+        assert re.search(r"Sam Lee \(1\).*essay.txt.* in .Laws", page.texts("dialog select")[0])
+        self.look("join")
+        page.press(ESCAPE)
+
+    def change_password(self):
+        page = self.page
         self.go("#account", "Your account")
         page.fill("[name=old_password]", PASSWORD)
         page.fill("[name=password]", PASSWORD[::-1])
@@ -455,7 +515,9 @@ class Term:
         page.click("dialog button", "Remove")
         page.wait(".toast", "has been removed")
 
-        self.go(f"{self.course}/settings", "History")
+        self.go(self.course, "History")
+        page.wait("td", "kept until")
+        self.tab("Settings")
         page.click("button", "Erase this course")
         self.erase("stored results")
         assert [name for name in page.texts(".card h2") if "ample" not in name] == ["Civics"]
@@ -478,5 +540,7 @@ def test_a_term(server, prose, name, width, dark):
         term.hide_names()
         term.invite_a_colleague()
         term.match_across_courses()
+        term.tell_namesakes_apart()
+        term.change_password()
         term.share_and_erase()
         assert not page.errors, "\n".join(page.errors)
