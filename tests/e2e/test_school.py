@@ -234,6 +234,12 @@ def test_a_roster_gives_the_gradebook_its_ids(work, essays):
     assert int(ben["score_percent"]) == round(100 * result.row("Ben")["score"])
 
 
+def test_a_file_that_the_roster_does_not_explain_is_named_in_the_application(work, prose):
+    parts = [("essays", name, prose(80)) for name in ("Ada Example.txt", "untitled.txt")]
+    (note,) = work.check(*parts, ("roster", "roster.csv", "name\nAda Example\n")).data["notes"]
+    assert "Who wrote what" in note and "untitled.txt" in note and "column" not in note
+
+
 def test_a_term_is_checked_against_itself_and_recurring_pairs_are_pointed_out(
     ada, work, essays, prose
 ):
