@@ -4,8 +4,8 @@ import { count, el, plural } from "./base.js";
 import { markButtons, originalLink, studentLink, undoButton } from "./check_decide.js";
 import { mounted } from "./check_host.js";
 import { ABOUT_LEADS, LEFT_OUT, MARKS, NOT_COUNTED, STANDINGS, badge, flagName, leadShare, marked, share, sharesOf } from "./check_marks.js";
-import { metadataLeads, placeOf, twinOf } from "./check_model.js";
-import { fileOf, inCase, linkTo, masked, nameOf, named, pathOf, reasonOf, visible, whereFrom } from "./check_names.js";
+import { isUnreviewed, metadataLeads, placeOf, twinOf } from "./check_model.js";
+import { fileOf, inCase, linkTo, masked, nameOf, named, pathLine, pathOf, reasonOf, visible, whereFrom } from "./check_names.js";
 import { sourcePane } from "./check_source.js";
 import { caseLink, essayLink, showSwitches, shownPassages, shownSources, sourceLink, view } from "./check_state.js";
 import { readingOrder } from "./check_table.js";
@@ -121,10 +121,13 @@ const metadataNotices = (essay) =>
       "This file and ", fileLinks(lead.members.filter((member) => member !== essay)), " name ", metadataAuthor(lead), ` as an author. ${ABOUT_METADATA}`));
 
 /** @param {Essay} essay */
-function markNotice({ mark }) {
-  if (!mark?.state && !mark?.note) return null;
+function markNotice(essay) {
+  const { mark } = essay;
+  if (!mark || !(mark.state || mark.note || isUnreviewed(essay))) return null;
+  const title = isUnreviewed(essay) ? "New matches were found after it was reviewed"
+    : [mark.state ? MARKS[mark.state] : "Note", mark.reviewer && [", by ", el("bdi", {}, mark.reviewer)]];
   return el("p", { class: "notice note" },
-    el("b", {}, mark.state ? MARKS[mark.state] : "Note", mark.reviewer && [", by ", el("bdi", {}, mark.reviewer)], mark.date && `, ${withDays(mark.date)}`, ". "),
+    el("b", {}, title, mark.date && `, ${withDays(mark.date)}`, ". "),
     mark.note && el("bdi", {}, view.hideNames ? "The note is hidden with the names." : mark.note));
 }
 
@@ -139,7 +142,7 @@ function heading(essay) {
       el("h1", { tabindex: -1 }, named(essay)),
       el("nav", { class: "actions small", "aria-label": "Essays" },
         place >= 0 && el("span", { class: "muted" }, `${count(place + 1)} of ${count(order.length)}`), step(-1, "← Previous", "prev"), step(1, "Next →", "next"))),
-    el("p", { class: "muted small" }, el("bdi", {}, pathOf(essay) !== nameOf(essay) && pathOf(essay))),
+    el("p", { class: "muted small" }, pathOf(essay) !== nameOf(essay) && pathLine(essay)),
     el("div", { class: "actions small" }, markButtons(essay), studentLink(essay), originalLink(essay), el("a", { class: "button", href: caseLink(essay) }, "Print this case")),
     mounted.host.aboutEssay?.(essay),
     markNotice(essay),

@@ -127,7 +127,7 @@ function giveAliases(texts) {
  */
 function giveShortPaths(texts) {
   /** @param {Text} text */
-  const key = (text) => `${text.label}/${text.author}/${text.shortPath}`;
+  const key = (text) => `${text.label}/${text.author}/${text.namesake}/${text.shortPath}`;
   for (let parts = 0, left = texts; left.length; parts++) {
     const uses = new Map();
     for (const text of left) {
@@ -156,7 +156,6 @@ function numberNamesakes(essays) {
 export function load(data) {
   const texts = data.texts.map((text, index) => ({ ...text, index, alias: "", shortPath: "" }));
   giveAliases(texts);
-  giveShortPaths(texts);
   const marks = new Map(data.marks?.map((mark) => [mark.essay, mark]));
   /** @type {Essay[]} */
   const essays = data.essays.map(({ row, source_texts, evidence, more_sources }, i) => {
@@ -174,6 +173,7 @@ export function load(data) {
   for (const group of groups) for (const member of group.members) member.linked = group;
   for (const party of sameAuthors) for (const member of party.members) member.sameAuthor = party;
   numberNamesakes(essays);
+  giveShortPaths(texts);
   const messages = new Map(data.messages.map((piece) => [piece.string, piece]));
   const { settings, notes, topics } = data;
   const byMeaning = essays.some((essay) => essay.meaning_score !== undefined);
@@ -188,6 +188,12 @@ export const sourceIn = (essay, text) => essay.sources.find((source) => source.t
 
 /** @param {Essay} essay */
 export const metadataLeads = (essay) => check.sharedMetadata.filter(({ members }) => members.includes(essay));
+
+/**
+ * Whether the host has taken "Reviewed" off, because a later check found more.
+ * @param {Essay} essay
+ */
+export const isUnreviewed = ({ mark }) => mark?.reviewer === "nearkin" && !mark.state;
 
 const TWIN_JACCARD = 0.8;
 

@@ -94,6 +94,8 @@ const authorOf = ({ author, namesake }) => author && (namesake && !caseOf ? `${a
 export const nameOf = (text) => (isHidden(text) ? text.alias : visible(authorOf(text) || (caseOf ? masked(text.file) : text.shortPath)));
 /** @param {Text} text */
 export const pathOf = (text) => (isHidden(text) || caseOf ? "" : visible(text.id));
+/** @param {Text} text Each folder stands alone, so that one in Arabic does not reorder the rest. */
+export const pathLine = (text) => pathOf(text).split("/").map((part, i) => [i > 0 && "/", el("bdi", { dir: "ltr" }, part)]);
 /** @param {Text} text */
 export const named = (text) => el("bdi", { title: pathOf(text) || null }, nameOf(text));
 

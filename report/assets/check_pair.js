@@ -4,7 +4,7 @@ import { count, el, figures, plural } from "./base.js";
 import { mounted } from "./check_host.js";
 import { ABOUT_LEADS, LEFT_OUT, NOT_COUNTED, STANDINGS, colourOf, describePassage, marked, share } from "./check_marks.js";
 import { asEssay, placeOf, sourceIn, stretchesOf } from "./check_model.js";
-import { inCase, isWithheld, linkTo, named, originOf, pathOf, reader } from "./check_names.js";
+import { inCase, isWithheld, linkTo, named, originOf, pathLine, reader } from "./check_names.js";
 import { essayLink, pairLink, showSwitches, shownPassages, sourceLink } from "./check_state.js";
 import { MOST_BADGES } from "./check_text.js";
 
@@ -148,7 +148,7 @@ export function pairView(essay, source, current) {
       el("h1", { tabindex: -1 }, named(essay), el("span", { class: "muted" }, " beside "), named(text)),
       el("nav", { class: "actions", "aria-label": "This pair" },
         [essay, other].map((each) => each && el("a", { class: "button", href: essayLink(each) }, "Read ", named(each))))),
-    el("p", { class: "muted small" }, el("bdi", {}, pathOf(essay)), el("br"), el("bdi", {}, pathOf(text)), ` (${originOf(text)})`),
+    el("p", { class: "muted small" }, pathLine(essay), el("br"), pathLine(text), ` (${originOf(text)})`),
     mounted.host.aboutSource?.(essay, text),
     figures([
       [share(source.score), ["of ", named(essay), "'s words"]],
@@ -159,7 +159,7 @@ export function pairView(essay, source, current) {
       [source.jaccard.toFixed(2), "overlap (Jaccard)"],
       [source.cosine.toFixed(2), "likeness (cosine)"],
     ]),
-    el("p", { class: "muted small" }, "Evidence estimates the matched words that are too unusual to be shared by chance. ",
+    el("p", { class: "muted small" }, "Evidence weighs the matched words by how unlikely they are to be shared by chance. ",
       "Overlap and likeness compare the two whole texts, from 0 for nothing in common to 1 for the same. They are no part of the score."),
     el("section", {},
       el("h2", { class: "unseen" }, "Passages"),

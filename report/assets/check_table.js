@@ -2,7 +2,7 @@
 
 import { count, el, find, plural, refill } from "./base.js";
 import { ABOUT_LEADS, MARKS, flagName, leadShare, share } from "./check_marks.js";
-import { check, metadataLeads, twinOf } from "./check_model.js";
+import { check, isUnreviewed, metadataLeads, twinOf } from "./check_model.js";
 import { fileOf, nameOf, named, originOf, pathOf, reasonOf } from "./check_names.js";
 import { essayLink, sourceLink, view } from "./check_state.js";
 
@@ -36,13 +36,14 @@ function dismissalNote({ words, dismissals }) {
 /** @param {Essay} essay */
 function notesOn(essay) {
   const { status, flags, linked, sameAuthor, mark, dismissals, ocr_words: recognized } = essay;
-  const warnings = [...{ unread: ["Not read"], partial: ["Partly read"], checked: [] }[status], ...flags.map(flagName), ...(twinOf(essay) ? ["Nearly the same text"] : [])];
+  const warnings = [...{ unread: ["Not read"], partial: ["Partly read"], checked: [] }[status], ...flags.map(flagName), twinOf(essay) && "Nearly the same text",
+    isUnreviewed(essay) && "New since review"];
   const facts = [recognized > 0 && "Read by OCR", linked && `Group ${linked.number}`, sameAuthor && `1 of ${sameAuthor.members.length} by one author`,
     metadataLeads(essay).length > 0 && "Shared metadata",
     dismissals.length > 0 && dismissalNote(essay)];
   return [
     ...(mark?.state ? [{ text: MARKS[mark.state], kind: mark.state }] : []),
-    ...warnings.map((text) => ({ text, kind: "warning" })),
+    ...warnings.flatMap((text) => (text ? { text, kind: "warning" } : [])),
     ...facts.flatMap((text) => (text ? { text, kind: "" } : [])),
   ];
 }
@@ -64,7 +65,7 @@ const ALL_COLUMNS = [
     ] },
   { heading: "Leads", numeric: true, key: (essay) => essay.meaning_score ?? 0, help: ABOUT_LEADS,
     cell: ({ meaning_score: leads }) => (leads ? leadShare(leads) : "–") },
-  { heading: "Evidence", numeric: true, key: (essay) => essay.evidence, help: "About how many words it shares that chance does not explain",
+  { heading: "Evidence", numeric: true, key: (essay) => essay.evidence, help: "The matched words, weighed by how unlikely they are to be shared by chance",
     cell: (essay) => orDash(essay.evidence) },
   { heading: "Longest passage", numeric: true, key: longestPassage, help: "In matched words", cell: (essay) => orDash(longestPassage(essay)) },
   { heading: "Words", numeric: true, key: (essay) => essay.words.total, cell: (essay) => count(essay.words.total) },
@@ -161,7 +162,7 @@ export function classTable() {
   const node = el("section", { id: "class" },
     el("div", { class: "toolbar" }, el("h2", {}, "Class"), status, clear, search),
     el("p", { class: "muted small" }, el("b", {}, "Matched"), " is the share of an essay's words that another text has too. ",
-      el("b", {}, "Evidence"), " estimates how many of those words are too unusual to be shared by chance. It is the better guide."),
+      el("b", {}, "Evidence"), " weighs those words by how unlikely they are to be shared by chance, and is the better guide."),
     el("div", { class: "scroll" }, el("table", {}, el("thead", {}, el("tr", {}, headings)), body)), nothing, more,
     check.byMeaning && el("p", { class: "muted small footnote" }, `≈ ${ABOUT_LEADS}`));
   /** @param {Group} group */

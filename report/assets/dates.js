@@ -5,8 +5,8 @@ const LOCALES = [...navigator.languages.filter((language) => /^en(-[A-Z]{2})?$/.
 const DAY = new Intl.DateTimeFormat(LOCALES, { dateStyle: "medium" });
 const MOMENT = new Intl.DateTimeFormat(LOCALES, { dateStyle: "medium", timeStyle: "short" });
 
-/** @param {string} time */
-export const day = (time) => DAY.format(new Date(time));
+/** @param {string} time A date alone would be read as midnight in UTC, which is the day before in the Americas. */
+export const day = (time) => DAY.format(new Date(time.includes("T") ? time : `${time}T12:00`));
 /** @param {string} time */
 export const moment = (time) => MOMENT.format(new Date(time));
 

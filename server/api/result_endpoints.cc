@@ -75,7 +75,8 @@ absl::Status ReplyWithData(Call& call, const Seen& seen) {
   json.Key("marks").BeginArray();
   for (size_t place = 0; place < seen.shown.marks.size(); ++place) {
     const EssayMark& mark = seen.shown.marks[place];
-    if (mark.state.empty() && mark.note.empty()) continue;
+    // That nearkin took a mark off is worth telling.
+    if (mark.state.empty() && mark.note.empty() && mark.reviewer != "nearkin") continue;
     json.BeginObject().Field("essay", seen.check().texts[place].id);
     mark.state.empty() ? json.Key("state").Null() : json.Field("state", mark.state);
     json.Field("note", mark.note).Field("reviewer", mark.reviewer).Field("date", mark.date);

@@ -18,7 +18,7 @@
  * @property {string} created
  * @property {"empty" | "unchecked" | "waiting" | "checking" | "done" | "failed"} state
  * @property {boolean} outdated Files, authors or options have changed since the newest result.
- * @property {string | null} expires When the school's retention erases it.
+ * @property {string | null} erase_on The day on which the school's retention erases it.
  * @property {number | null} result The newest.
  * @property {number} essays
  * @property {number} unread

@@ -18,12 +18,12 @@ export const isRunning = ({ state }) => state === "waiting" || state === "checki
 
 const NOTICE_MS = 30 * 24 * 3600e3;
 
-/** @param {string | null} expires */
-export const expiresSoon = (expires) => expires !== null && Date.parse(expires) < Date.now() + NOTICE_MS;
+/** @param {string | null} eraseOn */
+export const isErasedSoon = (eraseOn) => eraseOn !== null && Date.parse(eraseOn) < Date.now() + NOTICE_MS;
 
-/** @param {string} expires */
-export const whenErased = (expires) =>
-  `Your school erases old work by itself. This assignment is kept until ${day(expires)}, so download or print what you need before then.`;
+/** @param {string} eraseOn */
+export const whenErased = (eraseOn) =>
+  `Your school erases old work by itself. This assignment is kept until ${day(eraseOn)}, so download or print what you need before then.`;
 
 /** @type {(assignment: Assignment, part?: string) => string} */
 export const titleOf = ({ name, course }, part) => [part, name, course.name].filter(Boolean).join(" · ");

@@ -60,7 +60,7 @@ export async function assignmentSettingsPage(id) {
       setting("What the essays are compared with", "The web is not searched. A result does not change by itself when the archive grows.",
         comparedWith(assignment, libraries, meaning), assignment.state === "done" && !assignment.outdated && checkButton(assignment, "Check again")),
       setting("Erase the assignment", "Its files, results and decisions are erased, from the school's archive too. You are shown what would go first.",
-        assignment.expires && el("p", {}, whenErased(assignment.expires)),
+        assignment.erase_on && el("p", {}, whenErased(assignment.erase_on)),
         button("Erase this assignment…", erase, { class: "danger" })),
     ],
   };

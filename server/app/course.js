@@ -2,7 +2,7 @@
 
 import { assignmentLink, courseLink, studentLink } from "./addresses.js";
 import { get, request } from "./api.js";
-import { expiresSoon, isRunning, sampleBanner } from "./assignment_head.js";
+import { isErasedSoon, isRunning, sampleBanner } from "./assignment_head.js";
 import { archiveBox } from "./assignment_settings.js";
 import { count, el, refill } from "./base.js";
 import { view } from "./check_state.js";
@@ -58,18 +58,18 @@ const STATES = {
 };
 
 /** @param {Summary} assignment */
-const stateTags = ({ state, outdated, unread, follow_up: followUp, expires }) => [
+const stateTags = ({ state, outdated, unread, follow_up: followUp, erase_on: eraseOn }) => [
   state === "done" && outdated ? tag("Needs a new check", "warning") : tag(...STATES[state]),
   unread > 0 && tag(`${count(unread)} not read in full`, "warning"),
   followUp > 0 && tag(`${count(followUp)} to follow up`, "follow-up"),
-  expiresSoon(expires) && tag("Erased soon", "warning"),
+  isErasedSoon(eraseOn) && tag("Erased soon", "warning"),
 ];
 
 /** @param {Summary[]} assignments */
 const assignmentTable = (assignments) =>
   el("section", { class: "flush", "aria-label": "Assignments" }, listing([
-    ["Assignment", ({ id, name, created, expires }) =>
-      [el("a", { href: assignmentLink(id) }, bdi(name)), el("div", { class: "muted small" }, day(created), expires && ` · kept until ${day(expires)}`)]],
+    ["Assignment", ({ id, name, created, erase_on: eraseOn }) =>
+      [el("a", { href: assignmentLink(id) }, bdi(name)), el("div", { class: "muted small" }, day(created), eraseOn && ` · kept until ${day(eraseOn)}`)]],
     ["Essays", ({ essays }) => count(essays), "number"],
     ["With matches", ({ result, matched }) => (result ? count(matched) : "–"), "number"],
     ["Reviewed", ({ result, reviewed }) => (result ? count(reviewed) : "–"), "number"],
@@ -86,7 +86,7 @@ export async function coursePage(id) {
     draw: () => [
       courseHead(course, "Assignments"),
       assignments.length ? [assignmentTable(assignments), pairsSection(pairs, namesakesAmong(course.students))]
-        : blank("file", "No assignments yet", "Make one for each piece of work that the class hands in. Then drop its essays in.", newButton(course)),
+        : blank("file", "No assignments", "Make one for each piece of work that the class hands in. Then drop its essays in.", newButton(course)),
     ],
     watch: (signal) => assignments.some(isRunning) && refreshSoon(signal),
   };

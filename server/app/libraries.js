@@ -27,7 +27,7 @@ function addDocuments(library) {
     files = taken;
     refill(chosen, el("b", {}, files.length === 1 ? bdi(files[0].path) : plural(files.length, "file")), `, ${size(files.reduce((sum, { file }) => sum + file.size, 0))}`);
   }
-  ask(library ? ["Add to ", bdi(library.name)] : "New library", {
+  const dialog = ask(library ? ["Add to ", bdi(library.name)] : "New library", {
     kind: "roomy",
     content: [
       !library && field("Name", "name", { placeholder: "Study guides" }, "Teachers see it beside each match."),
@@ -51,8 +51,10 @@ function addDocuments(library) {
       refill(sending, bar.node);
       await upload(`libraries/${id}/files`, form, (share) => bar.set("Uploading. Keep this tab open.", share)).finally(() => refill(sending));
     },
-    then: refresh,
+    then() {},
   });
+  // A new library stays even if its upload failed.
+  dialog.addEventListener("close", () => id && refresh());
 }
 
 /** @param {Library} library */

@@ -2,7 +2,7 @@
 
 import { assignmentLink, originalLink, resultLink, studentLink } from "./addresses.js";
 import { get, request } from "./api.js";
-import { assignmentHead, expiresSoon, sampleBanner, stateBanner, titleOf, whenErased } from "./assignment_head.js";
+import { assignmentHead, isErasedSoon, sampleBanner, stateBanner, titleOf, whenErased } from "./assignment_head.js";
 import { el, plural } from "./base.js";
 import { view } from "./check_state.js";
 import { startViewer } from "./check_viewer.js";
@@ -86,7 +86,7 @@ export async function resultPage(assignmentId, id) {
       el("a", { class: "button", href: assignmentLink(assignmentId) }, "Open the newest"));
   const advice = () => [
     stateBanner(assignment) || withoutStudents(assignment, result) || withRunTogetherNames(assignment, result) || (course.sample && sampleBanner()),
-    assignment.expires && expiresSoon(assignment.expires) && banner("warning", whenErased(assignment.expires)),
+    assignment.erase_on && isErasedSoon(assignment.erase_on) && banner("warning", whenErased(assignment.erase_on)),
   ];
   /** @type {(link: (id: number) => string, id: number | null) => string | null} */
   const linkIfKnown = (link, known) => (known === null ? null : link(known));

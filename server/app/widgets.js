@@ -121,6 +121,8 @@ export function progressBar(label) {
 /** @type {Record<string, string>} The engine's stages, in a teacher's words. */
 const STAGES = {
   "reading": "Reading the files",
+  "indexing": "Reading the documents",
+  "rebuilding": "Bringing the school's archive up to date, which can take a while",
   "searching the index": "Searching the archive and libraries",
   "aligning": "Comparing passages",
   "searching by meaning": "Searching the archive for rewritten passages",

@@ -16,7 +16,7 @@ const OPTIONS = {
 /** @param {string} message The server's, with options in backticks. */
 export const inPlainWords = (message) =>
   message.replace(/^`\w+`: /, "")
-    .replace(/`(\w+)`/g, (_, option) => OPTIONS[option] ?? `the ${option.replaceAll("_", " ")}`)
+    .replace(/`(\w+)(?:=([^`]*))?`/g, (_, option, value) => (value ? `“${value}” as ` : "") + (OPTIONS[option] ?? `the ${option.replaceAll("_", " ")}`))
     .replace(/^\p{Ll}(?![^\s:]*[./][^\s:])/u, (letter) => letter.toUpperCase());
 
 /** @param {number} bytes */

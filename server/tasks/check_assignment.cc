@@ -89,7 +89,8 @@ class Problems : public Observer {
 void Reword(const std::string& archive, CheckResult& result) {
   for (std::string& note : result.notes) {
     note = absl::StrReplaceAll(
-        note, {{R"(give them in a "file" column)", "name their students under “Who wrote what”"}});
+        note, {{R"(give them in a "file" column)", "name their students under “Who wrote what”"},
+               {"name it with “", "choose “Add files” and give it as “"}});
   }
   std::erase_if(result.settings, [](const Setting& setting) { return setting.name == "Label"; });
   for (Setting& setting : result.settings) {

@@ -5,6 +5,7 @@ With NEARKIN_SCREENS=FOLDER it is lived in the other two ways too, and each scre
 """
 
 import csv
+import json
 import os
 import re
 from pathlib import Path
@@ -229,6 +230,10 @@ class Term:
 
     def add_late_work(self):
         page = self.page
+        page.click(f"{ROWS} td:first-child a", LAYLA)
+        page.click("#mark-reviewed")
+        page.wait("[aria-pressed=true]", "Reviewed")
+        page.click("#home")
         page.click("a", "Add files")
         page.wait("h2", "late or changed")
         page.script(
@@ -243,6 +248,7 @@ class Term:
         page.click("#send.primary")
         scores = self.scores()
         assert (scores["Ben Sample"], scores["late.txt"], scores[LAYLA]) == ("10%", "100%", "45%")
+        page.wait(f"{ROWS}:has(.tag.warning)", "New since review")
         page.click(f"{ROWS} [data-label='Closest text'] a", "late.txt")
         page.wait(".source .notice", "Uploaded after this essay")
         page.click("a", "Swap sides")
@@ -260,6 +266,7 @@ class Term:
 
         self.tab("History")
         assert "dismissed the matches with guide.txt in the essay of Ben Sample" in page.text()
+        assert f"nearkin took “Reviewed” off the essay of {LAYLA}" in page.text()
         self.look("history")
         page.click(".history .rows li:last-child a")
         page.wait(".banner", "An earlier result")
@@ -387,9 +394,16 @@ class Term:
         page.click("#new-library")
         page.press("Encyclopedia")
         self.article = self.prose(80)
-        page.choose("dialog [multiple]", self.file("article.txt", self.article))
+        table = self.file("pages.jsonl", json.dumps({"id": "Voting", "body": self.article}))
+        page.choose("dialog [multiple]", table)
         self.look("new-library")
         page.click("dialog button", "Create library")
+        page.wait(".notice", "Give “body” as “Column with the text”")
+        page.click("button", "Add files")
+        page.choose("dialog [multiple]", table)
+        page.click("dialog summary")
+        page.fill("[name=text_field]", "body")
+        self.answer()
         page.wait(".tag", "In use")
         self.look("libraries")
         self.sign_out()
@@ -440,6 +454,7 @@ class Term:
         page.click("#send.primary")
         assert list(self.scores()) == ["Sam Lee (1)", "Sam Lee (2)"]
         assert page.texts(f"{ROWS} .tag.warning").count("Nearly the same text") == 2
+        assert "assignsubmission" not in page.text()
         self.look("namesakes")
 
         page.click("a", "Add files")
