@@ -4,8 +4,6 @@
 // its frames, width, height, lines of text, marks, and 1 for a scene; with "clean", then a PGM for
 // OCR, and with "crop", one without so much of its sides. If it cannot, it exits with 1, and prints
 // the cause and the remedy.
-#include <malloc.h>
-
 #include <algorithm>
 #include <cstdio>
 #include <cstdlib>
@@ -15,6 +13,7 @@
 #include "companions/picture/cleaning.h"
 #include "companions/picture/common.h"
 #include "companions/picture/decoding.h"
+#include "core/platform/machine.h"
 
 namespace nearkin {
 namespace {
@@ -55,9 +54,7 @@ std::string Describe(const std::string& task, int frame, std::string_view bytes)
 
 int main(int count, char** words) {
   if (count != 4) return 2;
-  // Each step makes a new image. Using freed memory again spares the kernel clearing more.
-  mallopt(M_MMAP_THRESHOLD, 32 << 20);
-  mallopt(M_TRIM_THRESHOLD, 64 << 20);
+  nearkin::KeepFreedMemory();  // Each step makes a new image.
   setMsgSeverity(L_SEVERITY_NONE);
   return nearkin::Print(words[3], [&](std::string_view bytes) {
     return nearkin::Describe(words[1], std::atoi(words[2]), bytes);

@@ -77,9 +77,15 @@ REVISED = "1 0 0 RG " + shown("(It was a ) Tj %s rg (dull ) Tj 0 g (day at sea.)
 WORD_COMMENT = ["Commented [AE1]: Cite", "a source for this"]
 SIGNED_COMMENT = ["Cite a source for this", "Ann Example", "04/01/2027 18:29"]
 WHOLE_WORDS = [
-    "마을 사람들은 학교를", "지키기 위해 비어 있는", "집들을 고쳐서 가족에게", "빌려주었고 오래된 기계",
-    "소리가 들리는 골목에는", "아이들의 웃음과 노래를", "듣고 찾아온 손님들을", "맞이하는 가게가 있다.",
-]  # fmt: skip
+    "마을 사람들은 학교를",
+    "지키기 위해 비어 있는",
+    "집들을 고쳐서 가족에게",
+    "빌려주었고 오래된 기계",
+    "소리가 들리는 골목에는",
+    "아이들의 웃음과 노래를",
+    "듣고 찾아온 손님들을",
+    "맞이하는 가게가 있다.",
+]
 READ = {
     "letter spacing": (pdf("3 Tc " + BODY), TEXT),
     "tight letters": (pdf("-0.6 Tc " + BODY), TEXT),
