@@ -177,7 +177,9 @@ class Browser:
 def running(command: list[str], log: Path, announcement: str) -> Iterator[str]:
     """Starts a program, and gives what the pattern's group matches in its output."""
     with log.open("w") as output:
-        process = subprocess.Popen(command, stdout=output, stderr=output, start_new_session=True)
+        process = subprocess.Popen(
+            command, stdin=subprocess.DEVNULL, stdout=output, stderr=output, process_group=0
+        )
     try:
         while not (said := re.search(announcement, log.read_text())):
             if process.poll() is not None:

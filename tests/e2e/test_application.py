@@ -508,6 +508,12 @@ class Term:
         assert self.scores() == {"Ada Example": "0%", LAYLA: "0%"}
 
         self.go("#school/erase", "School")
+        page.fill("[name=query]", "sam lee")
+        page.press(ENTER)
+        page.wait("label", "Sam Lee (2)")
+        assert [
+            f"Lee_{n}_" in entry for n, entry in enumerate(page.texts("label.checkbox"), 1)
+        ] == [True] * 2
         page.fill("[name=query]", "ada")
         page.press(ENTER)
         page.click("label", "History")
