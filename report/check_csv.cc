@@ -18,8 +18,9 @@ std::string Findings(const CheckResult& result, const Submission& submission) {
   const std::string figures = fmt::format(
       "{:.4f},{:.1f},{},{},{},{},{},{}", *submission.score, submission.evidence(), words.total,
       words.in_template, words.bibliography, words.quoted, words.common, words.counted);
-  const auto closest = std::ranges::find_if(
-      submission.sources, [](const SourceMatch& source) { return source.counted_words > 0; });
+  const auto closest = std::ranges::find_if(submission.sources, [](const SourceMatch& source) {
+    return source.counted_words + source.meaning_words > 0;
+  });
   if (closest == submission.sources.end()) return figures + ",,,";
   const CheckedText& other = result.texts[closest->text];
   return fmt::format("{},{},{},{:.4f}", figures, SpreadsheetCell(other.id),

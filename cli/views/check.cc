@@ -67,7 +67,8 @@ std::string DescribeLeads(const CheckResult& result, const std::vector<std::stri
                           const std::vector<size_t>& order) {
   if (std::ranges::none_of(result.submissions, [](auto& one) { return one.meaning.has_value(); }))
     return "";
-  std::vector<std::vector<std::string>> rows = {{"submission", "by meaning", "kind", "close to"}};
+  std::vector<std::vector<std::string>> rows = {
+      {"submission", "by meaning", "evidence", "kind", "close to"}};
   for (const size_t i : order) {
     const Submission& submission = result.submissions[i];
     if (!submission.meaning || submission.meaning->words == 0) continue;
@@ -76,11 +77,19 @@ std::string DescribeLeads(const CheckResult& result, const std::vector<std::stri
     const auto more =
         std::ranges::count_if(submission.sources, [](auto& one) { return one.meaning_words > 0; });
     rows.push_back({names[i], Percent(submission.ShareOf(submission.meaning->words)),
+                    fmt::format("{:.0f}", first.evidence),
                     std::string(Name(first.leads.front().kind)),
                     names[first.text] + (more > 1 ? fmt::format(", and {} more", more - 1) : "")});
   }
-  if (rows.size() == 1) return "\nNo rewritten or translated passage was found.\n";
-  return "\n" + FormatTable(rows, "lrll") +
+  if (rows.size() == 1) {
+    const bool excused = std::ranges::any_of(result.submissions, [](const Submission& one) {
+      return std::ranges::any_of(one.sources, [](auto& match) { return !match.leads.empty(); });
+    });
+    return excused ? "\nEvery rewritten or translated passage is dismissed, quoted, or from a "
+                     "reading or the student's own work.\n"
+                   : "\nNo rewritten or translated passage was found.\n";
+  }
+  return "\n" + FormatTable(rows, "lrrll") +
          "These are leads to read, and no part of any score. Honest writers can say the same.\n";
 }
 

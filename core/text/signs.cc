@@ -9,6 +9,7 @@
 #include <string>
 
 #include "core/base/hash.h"
+#include "core/text/analyzer.h"
 
 namespace nearkin {
 namespace {
@@ -102,6 +103,22 @@ uint64_t SignsOf(std::string_view text) {
   }
   // Brackets, and a "!" after a number, matter in a formula and not in prose.
   return signs == 0 ? 0 : signs ^ in_formula;
+}
+
+bool AreVariants(std::string_view a, std::string_view b) {
+  if (a == b || std::max(a.size(), b.size()) > kShortTextBytes) return false;
+  Analyzer analyzer;
+  const auto words_of = [&](std::string_view text) {
+    analyzer.Analyze(text);
+    return std::vector(analyzer.words().begin(), analyzer.words().end());
+  };
+  std::vector<uint64_t> one = words_of(a), other = words_of(b), common;
+  if (std::min(one.size(), other.size()) >= kShortTextWords) return false;
+  if (one == other) return SignsOf(a) != SignsOf(b);
+  std::ranges::sort(one);
+  std::ranges::sort(other);
+  std::ranges::set_intersection(one, other, std::back_inserter(common));
+  return 2 * common.size() >= std::max(one.size(), other.size());
 }
 
 }  // namespace nearkin

@@ -16,4 +16,12 @@ inline constexpr size_t kShortTextWords = 50;
 // "-----", and the marks that begin a quoted or listed line are not.
 uint64_t SignsOf(std::string_view text);
 
+// No text of more bytes is taken for short by AreVariants().
+inline constexpr size_t kShortTextBytes = 2048;
+
+// Whether two short texts have most of their words in common, yet are not the same in words and
+// signs. What differs is then the point, and a model cannot tell "approved" for "accepted" from
+// "approved" for "rejected".
+bool AreVariants(std::string_view a, std::string_view b);
+
 }  // namespace nearkin

@@ -5,6 +5,7 @@
 
 #include "core/base/bytes.h"
 #include "core/embed/whole_texts.h"
+#include "core/text/signs.h"
 #include "indexer/vectors.h"
 
 namespace nearkin {
@@ -87,15 +88,28 @@ absl::StatusOr<std::optional<Match>> Editor::Nearest(const NewDocument& document
                                                      SearchOptions options,
                                                      std::optional<DocumentNumber> own,
                                                      SearcherPool& searchers) {
-  options.top = 2;
-  if (options.by_vector && !options.threshold && !index_.parameters().model.empty())
-    options.threshold = kDefaultMeaningDuplicateThreshold;
-  NK_ASSIGN_OR_RETURN(BorrowedSearcher searcher, searchers.Borrow(index_, options));
-  NK_RETURN_IF_ERROR(searcher->Ask(document.id, document.text, BytesAs<float>(document.vector)));
-  Workers alone(1);
-  NK_ASSIGN_OR_RETURN(std::deque<Answer> answers, std::move(searcher).Finish(alone));
-  for (Match& match : answers[0].matches) {
-    if (match.number != own) return std::move(match);
+  const IndexParameters& index = index_.parameters();
+  const bool by_model = options.by_vector && !index.model.empty();
+  if (by_model && !options.threshold) options.threshold = kDefaultMeaningDuplicateThreshold;
+  const bool by_same_words = index.vector_field.empty() &&
+                             options.metric.value_or(index.measure.metric) != Metric::kContainment;
+  // As in dedup, "C" is not "C++". Where the best are such variants, all the rest are tried.
+  constexpr uint64_t kBest = 2;
+  for (const uint64_t top : {kBest, uint64_t{0}}) {
+    options.top = top;
+    NK_ASSIGN_OR_RETURN(BorrowedSearcher searcher, searchers.Borrow(index_, options));
+    NK_RETURN_IF_ERROR(searcher->Ask(document.id, document.text, BytesAs<float>(document.vector)));
+    Workers alone(1);
+    NK_ASSIGN_OR_RETURN(std::deque<Answer> answers, std::move(searcher).Finish(alone));
+    for (Match& match : answers[0].matches) {
+      if (match.number == own) continue;
+      const bool doubtful = by_model || (by_same_words && match.similarity == 1);
+      if (!doubtful || document.text.size() > kShortTextBytes) return std::move(match);
+      NK_RETURN_IF_ERROR(reader_.Read(match.number));
+      NK_ASSIGN_OR_RETURN(const std::string_view stored, reader_.Text());
+      if (!AreVariants(document.text, stored)) return std::move(match);
+    }
+    if (answers[0].matches.size() < kBest) break;
   }
   return std::nullopt;
 }

@@ -139,3 +139,9 @@ def test_an_index_of_format_2_opens_with_its_journal_fields_and_hashes(nearkin):
     # Without the file's hash, a text that has only grown would replace the stored one.
     nearkin.write("d.html", "<p>The keeper counted the ships that passed. Twice.</p>")
     assert "not added" in nearkin.error("index", "index", "d.html", code=1)
+
+
+def test_add_new_tells_short_texts_apart_by_their_signs(nearkin):
+    texts = dict(enumerate(["C", "C++", "C#", "c#!", "C++"]))
+    rows = nearkin.json("add-new", "seen", nearkin.write("in.jsonl", texts))
+    assert [row.get("match", {}).get("id") for row in rows] == [None, None, None, "2", "1"]

@@ -41,6 +41,18 @@ def test_dedup_and_pairs_find_translations_and_keep_all_else(nearkin, texts):
     assert [json.loads(line)["id"] for line in kept.open()] == [*texts, *unreadable]
 
 
+def test_short_texts_that_differ_in_a_word_are_both_kept(nearkin, prose):
+    frame = prose(40)
+    texts = {"yes": f"{frame} yes.", "no": f"{frame} no.", "again": f"{frame} NO!"}
+    options = [nearkin.write("in.jsonl", texts), "--meaning", "--threshold", 0.7]
+    assert len(nearkin.json("pairs", *options)) == 3
+    assert nearkin.json("dedup", *options, "--dry-run")[0]["removed"] == 1
+    added = nearkin.json("add-new", "seen", *options)
+    assert [row["effect"] for row in added] == ["added", "added", "near"]
+    new = nearkin.write("new.jsonl", {"maybe": f"{frame} maybe.", "copy": texts["no"]})
+    assert nearkin.json("dedup", new, *options[1:], "--index", "seen", "-o", "out")[0]["kept"] == 1
+
+
 def test_an_index_answers_by_meaning_and_by_words(nearkin, texts):
     nearkin.run("index", "archive", nearkin.write("in.jsonl", texts | {"empty": ""}), "--meaning")
     assert found(nearkin, translate(texts["d5"]), "--meaning") == ["d5"]

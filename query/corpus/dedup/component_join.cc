@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "core/holder_index.h"
+#include "core/text/signs.h"
 #include "query/corpus/dedup/containment.h"
 #include "storage/scratch/spill_sorter.h"
 
@@ -85,7 +86,8 @@ absl::StatusOr<bool> ComponentJoin::Fill(Source members) {
       constexpr size_t kAllocatorBytes = 48;
       const HeldMember& held = block_[i];
       used += sizeof held + kAllocatorBytes + held.encoded.size() + held.set.bytes();
-      if (held.vector) used += sizeof *held.vector + held.vector->exact.bytes();
+      if (held.vector)
+        used += sizeof *held.vector + held.vector->exact.bytes() + held.vector->short_text.size();
       if (i >= kDirect) used += IndexBytes(held, bitmaps);
     }
   }
@@ -204,6 +206,7 @@ bool ComponentJoin::Compare(const HeldMember& held, uint32_t kept, Findings& fin
   if (settings_.greedy) {
     const bool same_words = similarity == 1 && (!by_containment() || held.mass == other.mass);
     if (same_words && held.signs && other.signs && held.signs != other.signs) return false;
+    if (held.vector && AreVariants(held.vector->short_text, other.vector->short_text)) return false;
     findings.matches.clear();
   }
   findings.matches.emplace_back(kept, similarity);

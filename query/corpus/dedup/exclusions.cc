@@ -176,8 +176,10 @@ size_t Exclusions::Checker::CountShingles(std::string_view text) {
 }
 
 absl::StatusOr<bool> Exclusions::Checker::Differ(std::string_view text, const Match& match) {
-  if (match.similarity < 1 || exclusions_.dimensions_ > 0) return false;
+  const bool by_model = exclusions_.options_.join.embedder != nullptr;
+  if (!by_model && (match.similarity < 1 || exclusions_.dimensions_ > 0)) return false;
   NK_ASSIGN_OR_RETURN(const std::string stored, exclusions_.IndexedText(match.number));
+  if (by_model) return AreVariants(text, stored);
   if (exclusions_.options_.join.identical || stored == text) return stored != text;
   if (short_searcher_ && CountShingles(stored) != CountShingles(text)) return false;
   shingler_.Shingles(text);

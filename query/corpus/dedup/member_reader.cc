@@ -80,6 +80,7 @@ void MemberReader::Hold(std::string_view encoded, Scratch& scratch, HeldMember& 
   if (scratch.sketcher) {
     held.vector = std::make_unique<HeldVector>();
     held.vector->exact.Assign(member.vector);
+    if (options_.embedder && text.size() <= kShortTextBytes) held.vector->short_text = text;
     return scratch.sketcher->Add(held.vector->exact.values());
   }
   ShingleSet& whole = common_.empty() ? held.set : scratch.whole;

@@ -20,6 +20,7 @@ namespace nearkin {
 struct HeldVector {
   DenseVector exact;
   VectorSketch sketch;
+  std::string short_text;  // If a model made the vector of one.
 };
 
 struct HeldMember {
