@@ -149,9 +149,13 @@ void ApplyReview(std::span<const Decision> decisions, Observer& observer, CheckR
   }
   for (const Resolved& one : resolved) {
     if (one.used) continue;
+    const bool quotes = !one.decision->passage.empty();
+    const bool by_meaning = std::ranges::any_of(
+        result.submissions, [](auto& each) { return each.meaning.has_value(); });
     result.notes.push_back(
-        fmt::format("{}: nothing was dismissed, since no counted words are from that {}.",
-                    one.decision->origin, one.decision->passage.empty() ? "source" : "passage"));
+        fmt::format("{}: nothing was dismissed, since no counted words are from that {}.{}",
+                    one.decision->origin, quotes ? "passage" : "source",
+                    quotes && by_meaning ? " To dismiss a lead, quote half of it or more." : ""));
   }
   result.groups = FindGroups(result.submissions);
 }
