@@ -18,7 +18,9 @@ def save(page: browser.Browser, name: str, height: int = 800) -> None:
     page.script("() => document.querySelectorAll('.toast').forEach((toast) => toast.remove())")
     picture = Image.open(io.BytesIO(page.picture())).convert("RGB")
     picture = picture.crop((0, 0, picture.width, height))
-    picture.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=2).save(FOLDER / f"{name}.png", optimize=True)
+    picture.quantize(256, Image.Quantize.MAXCOVERAGE, kmeans=2).save(
+        FOLDER / f"{name}.png", optimize=True
+    )
 
 
 def main() -> None:

@@ -61,12 +61,16 @@ function caseSheet(essay) {
   const firstWorded = printed.find(({ passages }) => passages.some(({ sentences }) => !sentences))?.source;
   const left = [!view.quoted && "quotations", !view.common && "common wording", !view.short && `matches under ${SHORT_WORDS} words`,
     !view.lead && "leads"].filter(Boolean);
+  const hasLeads = printed.some(({ passages }) => passages.some(({ sentences }) => sentences));
+  const onlyLeads = hasLeads && !firstWorded;
   return el("section", { class: "case" },
-    el("h1", { tabindex: -1 }, "Shared wording: ", named(essay)),
+    el("h1", { tabindex: -1 }, onlyLeads ? "Leads to read: " : hasLeads ? "Shared wording and leads: " : "Shared wording: ", named(essay)),
     mounted.host.aboutCase?.(essay),
     el("p", { class: "muted small" }, el("bdi", {}, fileOf(essay))),
-    el("p", {}, "This sheet lists wording that the essay shares with other texts. It is evidence to discuss, not a finding: " +
-      "it does not say who wrote the wording first, or why it is shared."),
+    el("p", {}, onlyLeads
+      ? "This sheet lists sentences of the essay that are close in meaning to another text's. It is not a finding, and does not show that either writer saw the other's text."
+      : "This sheet lists wording that the essay shares with other texts. It is evidence to discuss, not a finding: " +
+        "it does not say who wrote the wording first, or why it is shared."),
     left.length > 0 && el("p", {}, `Not marked here: ${left.join(", ")}. The score is unchanged.`),
     warnings(essay),
     essay.status !== "unread" && [

@@ -27,7 +27,8 @@ export const NOT_COUNTED = ["quoted", "common", "reading", "own", "dismissed"];
 
 export const MARKS = { reviewed: "Reviewed", "follow-up": "Follow up" };
 export const ABOUT_LEADS = "Leads are sentences that say what another text says, in other words or another language. " +
-  "They are for you to read, and no part of the score.";
+  "Honest writers can say the same, so they are for you to read, and no part of the score.";
+export const LEADS_IN_EVIDENCE = " Each word in a lead adds a half to it, though honest writers can say the same.";
 
 /** @type {Record<string, string>} */
 const FLAGS = {
@@ -91,7 +92,8 @@ export const marked = (standing, colour, content, attributes = {}) =>
 export function describePassage({ words, counted_words: counted, kind, standing, sentences }) {
   if (sentences) {
     const excuse = standing === "lead" ? "not in the score" : STANDINGS[standing].toLowerCase();
-    return `Lead: ${plural(words, "word")}, ${KINDS[kind] ?? kind}; ${excuse}`;
+    // Its `words` run over the sentences between the pairs too, and so differ from the essay's figure.
+    return `Lead: ${plural(sentences.length, "pair")} of sentences, ${KINDS[kind] ?? kind}; ${excuse}`;
   }
   const size = counted === words || !counted ? plural(words, "word") : `${count(counted)} matched of ${plural(words, "word")}`;
   return `${size}, ${KINDS[kind] ?? kind}${counted ? "" : `; ${STANDINGS[standing].toLowerCase()}, not counted`}`;

@@ -2,7 +2,7 @@
 
 import { count, el, figures, plural } from "./base.js";
 import { mounted } from "./check_host.js";
-import { ABOUT_LEADS, LEFT_OUT, NOT_COUNTED, STANDINGS, colourOf, describePassage, marked, share } from "./check_marks.js";
+import { ABOUT_LEADS, LEADS_IN_EVIDENCE, LEFT_OUT, NOT_COUNTED, STANDINGS, colourOf, describePassage, marked, share } from "./check_marks.js";
 import { asEssay, placeOf, sourceIn, stretchesOf } from "./check_model.js";
 import { inCase, isWithheld, linkTo, named, originOf, pathLine, reader } from "./check_names.js";
 import { essayLink, pairLink, showSwitches, shownPassages, sourceLink } from "./check_state.js";
@@ -159,8 +159,8 @@ export function pairView(essay, source, current) {
       [source.jaccard.toFixed(2), "overlap (Jaccard)"],
       [source.cosine.toFixed(2), "likeness (cosine)"],
     ]),
-    el("p", { class: "muted small" }, "Evidence weighs the matched words by how unlikely they are to be shared by chance. ",
-      "Overlap and likeness compare the two whole texts, from 0 for nothing in common to 1 for the same. They are no part of the score."),
+    el("p", { class: "muted small" }, "Evidence weighs the matched words by how unlikely they are to be shared by chance.",
+      !!source.meaning_score && LEADS_IN_EVIDENCE, " Overlap and likeness compare the two whole texts, from 0 for nothing in common to 1 for the same. They are no part of the score."),
     el("section", {},
       el("h2", { class: "unseen" }, "Passages"),
       el("div", { class: "toolbar" }, showSwitches(), passageKey(passages, colourOf(source))),

@@ -1,7 +1,7 @@
 // The table of the class, with its search and its order.
 
 import { count, el, find, plural, refill } from "./base.js";
-import { ABOUT_LEADS, MARKS, flagName, leadShare, share } from "./check_marks.js";
+import { ABOUT_LEADS, LEADS_IN_EVIDENCE, MARKS, flagName, leadShare, share } from "./check_marks.js";
 import { check, isUnreviewed, metadataLeads, twinOf } from "./check_model.js";
 import { fileOf, nameOf, named, originOf, pathOf, reasonOf } from "./check_names.js";
 import { essayLink, sourceLink, view } from "./check_state.js";
@@ -162,7 +162,8 @@ export function classTable() {
   const node = el("section", { id: "class" },
     el("div", { class: "toolbar" }, el("h2", {}, "Class"), status, clear, search),
     el("p", { class: "muted small" }, el("b", {}, "Matched"), " is the share of an essay's words that another text has too. ",
-      el("b", {}, "Evidence"), " weighs those words by how unlikely they are to be shared by chance, and is the better guide."),
+      el("b", {}, "Evidence"), " weighs those words by how unlikely they are to be shared by chance, and is the better guide.",
+      check.essays.some((essay) => essay.meaning_score) && LEADS_IN_EVIDENCE),
     el("div", { class: "scroll" }, el("table", {}, el("thead", {}, el("tr", {}, headings)), body)), nothing, more,
     check.byMeaning && el("p", { class: "muted small footnote" }, `≈ ${ABOUT_LEADS}`));
   /** @param {Group} group */

@@ -33,6 +33,7 @@ def test_leads_have_their_own_share_marks_and_pairs(browser, texts):
         browser.click("#class th button", column)
         assert browser.texts("#class td:first-child a")[0] == top
     assert browser.texts("td[data-label=Leads]")[:2] == ["≈ 40%", "–"]
+    assert "honest writers can say the same" in browser.texts("#class > p")[0]
     browser.click("#class td:first-child a", "ann")
     assert browser.texts(".matched") == ["30% matched: 27 of 90 words"]
     assert "no part of the score" in browser.texts(".notice.leads")[0]
@@ -40,6 +41,7 @@ def test_leads_have_their_own_share_marks_and_pairs(browser, texts):
         marked = " ".join(browser.texts(f".essay mark.{standing}"))
         assert marked.replace(".", "").split() == " ".join(expected).replace(".", "").split()
     browser.click(".essay .badge", "≈")
+    assert browser.texts("#match-told")[0].startswith("Lead: 4 pairs of sentences")
     assert browser.texts(".paired p") == [
         side for text in taken for side in (text, translate(text))
     ]
@@ -57,6 +59,13 @@ def test_a_case_prints_only_the_paired_sentences(browser, texts):
     printed = set(" ".join(browser.printed_pages()).split())
     assert printed >= set(translate(" ".join(taken)).split())
     assert printed.isdisjoint(" ".join(unshared).split())
+
+
+def test_a_case_says_that_a_lead_may_be_honest(browser, texts):
+    browser.click("#class td:first-child a", "ann")
+    browser.click("a", "Print this case")
+    assert browser.texts("h1") == ["Shared wording and leads: ann"]
+    assert "Honest writers can say the same" in browser.texts(".case")[0]
 
 
 def test_without_meaning_nothing_speaks_of_leads(nearkin, browser, prose):
