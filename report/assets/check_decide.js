@@ -74,7 +74,11 @@ function ask({ title, about, label, verb, value, required }, send, outcome) {
 }
 
 /** @type {(done: string, essay: Essay) => () => string} */
-const newScore = (done, { id }) => () => `${done} The score is now ${share(check.essays.find((essay) => essay.id === id)?.score ?? 0)}.`;
+const newScore = (done, before) => () => {
+  const { score, meaning_score: leads } = check.essays.find(({ id }) => id === before.id) ?? before;
+  return `${done} The score ${score === before.score ? "stays at" : "is now"} ${share(score ?? 0)}.` +
+    (leads === before.meaning_score ? "" : ` Leads are now ${share(leads ?? 0)}.`);
+};
 
 /**
  * @param {Essay} essay

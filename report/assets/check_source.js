@@ -88,7 +88,7 @@ export function sourcePane(essay, source, passage) {
       passage.sentences && [
         sentencePairs(essay, source, passage),
         el("p", { class: "muted small" }, ABOUT_LEADS),
-        el("div", { class: "gap" }, "in the source"),
+        el("div", { class: "gap" }, "in context"),
       ],
       sourceText(essay, source, passage)));
 }
