@@ -1,6 +1,7 @@
 """Renders the texts of the round trips, for score.py.
 
-    bench/round_trips/render.py FOLDER [--texts second|third] [libreoffice] [chromium] [pdflatex] [office]
+    bench/round_trips/render.py FOLDER [--texts second|third]
+        [libreoffice] [chromium] [pdflatex] [office]
 
 Each file is FOLDER/files/TEXT.LAYOUT.PROGRAM.EXTENSION. packages.txt and requirements.txt list
 what it needs.

@@ -87,12 +87,14 @@ class Wanted {
 
   bool Has(const StoredRecord& record) const {
     return whole_.contains(record.label) ||
-           essays_.contains(std::tie(record.label, record.id, record.author));
+           essays_.contains(Key(record.label, record.id, record.author));
   }
 
  private:
+  using Key = std::tuple<std::string, std::string, std::string>;  // Label, id and author.
+
   std::set<std::string, std::less<>> whole_;  // Labels.
-  std::set<std::tuple<std::string, std::string, std::string>, std::less<>> essays_;
+  std::set<Key> essays_;
 };
 
 }  // namespace

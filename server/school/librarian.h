@@ -41,8 +41,8 @@ class Librarian {
 
  private:
   struct Reading {
-    int64_t number = 0;
-    int64_t library = 0;
+    int64_t number;
+    int64_t library;
     std::string folder;
     std::string options;
     TaskReport report;

@@ -91,3 +91,15 @@ def test_a_roster_is_read_from_the_open_sheet_of_a_workbook(nearkin, prose):
     assert row["author"] == "Zoë Ng"
     nearkin.write("r.xlsx", workbook('<row><c r="XFD1"><v>1</v></c></row>' * 200))
     assert "over the limit" in nearkin.error("check", "class", "--roster", "r.xlsx")
+
+
+def test_a_canvas_gradebook_serves_as_a_roster(nearkin, prose):
+    rows = [
+        "Student,ID,Essay (7)",
+        "    Points Possible,,10",
+        '"Lee, Ann",9101,',
+        '"Student, Test",9',
+    ]
+    nearkin.write("class/leeann_9101_7001_essay.txt", prose(50))
+    done = nearkin.run("check", "class", "--roster", nearkin.write("r.csv", "\n".join(rows)))
+    assert b"Lee, Ann" in done.stdout and b"no file" not in done.stderr

@@ -62,7 +62,7 @@ std::vector<std::string> RunTogether(std::string_view folded) {
   std::vector<std::string> turns;
   while (turns.size() < words.size()) {
     turns.push_back(fmt::format("{}", fmt::join(words, "")));
-    std::ranges::rotate(words, words.begin() + 1);
+    std::rotate(words.begin(), words.begin() + 1, words.end());
   }
   return turns;
 }

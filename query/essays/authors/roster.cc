@@ -33,6 +33,8 @@ constexpr std::pair<Column, std::string_view> kHeadings[] = {
 // What people and spreadsheets write in a cell that they mean to be empty.
 constexpr std::string_view kBlanks =
     "|0|na|nan|no|none|null|nil|nogroup|nogroups|noteam|defaultgroup|alone|solo|individual|tbd|";
+// Rows of Canvas's gradebook.
+constexpr std::string_view kNoStudents = "|pointspossible|studenttest|teststudent|";
 
 bool IsAmong(std::string_view cell, std::string_view list) {
   return list.find(fmt::format("|{}|", fmt::join(NameWords(cell), ""))) != list.npos;
@@ -190,7 +192,7 @@ absl::StatusOr<std::vector<RosterEntry>> ReadRoster(const Input& input,
   for (const TableRow& row : rows) {
     if (headed && row.cells == header->cells) continue;
     RosterEntry entry = EntryOf(row, columns);
-    if (entry.name.empty() && entry.files.empty()) continue;
+    if ((entry.name.empty() && entry.files.empty()) || IsAmong(entry.name, kNoStudents)) continue;
     // A student has a row for each file. Without files, a second row is a second student.
     const std::string key = fmt::format(
         "{}/{}/{}/{}", FoldName(entry.name), fmt::join(entry.ids, "/"), entry.group,
