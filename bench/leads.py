@@ -3,9 +3,9 @@
     bench/leads.py DATA
     bench/leads.py DATA --fit
 
-DATA holds essays.jsonl, as for accuracy.py, and rewrites.jsonl and translations.jsonl, whose rows
-are {set, topic, original, rewrite}. The weights are fitted on one half of each,
-and measured on the other half. --fit writes them to query/essays/meaning/model.cc.
+DATA holds essays.jsonl and news.jsonl, and rewrites.jsonl and translations.jsonl, whose rows are
+{set, topic, original, rewrite}. The weights are fitted on one half of each, and measured on the
+other half. --fit writes them to query/essays/meaning/model.cc.
 Both need `nearkin model install`, and --fit needs NumPy.
 """
 
@@ -21,7 +21,14 @@ from pathlib import Path
 from typing import Any
 
 from harness import NEARKIN
-from leads_classes import Class, honest_classes, rewritten_classes, translated_classes
+from leads_classes import (
+    Class,
+    event_classes,
+    honest_classes,
+    rewritten_classes,
+    translated_classes,
+    unreadable_classes,
+)
 
 FITTED_HALF, MEASURED_HALF = 0, 1
 LEADS = ("rewritten", "translated")
@@ -102,7 +109,7 @@ def main() -> None:
     arguments = parser.parse_args()
     data, chance = arguments.data, random.Random(arguments.seed)
     half = FITTED_HALF if arguments.fit else MEASURED_HALF
-    kinds = rewritten_classes, translated_classes, honest_classes
+    kinds = rewritten_classes, translated_classes, honest_classes, event_classes, unreadable_classes
     classes = [drawn for kind in kinds for drawn in kind(data, half, chance)]
     with tempfile.TemporaryDirectory() as scratch:
         if arguments.fit:

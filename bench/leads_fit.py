@@ -33,7 +33,9 @@ LINK_SIGNS = {
 }
 CHAIN_SIGNS = {
     **dict.fromkeys(["worth", "links", "in_step", "weakest"], 1),
-    **dict.fromkeys(["unequal_sides", "unequal", "rival", "own_subject", "background"], -1),
+    **dict.fromkeys(["unequal_sides", "returns", "own_details", "crosswise"], -1),
+    **{"cosine": 1, "unequal": -1, "mutual": 1},
+    **dict.fromkeys(["rival", "own_subject", "background"], -1),
     "constant": 0,
 }
 RIDGE = 0.05
@@ -128,7 +130,8 @@ def find_bar(chains: Weighed, weights: Table, classes: list[Class]) -> float:
     """The least log odds that keep to MOST_MARKED."""
     essays = Counter(drawn.shape for drawn in classes if drawn.is_honest for _ in drawn.texts)
     odds, marked = chains.facts @ weights, {shape: set[tuple[int, int]]() for shape in essays}
-    for i in sorted(np.flatnonzero(chains.honest & ~chains.foreign), key=lambda i: -odds[i]):
+    on_one_prompt = np.array([drawn.on_one_prompt for drawn in classes])[chains.places[:, 0]]
+    for i in sorted(np.flatnonzero(on_one_prompt & ~chains.foreign), key=lambda i: -odds[i]):
         place, essay = chains.places[i, :2].tolist()
         shape = classes[place].shape
         marked[shape].add((place, essay))
@@ -141,10 +144,11 @@ def fit_chains(own: Weighed, forced: Weighed, classes: list[Class]) -> tuple[Tab
     used = np.where(own.honest, HONEST_WEIGHT, 1.0) * ~own.foreign * ~own.translated
     rewrite = regress(own.facts, own.truths, used, CHAIN_SIGNS)
     rewrite[-1] -= find_bar(own, rewrite, classes)
+    # Names and numbers are written otherwise in another language.
     translation = regress(
-        np.vstack([own.facts, forced.facts]),
+        np.vstack([own.facts, forced.facts]) * [name != "own_details" for name in CHAIN_SIGNS],
         np.concatenate([own.truths, forced.truths]),
-        np.concatenate([own.foreign & own.translated, HONEST_AS_FOREIGN * forced.honest]),
+        np.concatenate([own.foreign & (own.translated | own.honest), HONEST_AS_FOREIGN * forced.honest]),
         CHAIN_SIGNS,
     )
     return rewrite, translation
@@ -174,6 +178,8 @@ def fit(classes: list[Class], scratch: Path) -> None:
     files = {drawn.write(scratch / f"{i}.jsonl"): drawn for i, drawn in enumerate(classes)}
     honest = {path: drawn for path, drawn in files.items() if drawn.is_honest}
     skipped = set(honest) - set(list(honest)[::HONEST_STEP])
+    # The other honest classes have sentences that truly look alike, which only a chain tells.
+    skipped |= {path for path, drawn in honest.items() if not drawn.on_one_prompt}
     fewer = {path: drawn for path, drawn in files.items() if path not in skipped}
 
     earlier = np.array(re.findall(r"(-?[\d.]+)F", MODEL.read_text()), float)

@@ -75,6 +75,13 @@ def test_a_translated_passage_is_found_with_its_sentences(nearkin, model, check,
     assert all(row["meaning_score"] == 0 for name, row in rows.items() if "other" in name)
 
 
+def test_a_paragraph_in_another_language_than_its_essay_is_called_translated(check, sentences):
+    common, taken = sentences(1), sentences(4)
+    essays = {"ann": f"{common} {sentences(5)} {translate(taken)}", "ben": f"{common} {taken}"}
+    [ben] = check(essays)["ann"]["sources"]
+    assert [one["kind"] for one in ben["passages"] if one["kind"] in LEADS] == ["translated"]
+
+
 def test_nothing_that_words_found_is_changed(nearkin, check, sentences):
     copied, taken = sentences(3), sentences(3)
     essays = {"ann": f"{copied} {taken}", "ben": f"{copied} {translate(taken)} {sentences(2)}"}
@@ -164,9 +171,18 @@ def test_a_review_dismisses_a_lead(nearkin, check, sentences):
     assert (ann["meaning_score"], ann["sources"][0]["evidence"]) == (0.25, 13.5)
     assert [dismissal["words"] for dismissal in ann["dismissals"]] == [27]
     with (nearkin.folder / "out.csv").open(encoding="utf-8-sig") as file:
-        assert {row["file"]: row["meaning_score"] for row in csv.DictReader(file)}[
-            "ann"
-        ] == "0.2500"
+        [row] = (row for row in csv.DictReader(file) if row["file"] == "ann")
+    assert (row["meaning_score"], row["closest_file"]) == ("0.2500", "ben")
+
+
+def test_the_table_tells_a_dismissed_lead_from_none(nearkin, model, sentences):
+    taken = sentences(4)
+    essays = nearkin.write("class.jsonl", {"ann": f"{taken} {sentences(3)}"})
+    given = nearkin.write("given.jsonl", {"page": translate(taken)})
+    command = ["check", essays, "--sources", given, "--meaning", "--model", model]
+    assert nearkin.run(*command).stdout.splitlines()[1].split()[-1] == "18"
+    review = nearkin.write("review.csv", "essay,source,passage,reason\nann,page,,Agreed\n")
+    assert "is excused or dismissed" in nearkin.run(*command, "--review", review).stdout
 
 
 def test_compare_shows_the_sentences_side_by_side(nearkin, model, sentences):

@@ -124,9 +124,10 @@ class LeadSearch {
 
   void ReadEssay(uint32_t i, int slot) {
     if (meanings_.submissions[i].empty()) return;
-    texts_[i] = SubmissionSentences(std::move(meanings_.submissions[i]),
-                                    readers_[slot].Read(result_.texts[i].text),
-                                    search_.submissions[i], result_.submissions[i]);
+    const std::string& text = result_.texts[i].text;
+    texts_[i] =
+        SubmissionSentences(std::move(meanings_.submissions[i]), text, readers_[slot].Read(text),
+                            search_.submissions[i], result_.submissions[i]);
   }
 
   void FindNeighbours(uint32_t i) {

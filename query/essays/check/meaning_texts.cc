@@ -16,9 +16,10 @@ constexpr float kSharedShare = 0.5F;
 
 }  // namespace
 
-SentenceText SubmissionSentences(TextMeaning meaning, const Wording& wording,
-                                 const PreparedSubmission& prepared, const Submission& scored) {
-  SentenceText text(std::move(meaning), wording);
+SentenceText SubmissionSentences(TextMeaning meaning, std::string_view essay,
+                                 const Wording& wording, const PreparedSubmission& prepared,
+                                 const Submission& scored) {
+  SentenceText text(std::move(meaning), essay, wording);
   std::vector<uint8_t> marked, excused(wording.size()), matched(wording.size());
   for (const Standing mark : prepared.marks) marked.push_back(IsLeftOut(mark));
   for (const auto& [span, standing] : scored.stretches) {
@@ -33,7 +34,7 @@ SentenceText SubmissionSentences(TextMeaning meaning, const Wording& wording,
 
 SentenceText OutsideSentences(TextMeaning meaning, std::string_view text, const Wording& wording,
                               const TemplateText& template_text) {
-  SentenceText sentences(std::move(meaning), wording);
+  SentenceText sentences(std::move(meaning), text, wording);
   std::vector<uint8_t> marked = template_text.Cover(wording.words);
   FlagReferences(text, wording, marked);
   sentences.SetApart(marked, kLeftOutShare);

@@ -11,8 +11,9 @@ namespace nearkin {
 
 // `scored` has been scored by words. What is left out of that score, or shared and excused, is set
 // apart. A quotation that shares no wording takes part, since it may be translated.
-SentenceText SubmissionSentences(TextMeaning meaning, const Wording& wording,
-                                 const PreparedSubmission& prepared, const Submission& scored);
+SentenceText SubmissionSentences(TextMeaning meaning, std::string_view essay,
+                                 const Wording& wording, const PreparedSubmission& prepared,
+                                 const Submission& scored);
 // Sets apart the template and references.
 SentenceText OutsideSentences(TextMeaning meaning, std::string_view text, const Wording& wording,
                               const TemplateText& template_text);

@@ -5,6 +5,8 @@
 #include <set>
 #include <utility>
 
+#include "query/essays/align/pairing.h"
+
 namespace nearkin {
 namespace {
 
@@ -21,6 +23,9 @@ struct Side {
       if (sentences.insert(i).second) tokens += text.Tokens({i, i + 1});
     }
   }
+  bool HasAnyOf(Span linked) const {
+    return sentences.contains(linked.begin) || sentences.contains(linked.end - 1);
+  }
   Span extent() const { return {*sentences.begin(), *sentences.rbegin() + 1}; }
 
   std::set<uint32_t> sentences;
@@ -36,6 +41,31 @@ float MeanOver(std::span<const float> backgrounds, const SentenceText& text, Spa
 
 float OwnSubject(const SentenceText& text, Span range) {
   return (text.sentences[range.begin].own_subject + text.sentences[range.end - 1].own_subject) / 2;
+}
+
+// How many names and numbers these sentences have that `other` has nowhere.
+size_t OwnDetails(const SentenceText& text, const Side& side, const SentenceText& other) {
+  std::set<uint64_t> own;
+  for (const uint32_t i : side.sentences) {
+    for (const uint64_t stem : text.sentences[i].details) {
+      if (!other.sentences_with.contains(stem)) own.insert(stem);
+    }
+  }
+  return own.size();
+}
+
+float Crosswise(const SentenceText& a, const SentenceText& b,
+                std::span<const SentenceLink* const> links) {
+  constexpr size_t kReach = 3;
+  MeanCosine mean;
+  for (size_t i = 0; i < links.size(); ++i) {
+    for (size_t j = i + 1; j < std::min(i + 1 + kReach, links.size()); ++j) {
+      if (Common(links[i]->b, links[j]->b) > 0) continue;
+      mean.Add(a.meaning.Cosine(links[i]->a.begin, b.meaning, links[j]->b.begin));
+      mean.Add(a.meaning.Cosine(links[j]->a.begin, b.meaning, links[i]->b.begin));
+    }
+  }
+  return mean.mean();
 }
 
 // A word or two more say little about a short sentence.
@@ -111,23 +141,34 @@ std::vector<LeadFinder::Chain> LeadFinder::FindChains(const Company& company) co
 
 LeadFinder::Chain LeadFinder::Describe(const LinkChain& linked, const Company& company) const {
   Chain chain;
+  float returns = 0;
   for (const uint32_t place : linked.links) {
-    const SentenceLink& link = *chain.links.emplace_back(&links_[place]);
+    const SentenceLink& link = links_[place];
+    if (chain.b.HasAnyOf(link.b) && Common(link.b, chain.links.back()->b) == 0) ++returns;
+    chain.links.push_back(&link);
     chain.a.Add(a_, link.a);
     chain.b.Add(b_, link.b);
   }
   chain.foreign =
       2 * std::ranges::count_if(chain.links, &SentenceLink::foreign) > std::ssize(chain.links);
+  const auto links = static_cast<float>(chain.links.size());
+  const auto details =
+      static_cast<float>(OwnDetails(a_, chain.a, b_) + OwnDetails(b_, chain.b, a_));
   ChainFacts& facts = chain.facts = {.worth = std::log(std::max(linked.worth, 1.0F)),
-                                     .links = std::log(static_cast<float>(chain.links.size())),
+                                     .links = std::log(links),
                                      .in_step = std::log1p(static_cast<float>(linked.in_step)),
                                      .weakest = model_.most_odds,
-                                     .unequal_sides = Unequal(chain.a.tokens, chain.b.tokens)};
+                                     .unequal_sides = Unequal(chain.a.tokens, chain.b.tokens),
+                                     .returns = returns / links,
+                                     .own_details = std::log1p(details / links),
+                                     .crosswise = Crosswise(a_, b_, chain.links)};
   for (const SentenceLink* link : chain.links) {
     const float share = a_.Tokens(link->a) / chain.a.tokens;
     const LinkFacts of_link = FactsOf(*link, BackgroundOf(*link, company));
     facts.weakest = std::min(facts.weakest, OddsOf(*link, of_link.background));
+    facts.cosine += share * link->cosine;
     facts.unequal += share * of_link.unequal;
+    facts.mutual += link->mutual ? share : 0;
     facts.rival += share * link->rival;
     facts.own_subject += share * of_link.own_subject;
     facts.background += share * of_link.background;
@@ -149,7 +190,9 @@ SentencePair LeadFinder::Pair(const SentenceLink& link) const {
 
 Lead LeadFinder::MakeLead(const Chain& chain) const {
   const Span a = chain.a.extent(), b = chain.b.extent();
-  const bool foreign = IsForeign(a_, b_, b, model_) && IsForeign(b_, a_, a, model_);
+  const auto [less, more] = std::minmax({a_.ShareKnownTo(b_, a), b_.ShareKnownTo(a_, b)});
+  const bool foreign =
+      less <= model_.most_known_when_inset || more <= model_.most_known_when_foreign;
   Lead lead = {{a_.Bytes(a), b_.Bytes(b), a_.Words(a), b_.Words(b),
                 foreign ? PassageKind::kTranslated : PassageKind::kRewritten}};
   for (const SentenceLink* link : chain.links) lead.sentences.push_back(Pair(*link));

@@ -14,6 +14,7 @@ namespace {
 
 // Two sentences together must be this much nearer than the better of them alone.
 constexpr float kLeastGainOfMerging = 0.01F;
+constexpr float kAsNear = 0.005F;  // Cosines that differ by less are equal.
 // The language is told from so many sentences on each side of a link.
 constexpr uint32_t kLanguageContext = 2;
 
@@ -52,6 +53,10 @@ class Nearest {
 
 float RivalOf(std::span<const Nearest> nearest, Span own, Span linked) {
   return std::max(nearest[own.begin].RivalTo(linked), nearest[own.end - 1].RivalTo(linked));
+}
+
+float BestOf(std::span<const Nearest> nearest, Span own) {
+  return std::max(nearest[own.begin][0].cosine, nearest[own.end - 1][0].cosine);
 }
 
 float SubjectOf(std::span<const Nearest> nearest, Span own) {
@@ -105,15 +110,15 @@ class Linker {
     for (SentenceLink& link : links_) {
       link.rival = (RivalOf(of_a_, link.a, link.b) + RivalOf(of_b_, link.b, link.a)) / 2;
       link.other_subject = (SubjectOf(of_a_, link.a) + SubjectOf(of_b_, link.b)) / 2;
+      link.mutual = link.cosine + kAsNear >= std::max(BestOf(of_a_, link.a), BestOf(of_b_, link.b));
       link.rare_words = weights.Shared(a_, link.a, b_, link.b);
     }
-    std::vector<std::optional<bool>> foreign(b_.size());
+    std::vector<std::optional<bool>> inset(a_.size()), foreign(b_.size());
     for (SentenceLink& link : links_) {
-      const uint32_t j = link.b.begin;
-      const Span around = {j - std::min(j, kLanguageContext),
-                           std::min(j + 1 + kLanguageContext, b_.size())};
-      if (!foreign[j]) foreign[j] = IsForeign(a_, b_, around, model_);
-      link.foreign = *foreign[j];
+      const uint32_t i = link.a.begin, j = link.b.begin;
+      if (!inset[i]) inset[i] = IsInset(i);
+      if (!foreign[j]) foreign[j] = IsForeign(j);
+      link.foreign = *inset[i] || *foreign[j];
     }
     std::ranges::sort(links_, {},
                       [](const SentenceLink& link) { return std::tie(link.a, link.b); });
@@ -121,6 +126,23 @@ class Linker {
   }
 
  private:
+  static Span Around(const SentenceText& text, uint32_t i) {
+    return {i - std::min(i, kLanguageContext), std::min(i + 1 + kLanguageContext, text.size())};
+  }
+
+  bool IsForeign(uint32_t j) const {
+    return b_.ShareKnownTo(a_, Around(b_, j)) <= model_.most_known_when_foreign;
+  }
+
+  // It may be the first or the last of its language.
+  bool IsInset(uint32_t i) const {
+    const Span around = Around(a_, i);
+    return std::ranges::any_of(
+        std::array<Span, 2>{{{around.begin, i + 1}, {i, around.end}}}, [&](Span side) {
+          return side.size() > 1 && a_.ShareKnownTo(b_, side) <= model_.most_known_when_inset;
+        });
+  }
+
   void MergeInB(uint32_t i, uint32_t first, std::span<const float> row) {
     if (const auto cosine = MergedCosine(b_, first, row[first], row[first + 1]))
       links_.push_back({{i, i + 1}, {first, first + 2}, *cosine});
@@ -141,11 +163,6 @@ class Linker {
 };
 
 }  // namespace
-
-bool IsForeign(const SentenceText& a, const SentenceText& b, Span sentences,
-               const MeaningModel& model) {
-  return b.ShareKnownTo(a, sentences) <= model.most_known_when_foreign;
-}
 
 std::vector<SentenceLink> LinkSentences(const SentenceText& a, const SentenceText& b,
                                         const StemWeights& weights, const MeaningModel& model) {

@@ -19,15 +19,12 @@ struct SentenceLink {
   float rival = 0;
   float other_subject = 0;  // This and the next are as in LinkFacts.
   float rare_words = 0;
+  bool mutual = false;   // Neither side has a nearer sentence in the other text.
   bool foreign = false;  // The two seem to be in different languages.
 };
 
 // Links each sentence of `a` to its two nearest of `b`. They come in the order of `a`.
 std::vector<SentenceLink> LinkSentences(const SentenceText& a, const SentenceText& b,
                                         const StemWeights& weights, const MeaningModel& model);
-
-// Whether these sentences of `b` seem to be in another language than all of `a`.
-bool IsForeign(const SentenceText& a, const SentenceText& b, Span sentences,
-               const MeaningModel& model);
 
 }  // namespace nearkin

@@ -34,9 +34,19 @@ struct ChainFacts {
   float in_step = 0;
   float weakest = 0;        // The lowest log odds of a link.
   float unequal_sides = 0;  // As LinkFacts::unequal, of the whole.
+  // These two tell separate accounts of one event from a rewrite. The first is the share of links
+  // that go back to a sentence which the chain had left. The second is the logarithm of 1 plus the
+  // names and numbers, for each link, that one side has and the other text lacks.
+  float returns = 0;
+  float own_details = 0;
+  // The mean cosine of a link's sentences with the counterparts of the links around it. It is high
+  // for text that the model cannot read, to which any order would do as well.
+  float crosswise = 0;
   // Means over the links.
+  float cosine = 0;
   float unequal = 0;
-  float rival = 0;  // As in SentenceLink.
+  float mutual = 0;  // This and the next are as in SentenceLink.
+  float rival = 0;
   float own_subject = 0;
   float background = 0;
   float constant = 1;
@@ -71,6 +81,8 @@ struct MeaningModel {
   // Sentences are foreign to a text that has at most this share of their words. A translation keeps
   // names and numbers, while any text of the same language has the small words.
   float most_known_when_foreign = 0.33F;
+  // The same for sentences of the first text, whose other parts may share the second's language.
+  float most_known_when_inset = 0.15F;
   // Two texts with a chain of these odds, judged as if there were no others, are kin. Kin are no
   // background to each other, or those who rewrite one text would excuse one another.
   float kin_bar = 2;

@@ -5,6 +5,8 @@
 #include <iterator>
 #include <utility>
 
+#include "core/text/code_points.h"
+
 namespace nearkin {
 namespace {
 
@@ -33,6 +35,22 @@ Span WordsWithin(std::span<const Span> words, Span bytes) {
   return {word_at(bytes.begin), word_at(bytes.end)};
 }
 
+// A name is two capitalized words in a row within a sentence, since German gives any noun a
+// capital.
+bool IsInName(std::string_view text, const Wording& wording, uint32_t word) {
+  const auto is_capitalized = [&](uint32_t i) {
+    if (i == 0 || i >= wording.size() || wording.breaks[i] != Break::kNone) return false;
+    size_t at = wording.spans[i].begin;
+    return u_isupper(NextCodePoint(text, at)) && at < wording.spans[i].end &&
+           u_islower(FirstCodePoint(text, at));
+  };
+  const auto joins_next = [&](uint32_t i) {
+    return is_capitalized(i) && is_capitalized(i + 1) &&
+           wording.spans[i].end + 1 == wording.spans[i + 1].begin;
+  };
+  return joins_next(word) || (word > 0 && joins_next(word - 1));
+}
+
 // Of one sentence or two.
 Stems StemsIn(const SentenceText& text, Span range) {
   Stems stems;
@@ -56,7 +74,7 @@ void CompareWithinText(SentenceText& text) {
 
 }  // namespace
 
-SentenceText::SentenceText(TextMeaning text_meaning, const Wording& wording)
+SentenceText::SentenceText(TextMeaning text_meaning, std::string_view text, const Wording& wording)
     : meaning(std::move(text_meaning)), words(wording.words), vocabulary(words) {
   MakeSet(vocabulary);
   for (uint32_t i = 0; i < meaning.size(); ++i) {
@@ -69,8 +87,10 @@ SentenceText::SentenceText(TextMeaning text_meaning, const Wording& wording)
       if (stem.word_class == WordClass::kFunction) continue;
       content += !stem.number;
       sentence.stems.push_back(stem.hash);
+      if (stem.number || IsInName(text, wording, word)) sentence.details.push_back(stem.hash);
     }
     MakeSet(sentence.stems);
+    MakeSet(sentence.details);
     for (const uint64_t stem : sentence.stems) ++sentences_with[stem];
     sentence.set_apart = content < kLeastContentWords || 2 * numbers > sentence.words.size();
   }

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "core/embed/text_meaning.h"
@@ -33,6 +34,7 @@ struct SentenceText {
   struct Sentence {
     Span words{};
     Stems stems;
+    Stems details;          // Those of its names and numbers.
     float next_cosine = 0;  // With the sentence after it.
     float own_subject = 0;  // As in LinkFacts.
     // It is never linked, and the sentences around it count as neighbours.
@@ -42,7 +44,7 @@ struct SentenceText {
 
   SentenceText() = default;
   // Sets apart what is too little to compare, such as a row of numbers.
-  SentenceText(TextMeaning meaning, const Wording& wording);
+  SentenceText(TextMeaning meaning, std::string_view text, const Wording& wording);
 
   uint32_t size() const { return static_cast<uint32_t>(sentences.size()); }
   // Each takes a stretch of sentences, which is not empty.

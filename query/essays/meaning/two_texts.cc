@@ -15,8 +15,8 @@ absl::Status CompareByMeaning(NamedText a, NamedText b, const TextOptions& text,
                       ReadMeanings(options, both, workers, unheard, notes));
   WordingReader reader(text);
   const Wording wording = reader.Read(a.text);
-  SentenceText ours(std::move(meanings[0]), wording);
-  const SentenceText theirs(std::move(meanings[1]), reader.Read(b.text));
+  SentenceText ours(std::move(meanings[0]), a.text, wording);
+  const SentenceText theirs(std::move(meanings[1]), b.text, reader.Read(b.text));
 
   std::vector<uint8_t> matched(wording.size()), paired(wording.size());
   for (const Passage& passage : comparison.passages)

@@ -43,7 +43,7 @@ class Leads : public testing::Test {
       meaning.Add({{begin, static_cast<uint32_t>(text.size())}, 28}, vector);
       text += " ";
     }
-    return {std::move(meaning), WordingReader().Read(text)};
+    return {std::move(meaning), text, WordingReader().Read(text)};
   }
 
   std::vector<Pairs> Find(const SentenceText& a, const SentenceText& b,
