@@ -144,7 +144,9 @@ def reports_of_one_event(texts: list[str]) -> Iterator[tuple[str, str]]:
     for (a, b), count in shared.most_common():
         if count < LEAST_RARE_WORDS:
             return
-        ours, theirs = ({tuple(own[i : i + 6]) for i in range(len(own))} for own in (words[a], words[b]))
+        ours, theirs = (
+            {tuple(own[i : i + 6]) for i in range(len(own))} for own in (words[a], words[b])
+        )
         if len(ours & theirs) <= MOST_SHARED_RUNS and not taken & {a, b}:
             taken |= {a, b}
             yield texts[a], texts[b]
@@ -156,20 +158,31 @@ def event_classes(data: Path, half: int, chance: random.Random) -> Iterator[Clas
     chance.shuffle(pairs)
     for first in range(0, len(pairs) - 11, 12):
         some = pairs[first : first + 12]
-        others = chance.sample([text for pair in pairs[:first] + pairs[first + 12 :] for text in pair[:1]], 24)
+        others = chance.sample(
+            [text for pair in pairs[:first] + pairs[first + 12 :] for text in pair[:1]], 24
+        )
         texts = (text for pair in some for text in pair)
-        essays = [Essay([Part(text), Part(other)]) for text, other in zip(texts, others, strict=True)]
+        essays = [
+            Essay([Part(text), Part(other)]) for text, other in zip(texts, others, strict=True)
+        ]
         yield Class("news", "one event", essays)
 
 
 def unreadable_classes(data: Path, half: int, chance: random.Random) -> Iterator[Class]:
     """Honest essays with a paragraph in a cipher, which stands for a language that the model lacks."""
-    texts = [row["text"] for rows in read_half(data / "essays.jsonl", "id", "text", half).values() for row in rows]
+    texts = [
+        row["text"]
+        for rows in read_half(data / "essays.jsonl", "id", "text", half).values()
+        for row in rows
+    ]
     for size in [2, 2, 4] * 40:
         letters = "".join(chance.sample(ascii_lowercase, len(ascii_lowercase)))
         cipher = str.maketrans(ascii_letters, letters + letters.upper())
         own, other = (chance.sample(texts, size) for _ in range(2))
-        essays = [Essay([Part(a[:700]), Part(b[:400].translate(cipher))]) for a, b in zip(own, other, strict=True)]
+        essays = [
+            Essay([Part(a[:700]), Part(b[:400].translate(cipher))])
+            for a, b in zip(own, other, strict=True)
+        ]
         yield Class("cipher", "unreadable", essays)
 
 

@@ -141,14 +141,17 @@ def find_bar(chains: Weighed, weights: Table, classes: list[Class]) -> float:
 
 
 def fit_chains(own: Weighed, forced: Weighed, classes: list[Class]) -> tuple[Table, Table]:
-    used = np.where(own.honest, HONEST_WEIGHT, 1.0) * ~own.foreign * ~own.translated
+    used = np.where(own.honest, HONEST_WEIGHT, 1.0) * ~own.foreign
+    used[own.translated & own.truths] = 0
     rewrite = regress(own.facts, own.truths, used, CHAIN_SIGNS)
     rewrite[-1] -= find_bar(own, rewrite, classes)
     # Names and numbers are written otherwise in another language.
     translation = regress(
         np.vstack([own.facts, forced.facts]) * [name != "own_details" for name in CHAIN_SIGNS],
         np.concatenate([own.truths, forced.truths]),
-        np.concatenate([own.foreign & (own.translated | own.honest), HONEST_AS_FOREIGN * forced.honest]),
+        np.concatenate(
+            [own.foreign & (own.translated | own.honest), HONEST_AS_FOREIGN * forced.honest]
+        ),
         CHAIN_SIGNS,
     )
     return rewrite, translation

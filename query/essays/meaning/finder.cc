@@ -15,6 +15,8 @@ constexpr float kMostTokens = 60;
 // A lead has so many tokens that words have not matched, and they are this share of it.
 constexpr float kLeastNewTokens = 16;
 constexpr float kLeastNewShare = 0.25F;
+// A chain's sentences are this much nearer to their counterparts than to those around them.
+constexpr float kLeastContrast = 0.2F;
 
 // The sentences on one side of a chain.
 struct Side {
@@ -133,7 +135,8 @@ std::vector<LeadFinder::Chain> LeadFinder::FindChains(const Company& company) co
   std::vector<Chain> chains;
   for (const LinkChain& linked : ChainLinks(a_, b_, links_, odds, model_)) {
     Chain chain = Describe(linked, company);
-    if (chain.a.sentences.size() >= 2 && chain.b.sentences.size() >= 2)
+    if (chain.a.sentences.size() < 2 || chain.b.sentences.size() < 2) continue;
+    if (chain.facts.cosine - chain.facts.crosswise >= kLeastContrast)
       chains.push_back(std::move(chain));
   }
   return chains;

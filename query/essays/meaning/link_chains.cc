@@ -15,6 +15,8 @@ constexpr float kCostPerSentenceJumped = 0.1F;
 constexpr float kLeastWorth = 1;
 // A link at either end of a chain goes if its log odds are this far under the mean, and under 0.
 constexpr float kWeakerThanMean = 3;
+// A chain is cut between paragraphs if the mean cosines before and after differ by this much.
+constexpr float kOtherCloseness = 0.12F;
 // Book against book, a chain is looked for among so many links at a time.
 constexpr size_t kMostLinks = 4096;
 
@@ -22,6 +24,8 @@ constexpr size_t kMostLinks = 4096;
 struct Step {
   uint32_t link;
   int a_begin, a_end, b_begin, b_end;
+  uint32_t paragraph;  // In `a`.
+  float cosine;
   float worth;
 };
 
@@ -91,6 +95,32 @@ LinkChain Describe(std::span<const size_t> places, std::span<const Step> steps,
   return chain;
 }
 
+// A paragraph that is only on the same subject must not pass on the strength of the next one.
+void AddInParts(std::span<const size_t> chain, std::span<const Step> steps,
+                const MeaningModel& model, std::vector<LinkChain>& chains) {
+  float before = 0, after = 0, widest = kOtherCloseness;
+  for (const size_t step : chain) after += steps[step].cosine;
+  size_t cut = 0;
+  for (size_t i = 1; i < chain.size(); ++i) {
+    const Step& last = steps[chain[i - 1]];
+    before += last.cosine;
+    after -= last.cosine;
+    // One sentence says too little of how close its side is.
+    if (i < 2 || i + 2 > chain.size() || last.paragraph == steps[chain[i]].paragraph) continue;
+    const float gap =
+        std::abs(before / static_cast<float>(i) - after / static_cast<float>(chain.size() - i));
+    if (gap < widest) continue;
+    widest = gap;
+    cut = i;
+  }
+  if (cut == 0) {
+    chains.push_back(Describe(WithoutWeakEnds(chain, steps, model), steps, model));
+    return;
+  }
+  AddInParts(chain.first(cut), steps, model, chains);
+  AddInParts(chain.subspan(cut), steps, model, chains);
+}
+
 // Takes the best chain, and then goes on with what lies on either side of it.
 void AddChains(std::span<const Step> steps, const MeaningModel& model,
                std::vector<LinkChain>& chains) {
@@ -107,7 +137,7 @@ void AddChains(std::span<const Step> steps, const MeaningModel& model,
       if (step.a_end <= first.a_begin) earlier.push_back(step);
     }
     AddChains(earlier, model, chains);
-    chains.push_back(Describe(WithoutWeakEnds(best, steps, model), steps, model));
+    AddInParts(best, steps, model, chains);
     steps = {std::ranges::lower_bound(steps, last.a_end, {}, &Step::a_begin), steps.end()};
   }
 }
@@ -128,7 +158,7 @@ std::vector<LinkChain> ChainLinks(const SentenceText& a, const SentenceText& b,
     if (!IsWorthChaining(odds[i], model) || a.AnySetApart(link.a) || b.AnySetApart(link.b))
       continue;
     steps.push_back({i, in_a[link.a.begin], in_a[link.a.end], in_b[link.b.begin], in_b[link.b.end],
-                     odds[i] + model.head_start});
+                     a.sentences[link.a.begin].paragraph, link.cosine, odds[i] + model.head_start});
   }
   std::vector<LinkChain> chains;
   AddChains(steps, model, chains);

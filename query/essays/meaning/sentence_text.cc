@@ -80,6 +80,10 @@ SentenceText::SentenceText(TextMeaning text_meaning, std::string_view text, cons
   for (uint32_t i = 0; i < meaning.size(); ++i) {
     Sentence& sentence = sentences.emplace_back();
     sentence.words = {wording.WordAt(meaning[i].span.begin), wording.WordAt(meaning[i].span.end)};
+    if (i > 0) {
+      sentence.paragraph =
+          sentences[i - 1].paragraph + (wording.breaks[sentence.words.begin] == Break::kParagraph);
+    }
     uint32_t content = 0, numbers = 0;
     for (uint32_t word = sentence.words.begin; word < sentence.words.end; ++word) {
       const Stem& stem = wording.term(word);

@@ -33,6 +33,7 @@ class MeanCosine {
 struct SentenceText {
   struct Sentence {
     Span words{};
+    uint32_t paragraph = 0;  // Its number.
     Stems stems;
     Stems details;          // Those of its names and numbers.
     float next_cosine = 0;  // With the sentence after it.

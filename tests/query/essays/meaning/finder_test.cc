@@ -137,6 +137,35 @@ TEST_F(Leads, AreNotWhatEverySentenceOfBothTextsSays) {
   }
 }
 
+TEST_F(Leads, AreNotAParagraphOfSentencesThatAreAllAlike) {
+  const Vector noise = Unrelated(1)[0];
+  std::vector<Vector> essay = Unrelated(40), source = Unrelated(40);
+  for (int i = 10; i < 16; ++i) {
+    essay[i] = Near(noise);
+    source[i] = Near(noise);
+  }
+  EXPECT_TRUE(Find(Text(essay), Text(source)).empty());
+}
+
+TEST_F(Leads, EndWithTheirParagraphIfTheNextIsLessClose) {
+  std::vector<Vector> essay = Unrelated(10), source = Unrelated(10);
+  for (int i = 0; i < 6; ++i) essay[i] = Near(source[i], i < 3 ? 0.95 : 0.7);
+  SentenceText a = Text(essay);
+  EXPECT_EQ(Find(a, Text(source)).at(0).size(), 6u);
+  for (uint32_t i = 3; i < a.size(); ++i) a.sentences[i].paragraph = 1;
+  EXPECT_EQ(Find(a, Text(source)).at(0), (Pairs{One(0, 0), One(1, 1), One(2, 2)}));
+}
+
+TEST_F(Leads, KnowTheNamesAndNumbersOfASentence) {
+  const std::string text = "Yesterday Ann Lee gave 40 Kindern, Eltern und Lehrern a map.";
+  TextMeaning meaning(kDimensions);
+  meaning.Add({{0, static_cast<uint32_t>(text.size())}, 20}, Unrelated(1)[0]);
+  const Wording wording = WordingReader().Read(text);
+  Stems expected = {wording.term(1).hash, wording.term(2).hash, wording.term(4).hash};
+  std::ranges::sort(expected);
+  EXPECT_EQ(SentenceText(meaning, text, wording).sentences[0].details, expected);
+}
+
 TEST_F(Leads, LeaveOutWhatIsSetApartAfterLinking) {
   const std::vector<Vector> vectors = Unrelated(6);
   SentenceText a = Text(vectors), b = Text(vectors);
