@@ -11,7 +11,6 @@ import argparse
 import itertools
 import json
 import os
-import resource
 import shutil
 import subprocess
 import tempfile
@@ -39,12 +38,8 @@ def write(path: Path, texts: Iterable[str]) -> Path:
 
 
 def show(name: str, command: Command) -> None:
-    def processor_seconds() -> float:
-        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-
-    before = processor_seconds()
     cost = run(command, quiet=True)
-    used = processor_seconds() - before
+    used = cost.processor_seconds
     print(f"| {name} | {cost.seconds:.1f} s | {used:.1f} s | {cost.peak_mib:.0f} MiB |", flush=True)
 
 
