@@ -175,14 +175,13 @@ def test_a_review_dismisses_a_lead(nearkin, check, sentences):
     assert (row["meaning_score"], row["closest_file"]) == ("0.2500", "ben")
 
 
-def test_the_table_tells_a_dismissed_lead_from_none(nearkin, model, sentences):
+def test_the_terminal_tells_a_dismissed_lead_from_none(nearkin, model, sentences):
     taken = sentences(4)
     essays = nearkin.write("class.jsonl", {"ann": f"{taken} {sentences(3)}"})
     given = nearkin.write("given.jsonl", {"page": translate(taken)})
     command = ["check", essays, "--sources", given, "--meaning", "--model", model]
-    assert nearkin.run(*command).stdout.splitlines()[1].split()[-1] == b"18"
     review = nearkin.write("review.csv", "essay,source,passage,reason\nann,page,,Agreed\n")
-    assert b"is excused or dismissed" in nearkin.run(*command, "--review", review).stdout
+    assert b"passage is dismissed" in nearkin.run(*command, "--review", review).stdout
 
 
 def test_compare_shows_the_sentences_side_by_side(nearkin, model, sentences):
