@@ -94,16 +94,15 @@ std::vector<Command> Commands() {
   const auto group = [&](std::string_view job, std::vector<Command> commands) {
     for (Command& command : commands) all.emplace_back(std::move(command)).job = job;
   };
-  group(
-      "Check essays",
-      {
-          Offer<CheckRequest>({"nearkin check class.zip --report report.html",
-                               "nearkin check class.zip --template prompt.docx --sources readings/",
-                               "nearkin check class.zip --index archive --add --label 2026"}),
-          Offer<CompareRequest>({"nearkin compare essay.docx article.pdf",
-                                 "nearkin compare --pairs pairs.tsv --json"}),
-          Offer<ModelRequest>({"nearkin model install", "nearkin model show --model my-model/"}),
-      });
+  group("Check essays",
+        {
+            Offer<CheckRequest>({"nearkin check class.zip --report report.html",
+                                 "nearkin check class.zip --template prompt.docx --readings texts/",
+                                 "nearkin check class.zip --index archive --add --label 2026"}),
+            Offer<CompareRequest>({"nearkin compare essay.docx article.pdf",
+                                   "nearkin compare --pairs pairs.tsv --json"}),
+            Offer<ModelRequest>({"nearkin model install", "nearkin model show --model my-model/"}),
+        });
   group(
       "Run the teachers' application and the HTTP interface",
       {

@@ -51,14 +51,14 @@ void DeclareWeights(Fields& fields, Target* weights) {
 }
 
 template <typename Options>
-void DeclareMeasure(Fields& fields, Options* options) {
+void DeclareMeasure(Fields& fields, Options* options, const char* usual = "jaccard") {
   fields
       .Choice<Metric>("metric", &options->metric,
                       {{"jaccard", Metric::kJaccard},
                        {"cosine", Metric::kCosine},
                        {"containment", Metric::kContainment}},
                       "The similarity of two shingle sets")
-      .Default("jaccard");
+      .Default(usual);
   DeclareWeights(fields, &options->weights);
 }
 

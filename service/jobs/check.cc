@@ -74,7 +74,7 @@ absl::Status WriteFiles(const CheckRequest& request, const CheckResult& result, 
 
 void CheckRequest::Declare(Fields& fields) {
   fields.Path("sources", &options.sources.paths,
-              "Files or folders to check against; may be repeated");
+              "Texts whose wording counts against whoever has it; may be repeated");
   fields.Path("readings", &options.readings.paths, "Set texts, whose wording is not counted");
   fields
       .Path("template", &options.templates.paths,
@@ -84,7 +84,7 @@ void CheckRequest::Declare(Fields& fields) {
   fields.Add("no_peers", &options.no_peers, "Do not compare the submissions with each other");
   DeclareMeaning(fields, &options.meaning);
   fields.Add("own_work", &options.own_work, "Count a student's own archived work");
-  fields.Path("roster", &options.authors.roster, "A CSV file of students, their files and groups")
+  fields.Path("roster", &options.authors.roster, "A CSV or XLSX file of students, files and groups")
       .ValueName("FILE");
   fields.Add("folder_per_student", &options.authors.folder_per_student,
              "Each folder directly inside an input is one student's");
@@ -98,7 +98,8 @@ void CheckRequest::Declare(Fields& fields) {
   fields.Path("csv", &csv, "Write a row for each file, for a spreadsheet").ValueName("FILE.csv");
   DeclareShingles(fields, &options.text);
   documents.Declare(fields).Required();
-  fields.Add("no_ocr", &no_ocr, "Leave scans and pictures of text unread").Excludes("ocr_language");
+  fields.Add("no_ocr", &no_ocr, "Leave scans unread. By default OCR reads them, if installed")
+      .Excludes("ocr_language");
 }
 
 absl::StatusOr<CheckResult> RunJob(const CheckRequest& request, const JobContext& context) {

@@ -95,7 +95,8 @@ void CompareRequest::Declare(Fields& fields) {
   DeclareWeights(fields, &options.weights);
   DeclareMeaning(fields, &meaning);
   DeclareReading(fields, &input);
-  fields.Add("no_ocr", &no_ocr, "Leave scans and pictures of text unread").Excludes("ocr_language");
+  fields.Add("no_ocr", &no_ocr, "Leave scans unread. By default OCR reads them, if installed")
+      .Excludes("ocr_language");
 }
 
 absl::Status RunJob(const CompareRequest& request, const JobContext& context,

@@ -132,7 +132,8 @@ void DedupRequest::Declare(Fields& fields) {
       .ValueName("NAME");
   DeclareScheduler(fields, &options.scheduler);
   DeclareJoin(fields, &options.join, &documents.options);
-  fields.Add("trim", &options.trim, "Then cut the repeated passages, as the next four say");
+  fields.Add("trim", &options.trim,
+             "Then cut the passages that kept documents repeat, as trim does");
   DeclareTrimRules(fields, &options.trim_rules);
   documents.Declare(fields).Required();
 }

@@ -13,10 +13,10 @@ namespace {
 
 void DeclareCloseness(Fields& fields, SearchOptions* options) {
   fields.Add("threshold", &options->threshold, "The least similarity")
-      .Default(fmt::format("the index's; by meaning {}, or {} to leave a document out",
+      .Default(fmt::format("the index's; by meaning, {} in query and {} in add-new",
                            kDefaultMeaningThreshold, kDefaultMeaningDuplicateThreshold));
   DeclareRecall(fields, &options->recall);
-  DeclareMeasure(fields, options);
+  DeclareMeasure(fields, options, "the index's");
   fields.Add("meaning", &options->by_vector,
              "Compare what texts mean, in any words or language; the index must have `meaning`");
 }

@@ -72,7 +72,7 @@ void WriteJson(const ExportedLines& lines, JsonWriter& json);
 
 struct BackupRequest {
   static constexpr std::string_view kName = "backup";
-  static constexpr std::string_view kPurpose = "Copy an index, even while it is being written";
+  static constexpr std::string_view kPurpose = "Copy an index or a server's folder, even in use";
   void Declare(Fields& fields);
 
   std::string folder;

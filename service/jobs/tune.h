@@ -12,7 +12,8 @@ namespace nearkin {
 
 struct TuneRequest {
   static constexpr std::string_view kName = "tune";
-  static constexpr std::string_view kPurpose = "Choose r and t, and draw the S-curve";
+  static constexpr std::string_view kPurpose =
+      "Choose the bands, r and t, that find a threshold's pairs";
   void Declare(Fields& fields);
   bool stops_in_order() const { return !documents.inputs.empty(); }
 

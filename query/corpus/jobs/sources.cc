@@ -153,8 +153,9 @@ absl::Status KeepOnlyKept(std::vector<Input>& inputs, Observer& observer) {
                         EscapeName(folder));
     }
     if (!IsFinishedResult(folder)) continue;
-    observer.Note(fmt::format("{}: a finished result, of which only {}/ is read.",
-                              EscapeName(folder), kKeptFolder));
+    observer.Note(
+        fmt::format("{}: a finished result. Its {}/ is read, and not its logs or its report.",
+                    EscapeName(folder), kKeptFolder));
     for (const std::string& entry : ResultEntries(folder)) {
       (entry == kKeptFolder ? kept : entries).push_back(fmt::format("{}/{}", folder, entry));
     }
