@@ -175,6 +175,8 @@ def class_tasks(data: Path, scratch: Path, seed: int, draws: int) -> Iterator[Ta
         classes = Classes(prompt, essays, scratch, seed)
         yield classes.small(25, 10 * draws)
         yield classes.large(300, draws)
+        yield classes.small(10, 10 * draws)
+        yield classes.small(5, 10 * draws)
 
 
 def short_answer_task(folder: Path, scratch: Path) -> Task:
