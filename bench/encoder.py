@@ -57,7 +57,7 @@ class States(torch.nn.Module):  # type: ignore[misc]
         return self.model(input_ids=tokens, attention_mask=mask)[0]
 
 
-def export(model: Any, folder: Path) -> Path:
+def export(model: Any, folder: Path, seven_bits: bool) -> Path:
     plain, fused, quantized = (folder / f"{name}.onnx" for name in ("plain", "fused", "int8"))
     example = torch.ones((2, 9), dtype=torch.int64)
     torch.onnx.export(
@@ -79,6 +79,7 @@ def export(model: Any, folder: Path) -> Path:
         quantized,
         op_types_to_quantize=["MatMul", "Attention"],
         per_channel=True,
+        reduce_range=seven_bits,
         weight_type=QuantType.QInt8,
         extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT},
     )
@@ -118,6 +119,9 @@ def main() -> None:
     parser.add_argument("corpora", type=Path, nargs="+")
     parser.add_argument("--sentences", type=int, default=1000, help="from each corpus")
     parser.add_argument("--runs", type=int, default=3, help="the fastest counts")
+    parser.add_argument(
+        "--seven-bits", action="store_true", help="for ONNX Runtime's weights, as AVX2 needs"
+    )
     arguments = parser.parse_args()
 
     torch.set_num_threads(1)
@@ -130,7 +134,7 @@ def main() -> None:
     options.intra_op_num_threads = options.inter_op_num_threads = 1
     with tempfile.TemporaryDirectory() as folder:
         session = onnxruntime.InferenceSession(
-            export(reference[0].auto_model, Path(folder)), options
+            export(reference[0].auto_model, Path(folder), arguments.seven_bits), options
         )
     pooling = json.loads((arguments.model / "1_Pooling" / "config.json").read_text())
     peer = partial(run_onnx, session, tokenizer, pooling["pooling_mode_cls_token"])
