@@ -31,8 +31,6 @@ from leads_classes import (
 )
 
 FITTED_HALF, MEASURED_HALF = 0, 1
-# Each class starts the program anew, so only one in so many of the small ones is measured.
-SMALL_STEP = 4
 LEADS = ("rewritten", "translated")
 
 
@@ -73,6 +71,7 @@ def judge(drawn: Class, rows: list[Any]) -> Iterator[tuple[tuple[str, str, str],
         leads = [passage for _, passage in found if passage["kind"] in LEADS]
         if essay.source is None:
             yield ("honest", drawn.shape, "marked"), bool(leads)
+            yield (f"honest {drawn.name}", "any", "marked"), bool(leads)
             continue
         before, middle, after = essay.spans()
         right = [passage for source, passage in found if source == str(essay.source)]
@@ -88,8 +87,7 @@ def judge(drawn: Class, rows: list[Any]) -> Iterator[tuple[tuple[str, str, str],
 
 def measure(classes: list[Class], scratch: Path) -> None:
     seen: dict[tuple[str, str], dict[str, list[bool]]] = defaultdict(lambda: defaultdict(list))
-    some = [one for i, one in enumerate(classes) if len(one.texts) > 10 or i % SMALL_STEP == 0]
-    for place, drawn in enumerate(some):
+    for place, drawn in enumerate(classes):
         route = ("class", "sources", "index")[place % 3]
         for (name, shape, figure), value in judge(drawn, check(drawn, route, scratch)):
             seen[name, shape][figure].append(value)
