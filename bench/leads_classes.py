@@ -169,7 +169,7 @@ def event_classes(data: Path, half: int, chance: random.Random) -> Iterator[Clas
 
 
 def unreadable_classes(data: Path, half: int, chance: random.Random) -> Iterator[Class]:
-    """Honest essays with a paragraph in a cipher, which stands for a language that the model lacks."""
+    """Honest essays with a paragraph in a cipher, as in a language that the model lacks."""
     texts = [
         row["text"]
         for rows in read_half(data / "essays.jsonl", "id", "text", half).values()
