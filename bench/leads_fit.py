@@ -65,7 +65,8 @@ class Weighed:
 def regress(facts: Table, truths: Rows, weights: Table, signs: dict[str, int]) -> Table:
     """Newton's method. A fact whose weight gets the wrong sign is left out. The last is the
     constant, which the ridge spares."""
-    facts, truths, weights = (column[weights > 0] for column in (facts.copy(), truths, weights))
+    used = weights > 0
+    facts, truths, weights = facts[used], truths[used], weights[used]
     ridge = np.diag([RIDGE] * (len(signs) - 1) + [0.0])
     while True:
         fitted = np.zeros(len(signs))
@@ -98,7 +99,7 @@ def are_related(one: str, other: str) -> bool:
 def weigh(what: str, weights: list[Table], files: dict[Path, Class], language: str) -> Weighed:
     """All that the check weighs in these classes, without what may be either true or false."""
     numbers = ",".join(map(str, np.concatenate(weights)))
-    command = [FACTS, what, numbers, language, *files]
+    command: list[Path | str] = [FACTS, what, numbers, language, *files]
     table = np.loadtxt(io.BytesIO(subprocess.check_output(command)))
     places, classes = table[:, :7].astype(np.int64), list(files.values())
     honest = np.array([drawn.is_honest for drawn in classes])[places[:, 0]]
@@ -110,8 +111,8 @@ def weigh(what: str, weights: list[Table], files: dict[Path, Class], language: s
         ours, theirs = originals(texts[a], *spans[:2]), originals(texts[b], *spans[2:])
         truths[i] = bool(ours & theirs)
         known[i] = truths[i] or not any(are_related(x, y) for x in ours for y in theirs)
-    columns = places, table[:, 7] > 0, table[:, 8:], truths, honest, translated
-    return Weighed(*(column[known] for column in columns))
+    foreign, facts = table[known, 7] > 0, table[known, 8:]
+    return Weighed(places[known], foreign, facts, truths[known], honest[known], translated[known])
 
 
 def fit_links(links: Weighed) -> tuple[Table, Table]:
@@ -119,7 +120,7 @@ def fit_links(links: Weighed) -> tuple[Table, Table]:
     _, sentences = np.unique(links.places[:, :4], axis=0, return_inverse=True)
     cosines, best = links.facts[:, list(LINK_SIGNS).index("cosine")], np.zeros(len(sentences))
     np.maximum.at(best, sentences.ravel(), cosines)
-    used = 1.0 * (~links.truths | (cosines >= best[sentences.ravel()] - 0.02))
+    used = np.where(~links.truths | (cosines >= best[sentences.ravel()] - 0.02), 1.0, 0.0)
     rewrite = regress(links.facts, links.truths, used * ~links.translated, LINK_SIGNS)
     wordless = links.facts * [name != "rare_words" for name in LINK_SIGNS]
     used[links.truths & ~links.translated] *= REWRITE_AS_TRANSLATION
@@ -166,8 +167,8 @@ def write_model(weights: list[Table]) -> None:
         f"const LeadWeights {name} = {{\n"
         f"    {fields(LINK_SIGNS, link)},\n    {fields(CHAIN_SIGNS, chain)},\n}};\n\n"
         for name, link, chain in [
-            ("kRewriteWeights", *weights[:2]),
-            ("kTranslationWeights", *weights[2:]),
+            ("kRewriteWeights", weights[0], weights[1]),
+            ("kTranslationWeights", weights[2], weights[3]),
         ]
     )
     MODEL.write_text(
