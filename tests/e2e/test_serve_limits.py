@@ -165,7 +165,14 @@ def test_a_backup_of_a_running_server_is_served_as_it_was(nearkin, server, ada, 
         ada("PUT", f"{DOCUMENTS}/{key}", {"text": text, "n": key})
     done = ada.ended(ada("POST", "checks", documents({"a": texts["0"], "b": texts["0"]})))
     [counts] = nearkin.json("backup", "served", "copy")
-    assert counts == {"users": 1, "courses": 0, "archived": 0, "indexes": 1, "documents": 20, "jobs": 1}
+    assert counts == {
+        "users": 1,
+        "courses": 0,
+        "archived": 0,
+        "indexes": 1,
+        "documents": 20,
+        "jobs": 1,
+    }
     assert "holds other files" in nearkin.error("backup", "served", "copy")
     paths = "indexes/news/export", f"checks/{done['id']}", f"checks/{done['id']}/result", "tokens"
     before = [ada.send("GET", path).content for path in paths]
