@@ -25,10 +25,12 @@ Image Cropped(const Decoded& decoded, const Crop& crop) {
   const auto within = [](float pixels, int most) {
     return pixels > 0 ? static_cast<int>(std::min<float>(pixels, most)) : 0;
   };
-  BOX box = {within(crop.left * across, width - 1), within(crop.top * down, height - 1)};
-  box.w = width - box.x - within(crop.right * across, width - box.x - 1);
-  box.h = height - box.y - within(crop.bottom * down, height - box.y - 1);
-  return pixClipRectangle(decoded.grey, &box, nullptr);
+  const int x = within(crop.left * across, width - 1), y = within(crop.top * down, height - 1);
+  BOX* box = boxCreate(x, y, width - x - within(crop.right * across, width - x - 1),
+                       height - y - within(crop.bottom * down, height - y - 1));
+  Image cropped = pixClipRectangle(decoded.grey, box, nullptr);
+  boxDestroy(&box);
+  return cropped;
 }
 
 std::string Describe(const std::string& task, int frame, std::string_view bytes) {
