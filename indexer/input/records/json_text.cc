@@ -87,8 +87,14 @@ void ForEachPiece(std::string_view string, Take take) {
 
 // Stray bytes and half a surrogate pair pass, since they can be mended.
 bool IsWellFormed(std::string_view string) {
-  uint8_t least = ' ';  // A minimum, since it vectorises and an early exit does not.
-  for (const uint8_t byte : string) least = std::min(least, byte);
+  // At -O2 a minimum is vectorised only over a fixed count, and an early exit never is.
+  constexpr size_t kAtOnce = 256;
+  uint8_t least = ' ';
+  std::string_view rest = string;
+  for (; rest.size() >= kAtOnce; rest.remove_prefix(kAtOnce)) {
+    for (size_t i = 0; i < kAtOnce; ++i) least = std::min<uint8_t>(least, rest[i]);
+  }
+  for (const uint8_t byte : rest) least = std::min(least, byte);
   for (size_t at = 0; (at = string.find('\\', at)) < string.size() - 1; at += 2) {
     const bool known = string[at + 1] == 'u'
                            ? std::ranges::all_of(string.substr(at + 2, 4), absl::ascii_isxdigit)
