@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "server/api/call.h"
+#include "server/api/school_calls.h"
 #include "service/jobs/check.h"
 #include "service/jobs/compare.h"
 #include "service/request_json.h"
@@ -168,16 +169,6 @@ absl::Status Download(Call& call, NoOptions&) {
 }  // namespace
 
 std::vector<Endpoint> CheckEndpoints() {
-  const auto reading = [](std::string_view path, std::string_view name, std::string_view summary,
-                          Action action, std::string_view result) -> Endpoint {
-    return {.method = "GET",
-            .path = path,
-            .name = name,
-            .summary = summary,
-            .access = Access::kReader,
-            .action = std::move(action),
-            .result = result};
-  };
   return {
       {.method = "POST",
        .path = "/v1/compare",
@@ -212,15 +203,15 @@ std::vector<Endpoint> CheckEndpoints() {
                  {"review", false, false}},
        .status = 202,
        .result = "Check"},
-      reading("/v1/checks", "list_checks", "Your checks, the newest first", Handler(List),
+      Reading("/v1/checks", "list_checks", "Your checks, the newest first", Handler(List),
               "Checks"),
-      reading("/v1/checks/{check}", "get_check", "A check's state and progress", Handler(Show),
+      Reading("/v1/checks/{check}", "get_check", "A check's state and progress", Handler(Show),
               "Check"),
-      reading("/v1/checks/{check}/result", "get_check_result", "What a check has found",
+      Reading("/v1/checks/{check}/result", "get_check_result", "What a check has found",
               Handler(Download<Task::kResultFile>), "CheckResult"),
-      reading("/v1/checks/{check}/report", "get_check_report", "The report, as one HTML file",
+      Reading("/v1/checks/{check}/report", "get_check_report", "The report, as one HTML file",
               Handler(Download<Task::kReportFile>), "text/html"),
-      reading("/v1/checks/{check}/csv", "get_check_csv", "A row for each file, for a spreadsheet",
+      Reading("/v1/checks/{check}/csv", "get_check_csv", "A row for each file, for a spreadsheet",
               Handler(Download<Task::kTableFile>), "text/csv"),
       {.method = "POST",
        .path = "/v1/checks/{check}/cancel",
