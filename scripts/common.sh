@@ -46,5 +46,5 @@ install_node_modules() {
   # Another build of Node.js brings its own npm, which conflicts with Debian's.
   command -v npm >/dev/null || install_packages <(printf '%s\n' nodejs npm)
   [ report/node_modules/.package-lock.json -nt report/package-lock.json ] ||
-    (cd report && npm ci --silent --ignore-scripts --no-audit --no-fund)
+    (cd report && npm ci --loglevel=error --ignore-scripts --no-audit --no-fund)
 }
