@@ -69,7 +69,6 @@ void Gather(std::span<const Signature> signatures, int least_agreements,
 void Adopt(std::span<const Signature> signatures, std::span<const uint16_t> rest,
            std::vector<std::vector<uint16_t>>& crowds) {
   constexpr size_t kLargest = 128;
-  constexpr int kRareAgreements = 56;  // Unrelated signatures reach it twice in a million times.
   std::ranges::stable_sort(crowds, std::greater(), &std::vector<uint16_t>::size);
   std::vector<Signature> leaders;
   for (size_t i = 0; i < std::min(kLargest, crowds.size()); ++i)
@@ -80,7 +79,7 @@ void Adopt(std::span<const Signature> signatures, std::span<const uint16_t> rest
       return leader.Agreements(signatures[document]);
     };
     const auto nearest = std::ranges::max_element(leaders, {}, agreements);
-    if (agreements(*nearest) >= kRareAgreements)
+    if (agreements(*nearest) >= Signature::kRareAgreements)
       crowds[nearest - leaders.begin()].push_back(document);
   }
   for (size_t i = 0; i < leaders.size(); ++i) std::ranges::sort(crowds[i]);

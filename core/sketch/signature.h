@@ -13,6 +13,8 @@ namespace nearkin {
 // (1 + 3J)/4; at equal size, two separate similarities below a half better than one does.
 struct Signature {
   static constexpr int kHashes = 128;
+  // Unrelated signatures agree in 32 places, and in so many twice in a million times.
+  static constexpr int kRareAgreements = 56;
 
   // From the first kHashes values of a sketch.
   static Signature Of(std::span<const uint32_t> minima);

@@ -91,10 +91,8 @@ std::optional<SearchPlan::Sample> SearchPlan::SampleFor(uint64_t shingles) const
 }
 
 bool SearchPlan::signatures_suffice() const {
-  // Unrelated signatures agree in 32 places, and in so many twice in a million times.
-  constexpr int kRareAgreements = 56;
   const std::optional<double> jaccard = OwnSimilarity(Family::kMinHash, measure_, threshold_);
-  return jaccard && !filter_->Passes(kRareAgreements - 1, *jaccard);
+  return jaccard && !filter_->Passes(Signature::kRareAgreements - 1, *jaccard);
 }
 
 bool SearchPlan::MayReach(double similarity, uint64_t query_shingles, uint64_t shingles,
