@@ -1,3 +1,7 @@
+// AVX3_DL moves single bytes across a whole vector. The targets after it would add nothing.
+#define HWY_WANT_AVX3_DL
+#define HWY_DISABLED_TARGETS (HWY_AVX3_DL - 1)
+
 #include "core/text/kernels.h"
 
 #include <algorithm>
@@ -54,11 +58,22 @@ size_t LowerAsciiKernel(std::string_view text, char* out) {
 // Appends base + i for each set bit i. Writes past the last one rather than branch on the count.
 HWY_INLINE uint32_t* AppendPositions(uint64_t bits, uint32_t base, uint32_t* out) {
   uint32_t* const end = out + hwy::PopCount(bits);
-#if HWY_TARGET <= HWY_AVX3
-  const hn::FixedTag<uint32_t, 16> d;
+#if HWY_TARGET == HWY_AVX3_DL
+  const hn::Full512<uint32_t> d;
+  __m512i places = _mm512_maskz_compress_epi8(bits, hn::Iota(hn::Full512<uint8_t>(), 0).raw);
+  do {
+    const hn::Vec128<uint8_t> first{_mm512_castsi512_si128(places)};
+    hn::StoreU(hn::Add(hn::PromoteTo(d, first), hn::Set(d, base)), d, out);
+    places = _mm512_alignr_epi32(places, places, 4);
+    out += 16;
+  } while (out < end);
+#elif HWY_TARGET == HWY_AVX3
+  const hn::Full512<uint32_t> d;
+#pragma GCC unroll 4
   for (uint32_t part = 0; part < 64; part += 16, bits >>= 16) {
-    const auto mask = hn::LoadMaskBits(d, reinterpret_cast<const uint8_t*>(&bits));
-    hn::StoreU(hn::Compress(hn::Add(hn::Iota(d, 0), hn::Set(d, base + part)), mask), d, out);
+    // Highway's Compress also orders the lanes that are left out, at several times the cost.
+    const auto places = hn::Add(hn::Iota(d, 0), hn::Set(d, base + part));
+    _mm512_storeu_si512(out, _mm512_maskz_compress_epi32(bits & 0xFFFF, places.raw));
     out += hwy::PopCount(bits & 0xFFFF);
   }
 #else
@@ -95,6 +110,84 @@ size_t FindWordsKernel(std::string_view folded, bool symbols, uint32_t* begins, 
     last_symbol = symbol >> 63;
   }
   return begins - first;
+}
+
+// A word of up to this many bytes is hashed as two numbers, padded with zeros.
+constexpr uint32_t kShortWord = 16;
+// Each holds a byte that UTF-8 never does, so that neither factor can be zero.
+constexpr uint64_t kLowKey = 0xFA2D358DCCAA6C79;
+constexpr uint64_t kHighKey = 0xF98BB84B93962EAD;
+
+HWY_INLINE uint64_t HashWord(const char* word, size_t size) {
+  if (size > kShortWord) [[unlikely]]
+    return HashBytes({word, size});
+  static constexpr std::array<uint64_t, 4> kKeep = {~uint64_t{0}, ~uint64_t{0}, 0, 0};
+  const char* const keep = reinterpret_cast<const char*>(kKeep.data()) + kShortWord - size;
+  const uint64_t low = LoadFixed<uint64_t>(word) & LoadFixed<uint64_t>(keep);
+  const uint64_t high = LoadFixed<uint64_t>(word + 8) & LoadFixed<uint64_t>(keep + 8);
+  return MultiplyFold(low ^ kLowKey, high ^ kHighKey);
+}
+
+#if HWY_TARGET == HWY_AVX3_DL
+using Words = hn::Vec512<uint64_t>;
+
+// MultiplyFold() in each lane, by long multiplication of halves.
+HWY_INLINE Words MultiplyFoldLanes(Words a, Words b) {
+  const auto times = [](Words x, Words y) HWY_ATTR { return Words{_mm512_mul_epu32(x.raw, y.raw)}; };
+  const auto upper = [](Words x) HWY_ATTR { return hn::ShiftRight<32>(x); };
+  const Words lower = hn::Set(hn::Full512<uint64_t>(), 0xFFFFFFFF);
+  const Words least = times(a, b);
+  const Words first = times(upper(a), b) + upper(least);
+  const Words second = times(a, upper(b)) + (first & lower);
+  const Words high = times(upper(a), upper(b)) + upper(first) + upper(second);
+  return high ^ hn::ShiftLeft<32>(second) ^ (least & lower);
+}
+
+constexpr uint32_t kWindow = 128;
+
+// Hashes eight words, picking their bytes from the window that starts with the first. Returns a bit
+// for each word that is too long for that, or ends outside.
+HWY_INLINE uint32_t HashEightWords(const char* folded, const uint32_t* begins, const uint32_t* ends,
+                                   uint64_t* hashes) {
+  const hn::Full512<uint8_t> d8;
+  const hn::Full256<uint32_t> d32;
+  const hn::Full512<uint64_t> d64;
+  const auto begin = hn::LoadU(d32, begins) - hn::Set(d32, begins[0]);
+  const auto end = hn::LoadU(d32, ends) - hn::Set(d32, begins[0]);
+  const auto byte = hn::Iota(d8, 0);
+  // Fills each lane of 64 bits with the low byte of its word's offset.
+  const auto spread = [&](hn::Vec256<uint32_t> offsets) HWY_ATTR {
+    const auto from = hn::ShiftLeft<2>(hn::ShiftRight<3>(byte));
+    return hn::Vec512<uint8_t>{
+        _mm512_permutexvar_epi8(from.raw, _mm512_castsi256_si512(offsets.raw))};
+  };
+  const char* const window = folded + begins[0];
+  const auto pick = [&](hn::Vec512<uint8_t> at) HWY_ATTR {
+    return Words{_mm512_maskz_permutex2var_epi8(hn::Lt(at, spread(end)).raw, LoadBytes(window).raw,
+                                                at.raw, LoadBytes(window + 64).raw)};
+  };
+  const auto at = spread(begin) + (byte & hn::Set(d8, 7));
+  const Words low = pick(at) ^ hn::Set(d64, kLowKey);
+  const Words high = pick(at + hn::Set(d8, 8)) ^ hn::Set(d64, kHighKey);
+  hn::StoreU(MultiplyFoldLanes(low, high), d64, hashes);
+  return hn::Gt(end - begin, hn::Set(d32, kShortWord)).raw | hn::Gt(end, hn::Set(d32, kWindow)).raw;
+}
+#endif
+
+void HashWordsKernel(const char* folded, const uint32_t* begins, const uint32_t* ends,
+                     std::span<uint64_t> hashes) {
+  const auto hash_one = [&](size_t i) HWY_ATTR {
+    hashes[i] = HashWord(folded + begins[i], ends[i] - begins[i]);
+  };
+  size_t i = 0;
+#if HWY_TARGET == HWY_AVX3_DL
+  const size_t readable = hashes.empty() ? 0 : ends[hashes.size() - 1] + kKernelPadding;
+  for (; i + 8 <= hashes.size() && begins[i] + kWindow <= readable; i += 8) {
+    uint32_t left = HashEightWords(folded, begins + i, ends + i, &hashes[i]);
+    for (; left != 0; left &= left - 1) hash_one(i + std::countr_zero(left));
+  }
+#endif
+  for (; i < hashes.size(); ++i) hash_one(i);
 }
 
 template <class Tag>
@@ -152,6 +245,7 @@ namespace nearkin {
 
 HWY_EXPORT(LowerAsciiKernel);
 HWY_EXPORT(FindWordsKernel);
+HWY_EXPORT(HashWordsKernel);
 HWY_EXPORT(HashRunsKernel);
 HWY_EXPORT(LowerToLaterKernel);
 HWY_EXPORT(CountContinuationBytesKernel);
@@ -166,21 +260,7 @@ size_t FindWords(std::string_view folded, bool symbols, uint32_t* begins, uint32
 
 void HashWords(const char* folded, const uint32_t* begins, const uint32_t* ends,
                std::span<uint64_t> hashes) {
-  // kKeep + 16 - n is a mask of the first n bytes.
-  static constexpr std::array<uint64_t, 4> kKeep = {~uint64_t{0}, ~uint64_t{0}, 0, 0};
-  const char* const keep = reinterpret_cast<const char*>(kKeep.data()) + 16;
-  for (size_t i = 0; i < hashes.size(); ++i) {
-    const char* const word = folded + begins[i];
-    const size_t size = ends[i] - begins[i];
-    if (size > 16) [[unlikely]] {
-      hashes[i] = HashBytes({word, size});
-      continue;
-    }
-    const uint64_t low = LoadFixed<uint64_t>(word) & LoadFixed<uint64_t>(keep - size);
-    const uint64_t high = LoadFixed<uint64_t>(word + 8) & LoadFixed<uint64_t>(keep - size + 8);
-    // Each constant holds a byte that UTF-8 never does, so that neither factor can be zero.
-    hashes[i] = MultiplyFold(low ^ 0xFA2D358DCCAA6C79, high ^ 0xF98BB84B93962EAD);
-  }
+  HWY_DYNAMIC_DISPATCH(HashWordsKernel)(folded, begins, ends, hashes);
 }
 
 void HashRuns(std::span<const uint64_t> tokens, size_t width, uint64_t* out) {

@@ -1,3 +1,6 @@
+// Also test the target that only some kernels have.
+#define HWY_WANT_AVX3_DL
+
 #include "core/text/analyzer.h"
 
 #include <unicode/brkiter.h>
@@ -130,6 +133,27 @@ TEST(Analyzer, HashesAreTheSameOnEveryTarget) {
     EXPECT_EQ(HashBytes(AsBytes(ShinglesOf(text, {.chars = 7}))), 5787433257386083489u);
     EXPECT_EQ(ShinglesOf("one two three four five"), std::vector<uint64_t>{11323313201965635719u});
   });
+}
+
+TEST(Analyzer, AWordHasTheSameHashAmongOthersAsAlone) {
+  Random random(3);
+  for (int round = 0; round < 60; ++round) {
+    std::string text;
+    std::vector<uint64_t> alone;
+    Analyzer analyzer;
+    for (uint64_t words = random.Below(80); words > 0; --words) {
+      std::string word;
+      for (uint64_t size = 1 + random.Below(1 + round % 20); size > 0; --size)
+        word += random.Below(8) == 0 ? "\u00fe" : std::string(1, "abcxyz019"[random.Below(9)]);
+      analyzer.Analyze(word);
+      alone.push_back(analyzer.words()[0]);
+      text += word + std::string(random.Below(20) == 0 ? 1 + random.Below(300) : 1, ' ');
+    }
+    OnEveryTarget([&] {
+      analyzer.Analyze(text);
+      EXPECT_EQ(std::vector(analyzer.words().begin(), analyzer.words().end()), alone) << text;
+    });
+  }
 }
 
 TEST(Analyzer, OffsetsLeadBackToEachWord) {
