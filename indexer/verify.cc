@@ -89,7 +89,7 @@ absl::Status Verify(const Snapshot& whole, Workers& workers, Observer& observer)
     }
     slot.crowds.SetQuery(slot.key_maker->SortShingles());
     NK_ASSIGN_OR_RETURN(const uint64_t shared,
-                        slot.crowds.MostShared(number, made.signature.shingles));
+                        slot.crowds.MostShared(number, made.signature.shingles, 0));
     if (shared != made.signature.shingles) return Disagrees(index);
     if (text.size() > KeyMaker::kLongBytes) {
       slot.key_maker.emplace(index.parameters());

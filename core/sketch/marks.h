@@ -14,11 +14,7 @@ using Mark = uint16_t;
 // of n is taken for a member n times in 65,536.
 class MarkTable {
  public:
-  void Assign(std::span<const uint64_t> shingles) {
-    bits_.fill(0);
-    for (const uint64_t shingle : shingles)
-      bits_[Mark(shingle) / 64] |= uint64_t{1} << shingle % 64;
-  }
+  void Assign(std::span<const uint64_t> shingles);
 
   // At least as many as are in the set. `others` are shingles or their marks.
   template <typename T>
@@ -29,8 +25,15 @@ class MarkTable {
     return count;
   }
 
+  // The same or more. Where the processor can hold a table of 2,048 bits in registers it is six
+  // times as quick, and a mark of another set counts n times in 2,048. Elsewhere it is their
+  // number.
+  uint64_t RoughlyShared(std::span<const Mark> others) const;
+
  private:
   std::array<uint64_t, (1 << 16) / 64> bits_;
+  std::array<uint16_t, 128>
+      rough_;  // A mark's low seven bits choose a word, and its top four a bit.
 };
 
 }  // namespace nearkin

@@ -133,7 +133,8 @@ using Words = hn::Vec512<uint64_t>;
 
 // MultiplyFold() in each lane, by long multiplication of halves.
 HWY_INLINE Words MultiplyFoldLanes(Words a, Words b) {
-  const auto times = [](Words x, Words y) HWY_ATTR { return Words{_mm512_mul_epu32(x.raw, y.raw)}; };
+  const auto times = [](Words x, Words y)
+                         HWY_ATTR { return Words{_mm512_mul_epu32(x.raw, y.raw)}; };
   const auto upper = [](Words x) HWY_ATTR { return hn::ShiftRight<32>(x); };
   const Words lower = hn::Set(hn::Full512<uint64_t>(), 0xFFFFFFFF);
   const Words least = times(a, b);

@@ -95,6 +95,14 @@ bool SearchPlan::signatures_suffice() const {
   return jaccard && !filter_->Passes(Signature::kRareAgreements - 1, *jaccard);
 }
 
+double SearchPlan::SharedAt(double similarity, uint64_t query_shingles, uint64_t shingles) const {
+  const auto a = static_cast<double>(query_shingles);
+  const auto b = static_cast<double>(shingles);
+  const double least = similarity * kSlack;
+  if (measure_.metric == Metric::kJaccard) return least * (a + b) / (1 + least);
+  return least * (measure_.metric == Metric::kCosine ? std::sqrt(a * b) : a);
+}
+
 bool SearchPlan::MayReach(double similarity, uint64_t query_shingles, uint64_t shingles,
                           int agreements) const {
   if (!uses_signatures()) return true;
@@ -103,7 +111,7 @@ bool SearchPlan::MayReach(double similarity, uint64_t query_shingles, uint64_t s
   const double least = similarity * kSlack;
   if (measure_.metric == Metric::kJaccard)
     return filter_->Passes(agreements, least) && b > 0 && least * std::max(a, b) <= std::min(a, b);
-  const double shared = least * (measure_.metric == Metric::kCosine ? std::sqrt(a * b) : a);
+  const double shared = SharedAt(similarity, query_shingles, shingles);
   return b > 0 && shared <= std::min(a, b) &&
          filter_->Passes(agreements, shared / (a + b - shared));
 }

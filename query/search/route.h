@@ -78,6 +78,8 @@ class SearchPlan {
   bool uses_signatures() const { return measure_.weights == Weights::kBinary; }
   // Whether they alone turn away nearly every unrelated document.
   bool signatures_suffice() const;
+  // Sets of these sizes that share fewer shingles are below that similarity.
+  double SharedAt(double similarity, uint64_t query_shingles, uint64_t shingles) const;
   // False if the sizes of two sets, or the agreements of their signatures, rule out that
   // similarity. A document of no shingles is a removed one.
   bool MayReach(double similarity, uint64_t query_shingles, uint64_t shingles,

@@ -80,15 +80,6 @@ double Verifier::SimilarityAt(uint64_t shared, uint64_t query_shingles, uint64_t
                     query_shingles, shingles);
 }
 
-std::optional<double> Verifier::CompareIfWanted(const ShingleSet& query,
-                                                std::span<const uint64_t> shingles,
-                                                DocumentNumber number,
-                                                const Ranking& ranking) const {
-  const double most = SimilarityAt(marks_.MostShared(shingles), query.size(), shingles.size());
-  if (!ranking.Wants(most, number)) return std::nullopt;
-  return SimilarityAt(CountShared(query.hashes(), shingles), query.size(), shingles.size());
-}
-
 // From the cheapest way to turn a candidate away to the dearest.
 absl::Status Verifier::VerifyOne(const Candidate& candidate, Task& task) {
   const auto [number, size, agreements] = candidate;
@@ -102,19 +93,26 @@ absl::Status Verifier::VerifyOne(const Candidate& candidate, Task& task) {
     return absl::OkStatus();
   }
   if (plan_.request().skip && plan_.request().skip(number)) return absl::OkStatus();
+  const auto wanted_at = [&](uint64_t shared) {
+    return ranking.Wants(SimilarityAt(shared, query.size(), candidate.shingles), candidate.number);
+  };
+  bool limit_known = false;
   if (task.crowded) {
-    NK_ASSIGN_OR_RETURN(const uint64_t shared, crowds_.MostShared(number, size));
-    if (!ranking.Wants(SimilarityAt(shared, query.size(), size), number)) return absl::OkStatus();
+    const double least = plan_.SharedAt(ranking.bar(), query.size(), size);
+    NK_ASSIGN_OR_RETURN(const uint64_t shared, crowds_.MostShared(number, size, least));
+    if (static_cast<double>(shared) < least || !wanted_at(shared)) return absl::OkStatus();
+    limit_known = shared < size;
   }
 
   ShingleCache& cache = index_.shingle_cache();
   const std::optional<ShingleCache::Entry> kept = task.caching ? cache.Find(number) : std::nullopt;
   if (kept && !plan_.Covers(kept->label, kept->fields)) return absl::OkStatus();
   if (kept && !kept->shingles.empty()) {
-    if (const auto similarity = CompareIfWanted(query, kept->shingles, number, ranking)) {
-      ++task.compared;
-      ranking.Offer(number, kept->label, kept->id, kept->fields, *similarity);
-    }
+    if (!limit_known && !wanted_at(marks_.MostShared(kept->shingles))) return absl::OkStatus();
+    ++task.compared;
+    const uint64_t shared = CountShared(query.hashes(), kept->shingles);
+    ranking.Offer(number, kept->label, kept->id, kept->fields,
+                  SimilarityAt(shared, query.size(), kept->shingles.size()));
     return absl::OkStatus();
   }
 

@@ -28,10 +28,6 @@ class Verifier {
   struct Task;
 
   double Compare(const ShingleSet& query, std::string_view text);
-  // With binary weights, and the query in `marks_`. Nothing if the ranking cannot want the
-  // document.
-  std::optional<double> CompareIfWanted(const ShingleSet& query, std::span<const uint64_t> shingles,
-                                        DocumentNumber number, const Ranking& ranking) const;
   // The positions, ascending, of the candidates that look best.
   void ChooseLikeliest(std::span<const Candidate> candidates);
   // The similarity of sets that share so many shingles, or as many as they can.

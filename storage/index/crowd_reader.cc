@@ -12,7 +12,8 @@ void CrowdReader::SetQuery(std::span<const uint64_t> query) {
   bases_.clear();
 }
 
-absl::StatusOr<uint64_t> CrowdReader::MostShared(DocumentNumber number, uint64_t shingles) {
+absl::StatusOr<uint64_t> CrowdReader::MostShared(DocumentNumber number, uint64_t shingles,
+                                                 double least) {
   if (number < first_ || number >= end_) {
     if (number >= snapshot_.manifest().next_number()) return shingles;
     NK_RETURN_IF_ERROR(LoadMembers(number));
@@ -28,9 +29,12 @@ absl::StatusOr<uint64_t> CrowdReader::MostShared(DocumentNumber number, uint64_t
   NK_ASSIGN_OR_RETURN(const Difference* query,
                       DifferenceFrom(CrowdPages::OfBase(number - segment.first, fields_[begin])));
   const auto marks = fields_.subspan(begin + 1, end - begin - 1);
-  const uint64_t common = std::min(query->size, query->marks.MostShared(marks));
-  const uint64_t differing = query->size + marks.size() - 2 * common;
-  return (query_.size() + shingles - differing) / 2;
+  const auto shared_if = [&](uint64_t common) {
+    const uint64_t differing = query->size + marks.size() - 2 * std::min(query->size, common);
+    return (query_.size() + shingles - differing) / 2;
+  };
+  const uint64_t rough = shared_if(query->marks.RoughlyShared(marks));
+  return static_cast<double>(rough) < least ? rough : shared_if(query->marks.MostShared(marks));
 }
 
 absl::Status CrowdReader::LoadMembers(DocumentNumber number) {

@@ -3,9 +3,8 @@
 // from it. Query and member then differ in all that just one of them differs from the base in.
 //
 //   base     its shingles, ascending, as fixed64
-//   members  257 fixed32, where each of 256 documents begins and the last ends, counted in the
-//   fixed16
-//            that follow. A member has its crowd and then its marks; another document has nothing
+//   members  257 fixed32: where each of 256 documents begins, and the last ends, counted in the
+//            fixed16 that follow. A member has its crowd and then its marks; another has nothing
 #pragma once
 
 #include <absl/container/flat_hash_map.h>
@@ -43,8 +42,8 @@ class CrowdReader {
   // `query` is distinct and ascending, and lasts until the next call.
   void SetQuery(std::span<const uint64_t> query);
   // At least as many shingles as the query shares with a document of so many, and seldom more if
-  // that is in a crowd.
-  absl::StatusOr<uint64_t> MostShared(DocumentNumber number, uint64_t shingles);
+  // that is in a crowd. An answer below `least` may be rougher.
+  absl::StatusOr<uint64_t> MostShared(DocumentNumber number, uint64_t shingles, double least);
 
  private:
   // What the query differs from a base in.

@@ -8,8 +8,6 @@ namespace nearkin {
 namespace {
 
 constexpr uint64_t kLeastPagePostings = 400;
-// A longer bucket has a key that many documents hold, and is searched by halves.
-constexpr uint64_t kLongBucket = 32;
 
 // Fields are at most kKeyBits wide. Stores eight bytes at a time, into the page's padding.
 class BitWriter {
@@ -91,31 +89,22 @@ uint64_t PageView::BucketStart(uint64_t bucket) const {
 std::pair<uint64_t, uint64_t> PageView::Find(uint64_t key) const {
   const uint64_t bucket = LowBits(key >> key_bits_, bucket_bits_);
   const uint64_t wanted = LowBits(key, key_bits_);
-  uint64_t below = 0;
-  uint64_t equal = 0;
   const uint64_t begin = BucketStart(bucket);
-  const uint64_t end = std::max(begin, BucketStart(bucket + 1));
-  const auto stored = [&](uint64_t i) { return Bits(keys_at() + i * key_bits_, key_bits_); };
-  if (end - begin > kLongBucket) {
-    const auto first_from = [&](uint64_t least) {
-      uint64_t low = begin;
-      for (uint64_t high = end; low < high;) {
-        const uint64_t middle = low + (high - low) / 2;
-        if (stored(middle) < least) {
-          low = middle + 1;
-        } else {
-          high = middle;
-        }
-      }
-      return low;
-    };
-    return {first_from(wanted), first_from(uint64_t{wanted} + 1)};
+  const uint64_t end = BucketStart(bucket + 1);
+  if (begin >= end) return {begin, begin};
+  const auto stored = [&, at = keys_at()](uint64_t i) {
+    return Bits(at + i * key_bits_, key_bits_);
+  };
+  // Both ends by halves, side by side and without branches.
+  uint64_t first = begin;
+  uint64_t last = begin;
+  for (uint64_t size = end - begin; size > 1;) {
+    const uint64_t half = size / 2;
+    first += half * (stored(first + half) < wanted);
+    last += half * (stored(last + half) <= wanted);
+    size -= half;
   }
-  for (uint64_t i = begin; i < end; ++i) {
-    below += stored(i) < wanted;
-    equal += stored(i) == wanted;
-  }
-  return {begin + below, begin + below + equal};
+  return {first + (stored(first) < wanted), last + (stored(last) <= wanted)};
 }
 
 void PageView::Prefetch(uint64_t key) const {

@@ -3,6 +3,7 @@
 #include <absl/container/flat_hash_map.h>
 
 #include <algorithm>
+#include <array>
 #include <cstring>
 #include <shared_mutex>
 #include <utility>
@@ -113,7 +114,8 @@ absl::StatusOr<std::string_view> SegmentReader::OptionalPage(uint8_t part, uint3
 }
 
 // A lookup is a chain of cache misses. Taking one step for all the keys lets their misses overlap.
-void SegmentReader::Prefetch(const PageShape& shape, Slot* slots, std::span<const uint64_t> keys) {
+void SegmentReader::Prefetch(const PageShape& shape, Slot* slots, std::span<const uint64_t> keys,
+                             std::optional<PageView>* pages) {
   const auto slot_of = [&](uint64_t key) { return &slots[shape.PageOf(StoredKey(key))]; };
   const auto bytes_of = [](Slot* slot) {
     return std::atomic_ref(slot->bytes).load(std::memory_order_acquire);
@@ -121,9 +123,12 @@ void SegmentReader::Prefetch(const PageShape& shape, Slot* slots, std::span<cons
   for (const uint64_t key : keys) __builtin_prefetch(bytes_of(slot_of(key)));
   for (const uint64_t key : keys) {
     const char* const bytes = bytes_of(slot_of(key));
+    std::optional<PageView>& page = *pages++;
+    page.reset();
     if (bytes == nullptr) continue;
     const size_t size = std::atomic_ref(slot_of(key)->size).load(std::memory_order_relaxed);
-    if (const auto page = PageView::Open(shape, {bytes, size})) page->Prefetch(StoredKey(key));
+    page = PageView::Open(shape, {bytes, size});
+    if (page) page->Prefetch(StoredKey(key));
   }
 }
 
@@ -134,20 +139,26 @@ absl::Status SegmentReader::Lookup(Table table, std::span<const uint64_t> keys, 
   const auto part = static_cast<uint8_t>(table);
   Slot* const slots = pages_->slots[part].get();
   constexpr size_t kAtOnce = 32;
+  std::array<std::optional<PageView>, kAtOnce> pages;
   std::string scratch;
   for (size_t i = 0; i < keys.size() && hits.size() <= enough; ++i) {
     if (i % kAtOnce == 0)
-      Prefetch(shape, slots, keys.subspan(i, std::min(kAtOnce, keys.size() - i)));
+      Prefetch(shape, slots, keys.subspan(i, std::min(kAtOnce, keys.size() - i)), pages.data());
     const uint32_t number = shape.PageOf(StoredKey(keys[i]));
-    NK_ASSIGN_OR_RETURN(const std::string_view bytes, Load(part, number, slots[number], scratch));
-    const std::optional<PageView> page = PageView::Open(shape, bytes);
-    if (!page) return BadPage(segment_, part, number);
+    std::optional<PageView> page = pages[i % kAtOnce];
+    if (!page) {
+      NK_ASSIGN_OR_RETURN(const std::string_view bytes, Load(part, number, slots[number], scratch));
+      page = PageView::Open(shape, bytes);
+      if (!page) return BadPage(segment_, part, number);
+    }
     const auto [begin, end] = page->Find(StoredKey(keys[i]));
     if (end - begin > most) continue;
+    const bool none_removed = segment_.removed.empty();
     for (uint64_t at = begin; at < end; ++at) {
       const DocumentNumber document = segment_.first + page->document(at);
       if (document >= segment_.end) return BadPage(segment_, part, number);
-      if (!segment_.IsRemoved(document)) hits.push_back({document, static_cast<uint32_t>(i)});
+      if (none_removed || !segment_.IsRemoved(document))
+        hits.push_back({document, static_cast<uint32_t>(i)});
     }
   }
   return absl::OkStatus();

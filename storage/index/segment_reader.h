@@ -8,6 +8,7 @@
 #include <initializer_list>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -82,7 +83,9 @@ class SegmentReader {
   // From calloc, so that an unused part of a large table costs nothing.
   using Slots = std::unique_ptr<Slot[], decltype(&std::free)>;
 
-  static void Prefetch(const PageShape& shape, Slot* slots, std::span<const uint64_t> keys);
+  // Gives each key's page if it is in memory.
+  static void Prefetch(const PageShape& shape, Slot* slots, std::span<const uint64_t> keys,
+                       std::optional<PageView>* pages);
   absl::StatusOr<std::string_view> Load(uint8_t part, uint32_t page, Slot& slot,
                                         std::string& scratch) const;
 

@@ -179,8 +179,9 @@ TEST_F(Search, ACrowdsLimitIsNeverTooLowAndNearlyAlwaysExact) {
   for (const ShingleSet& query : std::span(sets).first(30)) {
     crowds.SetQuery(query.hashes());
     for (DocumentNumber number = 0; number < sets.size(); ++number) {
-      const uint64_t most = Must(crowds.MostShared(number, sets[number].size()));
+      const uint64_t most = Must(crowds.MostShared(number, sets[number].size(), 0));
       ASSERT_GE(most, Overlap(query, sets[number]));
+      ASSERT_GE(Must(crowds.MostShared(number, sets[number].size(), 1e9)), most);
       exact += most == Overlap(query, sets[number]);
     }
   }
