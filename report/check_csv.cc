@@ -67,7 +67,7 @@ std::string RenderCheckCsv(const CheckResult& result) {
     const CheckedText& text = result.texts[i];
     const Submission& submission = result.submissions[i];
     std::vector<std::string_view> flags;
-    for (const Disguise& flag : submission.flags) flags.push_back(flag.kind);
+    for (const Flag& flag : submission.flags) flags.push_back(flag.kind);
     csv += fmt::format("{},{},{},{},{},{},{},{},{}\r\n", SpreadsheetCell(text.author),
                        SpreadsheetCell(text.id), Name(submission.status),
                        Findings(result, submission), group_of[i], fmt::join(flags, " "),

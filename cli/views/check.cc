@@ -137,7 +137,7 @@ std::string Describe(const CheckResult& result, const Display&) {
                                 FormatCount(one.recognized_words), FormatCount(one.words.total))) +
           "\n";
     }
-    for (const Disguise& flag : result.submissions[i].flags) {
+    for (const Flag& flag : result.submissions[i].flags) {
       notes += Printable(fmt::format("{}: {}", names[i], flag.message)) + "\n";
     }
     for (const Dismissal& dismissal : result.submissions[i].dismissals) {

@@ -26,7 +26,7 @@ void WritePlaces(std::span<const Span> places, const CodePointOffsets& offsets, 
   json.EndArray();
 }
 
-void WriteFlag(const Disguise& flag, const CodePointOffsets& offsets, JsonWriter& json) {
+void WriteFlag(const Flag& flag, const CodePointOffsets& offsets, JsonWriter& json) {
   json.BeginObject().Field("kind", flag.kind).Field("message", flag.message);
   WritePlaces(flag.places, offsets, json.Key("places"));
   if (!flag.hidden.empty()) {
@@ -141,7 +141,7 @@ void CheckJson::Write(size_t index, std::span<const SourceMatch* const> sources,
   json.Field("ocr_words", submission.recognized_words);
   WriteStructureFields(submission.structure, offsets_[index], json);
   json.Key("flags").BeginArray();
-  for (const Disguise& flag : submission.flags) WriteFlag(flag, offsets_[index], json);
+  for (const Flag& flag : submission.flags) WriteFlag(flag, offsets_[index], json);
   json.EndArray().Key("dismissals").BeginArray();
   for (const Dismissal& dismissal : submission.dismissals)
     WriteDismissal(dismissal, result_, offsets_[index], json);

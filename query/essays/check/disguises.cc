@@ -82,7 +82,7 @@ bool IsOrdinary(std::string_view hidden) {
 }  // namespace
 
 void FlagDisguisedWords(std::string_view text, const Analyzer& analyzer,
-                        std::span<const Span> recognized, std::vector<Disguise>& flags) {
+                        std::span<const Span> recognized, std::vector<Flag>& flags) {
   std::vector<Span> look_alikes;
   std::vector<Span> invisibles;
   for (size_t i = 0; i < analyzer.words().size(); ++i) {
@@ -112,8 +112,8 @@ void FlagDisguisedWords(std::string_view text, const Analyzer& analyzer,
   }
 }
 
-void FlagHiddenText(const Layout& layout, std::vector<Disguise>& flags) {
-  Disguise flag = {"hidden-text"};
+void FlagHiddenText(const Layout& layout, std::vector<Flag>& flags) {
+  Flag flag = {"hidden-text"};
   size_t characters = 0;
   for (const Layout::Hidden& hidden : layout.hidden) {
     if (IsOrdinary(hidden.text)) continue;
@@ -128,14 +128,13 @@ void FlagHiddenText(const Layout& layout, std::vector<Disguise>& flags) {
   flags.push_back(std::move(flag));
 }
 
-void FlagFalseLayers(const Layout& layout, std::vector<Disguise>& flags) {
+void FlagFalseLayers(const Layout& layout, std::vector<Flag>& flags) {
   const size_t pages = layout.false_layers.size();
   if (pages == 0) return;
-  Disguise flag = {
-      "false-text-layer",
-      fmt::format("On {} page{}, the text that the PDF gives to programs is not the text "
-                  "that it shows. What it shows was read.",
-                  pages, pages == 1 ? "" : "s")};
+  Flag flag = {"false-text-layer",
+               fmt::format("On {} page{}, the text that the PDF gives to programs is not the text "
+                           "that it shows. What it shows was read.",
+                           pages, pages == 1 ? "" : "s")};
   for (const auto& [at, text] : layout.false_layers) {
     flag.places.push_back({at, at});
     flag.hidden.push_back(text);

@@ -15,9 +15,9 @@ namespace nearkin {
 // script, Greek letters as scientists use them and ordinary hyphenation are not flagged, nor are
 // the `recognized` stretches, whose letters OCR chose. `analyzer` holds `text`, with offsets.
 void FlagDisguisedWords(std::string_view text, const Analyzer& analyzer,
-                        std::span<const Span> recognized, std::vector<Disguise>& flags);
+                        std::span<const Span> recognized, std::vector<Flag>& flags);
 
-void FlagHiddenText(const Layout& layout, std::vector<Disguise>& flags);
-void FlagFalseLayers(const Layout& layout, std::vector<Disguise>& flags);
+void FlagHiddenText(const Layout& layout, std::vector<Flag>& flags);
+void FlagFalseLayers(const Layout& layout, std::vector<Flag>& flags);
 
 }  // namespace nearkin

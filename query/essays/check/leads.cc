@@ -24,7 +24,7 @@ std::vector<Span> Stretches(std::span<const Span> words, std::span<const uint8_t
 // Matched or not. A text that is nearly all quotation has its quoted words counted.
 std::vector<uint8_t> QuotedWords(std::span<const Span> words, const Submission& submission) {
   std::vector<uint8_t> quoted(words.size());
-  if (std::ranges::count(submission.flags, "all-quoted", &Disguise::kind) > 0) return quoted;
+  if (std::ranges::count(submission.flags, "all-quoted", &Flag::kind) > 0) return quoted;
   for (const Structure::Quotation& quotation : submission.structure.quotations)
     FlagWords(words, quotation.span, 1, quoted);
   return quoted;

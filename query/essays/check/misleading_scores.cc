@@ -61,7 +61,7 @@ void FlagUncitedQuotation(const PreparedSubmission& essay, Submission& submissio
                ? essay.wording.WordAt(bytes.end) - essay.wording.WordAt(bytes.begin)
                : 0;
   };
-  Disguise flag = {"uncited-quotation"};
+  Flag flag = {"uncited-quotation"};
   uint32_t uncited = 0;
   for (const auto& [span, block, cited] : submission.structure.quotations) {
     if (cited) continue;
@@ -77,7 +77,7 @@ void FlagUncitedQuotation(const PreparedSubmission& essay, Submission& submissio
     uncited += found;
   }
   const double scored = submission.words.scored();
-  const bool counted = std::ranges::count(submission.flags, "all-quoted", &Disguise::kind) > 0;
+  const bool counted = std::ranges::count(submission.flags, "all-quoted", &Flag::kind) > 0;
   if (scored < kLeastWordsToFlag || counted) return;
   // Two lines from a work that is listed at the end are a large share of a short answer.
   const bool excused = submission.words.bibliography > 0 && uncited < kLeastWordsToFlag;

@@ -79,11 +79,9 @@ struct CheckedText {
   std::vector<Span> recognized;  // The stretches that came from OCR, in order.
 };
 
-// A sign of disguise.
-struct Disguise {
-  // "look-alike-letters", "invisible-characters", "hidden-text", "false-text-layer", "all-quoted",
-  // "false-bibliography" or "uncited-quotation".
-  std::string kind;
+// Something that a teacher should look at, such as a disguise or a doubt about the author.
+struct Flag {
+  std::string kind;          // docs/matching.md lists them.
   std::string message;       // A sentence for the teacher.
   std::vector<Span> places;  // In order. Hidden text is not in the text, so its places are empty.
   std::vector<std::string> hidden;  // For hidden text and layers: what stood at each place.
@@ -180,7 +178,7 @@ struct Submission {
   // The parts of `words`, in order and disjoint. What lies between them is unmatched.
   std::vector<Stretch> stretches;
   std::optional<MeaningShare> meaning;  // If it was read, and checked by meaning.
-  std::vector<Disguise> flags;
+  std::vector<Flag> flags;
   std::vector<Dismissal> dismissals;
   Structure structure;
   std::vector<SourceMatch> sources;  // Highest evidence first.

@@ -53,9 +53,9 @@ void MarkQuotations(std::vector<Structure::Quotation> quotations, const Wording&
   const double words = own_words({0, wording.size()});
   double quoted = 0;
   for (const Structure::Quotation& quotation : quotations) quoted += own_words(quotation.span);
-  Disguise* flag = nullptr;
+  Flag* flag = nullptr;
   if (words >= kLeastWordsToFlag && quoted > kMostQuoted * words) {
-    flag = &submission.flags.emplace_back(Disguise{
+    flag = &submission.flags.emplace_back(Flag{
         "all-quoted", fmt::format("{:.0f}% of the text is set as quotation, so quoted words are "
                                   "counted like any others.",
                                   100 * quoted / words)});

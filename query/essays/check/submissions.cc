@@ -152,7 +152,7 @@ absl::StatusOr<std::vector<PreparedSubmission>> ReadSubmissions(
       file.text.recognized.clear();
       file.layout = LayoutOfPlainText(file.text.text);
       // Their places were in the text as it was.
-      for (Disguise& flag : file.submission.flags) std::ranges::fill(flag.places, Span{0, 0});
+      for (Flag& flag : file.submission.flags) std::ranges::fill(flag.places, Span{0, 0});
     }
     if (!file.problem.ok()) observer.Problem(file.problem);
     file.submission.reason = Message(file.problem);
@@ -187,7 +187,7 @@ absl::Status PrepareSubmissions(const TextOptions& options, const TemplateText& 
     result.texts[i].text.clear();
     result.texts[i].page_starts.clear();
     result.texts[i].recognized.clear();
-    for (Disguise& flag : submission.flags) std::ranges::fill(flag.places, Span{0, 0});
+    for (Flag& flag : submission.flags) std::ranges::fill(flag.places, Span{0, 0});
   }
   return absl::OkStatus();
 }

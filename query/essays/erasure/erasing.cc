@@ -60,7 +60,7 @@ void DropFlagsWithoutCause(uint32_t number, CheckResult& result) {
     return FoldName(result.texts[match.text].author) == name;
   };
   if (submission.words.own > 0 || std::ranges::any_of(submission.sources, bears_it)) return;
-  std::erase_if(submission.flags, [](const Disguise& flag) {
+  std::erase_if(submission.flags, [](const Flag& flag) {
     return flag.kind == "own-work-by-name" || flag.kind == "maybe-same-author";
   });
 }

@@ -35,7 +35,7 @@ void List(Is<CheckedText> auto& x, auto& code) {
   code(x.origin, x.id, x.author, x.label, x.text, x.page_starts, x.sha256, x.file, x.file_hash,
        x.recognized);
 }
-void List(Is<Disguise> auto& x, auto& code) { code(x.kind, x.message, x.places, x.hidden); }
+void List(Is<Flag> auto& x, auto& code) { code(x.kind, x.message, x.places, x.hidden); }
 void List(Is<Stretch> auto& x, auto& code) { code(x.span, x.standing); }
 void List(Is<MatchedPassage> auto& x, auto& code) {
   code(x.a, x.b, x.a_words, x.b_words, x.kind, x.standing, x.counted_words, x.a_shared, x.b_shared);

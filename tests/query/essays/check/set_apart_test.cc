@@ -24,7 +24,7 @@ struct Marked {
     template_text.Add(handed_out, analyzer);
     const Wording wording = reader.Read(text);
     Submission submission;
-    std::vector<Disguise>& found = submission.flags;
+    std::vector<Flag>& found = submission.flags;
     FlagDisguisedWords(text, reader.analyzer(), {}, found);
     const std::vector<Standing> marks =
         SetApart(text, wording, LayoutOfPlainText(text), template_text, submission);
@@ -34,7 +34,7 @@ struct Marked {
       list +=
           (list.empty() ? "" : " ") + text.substr(wording.spans[i].begin, wording.spans[i].size());
     }
-    for (const Disguise& flag : found) flags += flag.kind;
+    for (const Flag& flag : found) flags += flag.kind;
   }
 
   std::map<Standing, std::string> words;
