@@ -49,7 +49,7 @@ Author WithoutGroup(Author author) {
 Student* FindStudent(const Author& author, std::vector<Student>& students) {
   std::vector<Student*> by_id, by_name;
   for (Student& student : students) {
-    if (std::ranges::find_first_of(author.ids, student.author.ids) != author.ids.end()) {
+    if (ShareAnId(author, student.author)) {
       by_id.push_back(&student);
     } else if (author.doubt.empty() && IsOwnWork(author, student.author)) {
       by_name.push_back(&student);

@@ -32,16 +32,17 @@ void Unite(std::vector<std::string>& list, const std::vector<std::string>& more)
 // Whether `b` has an id of a kind that `a` has a lasting one of. A roster's "#3" is only a place.
 bool AreNumberedAlike(const Author& a, const Author& b) {
   return std::ranges::find_first_of(a.lasting_ids, b.ids, [](auto& one, auto& other) {
-           return other.starts_with(one.substr(0, one.find(':') + 1)) &&
-                  other.find(":#") == other.npos;
+           return SystemOf(one) == SystemOf(other) && other.find(":#") == other.npos;
          }) != a.lasting_ids.end();
 }
 
 }  // namespace
 
+bool ShareAnId(const Author& a, const Author& b) { return Meet(a.ids, b.ids); }
+
 Sameness Relate(const Author& a, const Author& b) {
   if (Meet(a.lasting_ids, b.ids) || Meet(b.lasting_ids, a.ids)) return Sameness::kCertain;
-  if (Meet(a.ids, b.ids)) return Sameness::kLikely;
+  if (ShareAnId(a, b)) return Sameness::kLikely;
   const bool named_alike = std::ranges::find_first_of(a.names, b.names, IsOneName) != a.names.end();
   if (!named_alike || Meet(a.namesakes, b.ids) || Meet(b.namesakes, a.ids))
     return Sameness::kDifferent;

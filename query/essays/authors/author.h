@@ -38,6 +38,12 @@ struct Author {
   bool operator==(const Author&) const = default;
 };
 
+// An id is "system:name:number", and some systems' have no name.
+inline std::string_view SystemOf(std::string_view id) { return id.substr(0, id.find(':')); }
+inline std::string_view NumberIn(std::string_view id) { return id.substr(id.rfind(':') + 1); }
+
+bool ShareAnId(const Author& a, const Author& b);
+
 enum class Sameness {
   kDifferent,
   kDoubtful,  // They share a name, but something speaks against it, such as a known namesake.

@@ -8,9 +8,9 @@
 #include <map>
 #include <set>
 
+#include "indexer/input/streams/names.h"
 #include "query/essays/authors/downloads.h"
 #include "query/essays/authors/person_name.h"
-#include "query/essays/authors/receipt.h"
 
 namespace nearkin {
 namespace {
@@ -47,11 +47,11 @@ Fit FitOf(const Download& download) {
 
 // Typed text begins with the heading "Assignment: Full Name". Gives the name.
 std::string_view StripHeading(const Entry& entry) {
-  std::string_view text = Trimmed(entry.file->text);
-  const std::string_view heading = Trimmed(text.substr(0, text.find('\n')));
+  std::string_view text = Trim(entry.file->text);
+  const std::string_view heading = Trim(text.substr(0, text.find('\n')));
   const size_t colon = heading.rfind(": ");
   if (colon == heading.npos) return {};
-  while (text.starts_with(heading)) text = Trimmed(text.substr(heading.size()));
+  while (text.starts_with(heading)) text = Trim(text.substr(heading.size()));
   entry.found->essay = text;
   return heading.substr(colon + 2);
 }

@@ -47,6 +47,20 @@ std::vector<std::string> NameWords(std::string_view text) {
   return words;
 }
 
+std::string NameLetters(std::string_view text) {
+  return fmt::format("{}", fmt::join(NameWords(text), ""));
+}
+
+std::string FoldCode(std::string_view cell) {
+  if (cell.ends_with(".0") || cell.ends_with(",0")) cell.remove_suffix(2);
+  std::string code = NameLetters(cell);
+  return code.erase(0, code.find_first_not_of('0'));
+}
+
+std::string FoldId(std::string_view cell) { return FoldCode(cell.substr(0, cell.find('@'))); }
+
+bool IsYear(std::string_view word) { return word.size() == 4 && word >= "1900" && word <= "2099"; }
+
 std::string FoldName(std::string_view name) {
   const size_t comma = name.find(',');
   std::vector<std::string> words = NameWords(name.substr(0, comma));

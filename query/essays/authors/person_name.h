@@ -9,7 +9,18 @@ namespace nearkin {
 
 // The words of a name or a path, without case, accents or apostrophes.
 std::vector<std::string> NameWords(std::string_view text);
-// The same for "Zoë O'Neil" and "ONEIL, Zoe".
+// Those end to end: "Ann Lee" gives "annlee".
+std::string NameLetters(std::string_view text);
+
+// A cell with a number or a code, as spreadsheets leave it: "007" and "7.0" both give "7".
+std::string FoldCode(std::string_view cell);
+// The same for a student's id, which may be an address: "007@school.example" gives "7".
+std::string FoldId(std::string_view cell);
+
+// Such a number in a file's name is no student's.
+bool IsYear(std::string_view word);
+
+// "Zoë O'Neil" and "ONEIL, Zoe" both give "zoe oneil".
 std::string FoldName(std::string_view name);
 // Each way to run a folded name's words together: "ann lee" gives "annlee" and, as Canvas writes
 // it, "leeann".

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "indexer/input/formats/extract.h"
+#include "indexer/input/streams/names.h"
 
 namespace nearkin {
 namespace {
@@ -19,7 +20,7 @@ std::vector<std::string_view> Labels(std::string_view text) {
   std::vector<std::string_view> labels;
   for (size_t begin = 0; begin < text.size();) {
     const size_t end = std::min(text.find('\n', begin), text.size());
-    const std::string_view line = Trimmed(text.substr(begin, end - begin));
+    const std::string_view line = Trim(text.substr(begin, end - begin));
     if (line.size() <= kLongestLabel && (line.ends_with(':') || line.ends_with("：")))
       labels.push_back(line);
     begin = end + 1;
@@ -37,7 +38,7 @@ std::string_view SubmissionField(std::string_view text) {
   auto next = std::find(labels.rbegin(), labels.rend(), "Comments:");
   if (next == labels.rend() && labels.end() - field > 2) next = labels.rbegin() + 1;
   const bool closed = next != labels.rend() && next->begin() > field->begin();
-  const std::string_view typed = Trimmed({field->end(), closed ? next->begin() : text.end()});
+  const std::string_view typed = Trim({field->end(), closed ? next->begin() : text.end()});
   const bool placeholder = typed.size() <= kLongestPlaceholder &&
                            (english ? typed.starts_with("There is no student submission text")
                                     : !typed.starts_with('<'));
@@ -46,27 +47,20 @@ std::string_view SubmissionField(std::string_view text) {
 
 }  // namespace
 
-std::string_view Trimmed(std::string_view text) {
-  constexpr std::string_view kSpace = " \t\r\n";
-  text.remove_prefix(std::min(text.find_first_not_of(kSpace), text.size()));
-  return text.substr(0, text.find_last_not_of(kSpace) + 1);
-}
-
 Receipt ParseReceipt(std::string_view text) {
   Receipt receipt{.essay = std::string(SubmissionField(text))};
   // Blackboard's editor saves HTML.
   if (Extraction html; receipt.essay.find("</") != std::string::npos &&
                        Extract("field.html", receipt.essay, "UTF-8", html).ok()) {
-    receipt.essay = std::string(Trimmed(html.text));
+    receipt.essay = std::string(Trim(html.text));
   }
   // Name: Full Name (user)
-  const std::string line =
-      absl::StrReplaceAll(std::string(Trimmed(text.substr(0, text.find('\n')))),
-                          {{"：", ":"}, {"（", "("}, {"）", ")"}});
+  const std::string line = absl::StrReplaceAll(std::string(Trim(text.substr(0, text.find('\n')))),
+                                               {{"：", ":"}, {"（", "("}, {"）", ")"}});
   const size_t colon = line.find(':');
   const size_t open = line.rfind('(');
   if (line.ends_with(')') && open != line.npos && colon < open) {
-    receipt.name = Trimmed(std::string_view(line).substr(colon + 1, open - colon - 1));
+    receipt.name = Trim(std::string_view(line).substr(colon + 1, open - colon - 1));
     receipt.user = line.substr(open + 1, line.size() - open - 2);
   }
   return receipt;

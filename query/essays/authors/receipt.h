@@ -16,7 +16,4 @@ struct Receipt {
 // receipt is all essay.
 Receipt ParseReceipt(std::string_view text);
 
-// `text` without white space at its ends.
-std::string_view Trimmed(std::string_view text);
-
 }  // namespace nearkin

@@ -37,7 +37,7 @@ constexpr std::string_view kBlanks =
 constexpr std::string_view kNoStudents = "|pointspossible|studenttest|teststudent|";
 
 bool IsAmong(std::string_view cell, std::string_view list) {
-  return list.find(fmt::format("|{}|", fmt::join(NameWords(cell), ""))) != list.npos;
+  return list.find(fmt::format("|{}|", NameLetters(cell))) != list.npos;
 }
 
 Columns ColumnsOf(const TableRow& row) {
@@ -59,13 +59,7 @@ std::vector<std::string> Cells(const TableRow& row, const Columns& columns, Colu
   return cells;
 }
 
-// A spreadsheet drops a number's leading zeros, and a data frame adds ".0".
-std::string FoldCode(std::string_view cell) {
-  if (cell.ends_with(".0") || cell.ends_with(",0")) cell.remove_suffix(2);
-  std::string code = fmt::format("{}", fmt::join(NameWords(cell), ""));
-  code.erase(0, code.find_first_not_of('0'));
-  return IsAmong(code, kBlanks) ? "" : code;
-}
+std::string UnlessBlank(const std::string& code) { return IsAmong(code, kBlanks) ? "" : code; }
 
 RosterEntry EntryOf(const TableRow& row, const Columns& columns) {
   const auto first = [&](Column column) {
@@ -74,7 +68,7 @@ RosterEntry EntryOf(const TableRow& row, const Columns& columns) {
   };
   RosterEntry entry{.name = first(Column::kName),
                     .files = Cells(row, columns, Column::kFile),
-                    .group = FoldCode(first(Column::kGroup))};
+                    .group = UnlessBlank(FoldCode(first(Column::kGroup)))};
   // Beside "First name" alone, "Name" is the last one.
   const std::string given = first(Column::kFirstName);
   const std::string family =
@@ -85,7 +79,7 @@ RosterEntry EntryOf(const TableRow& row, const Columns& columns) {
     entry.name = given + family;
   }
   for (const std::string& cell : Cells(row, columns, Column::kId)) {
-    std::string id = FoldCode(cell.substr(0, cell.find('@')));
+    std::string id = UnlessBlank(FoldId(cell));
     if (id.empty()) continue;
     entry.ids.push_back(std::move(id));
     if (entry.number.empty()) entry.number = cell;
@@ -98,8 +92,7 @@ RosterEntry EntryOf(const TableRow& row, const Columns& columns) {
 class NameSpotter {
  public:
   explicit NameSpotter(std::span<const NamedFile> files) {
-    for (const NamedFile& file : files)
-      paths_ += fmt::format("{}/", fmt::join(NameWords(file.path), ""));
+    for (const NamedFile& file : files) paths_ += NameLetters(file.path) + "/";
   }
 
   bool Fits(const std::string& name) const {

@@ -59,8 +59,6 @@ std::vector<Students> Claims(std::span<const RosterEntry> roster,
   return claims;
 }
 
-bool IsYear(std::string_view word) { return word.size() == 4 && word >= "1900" && word <= "2099"; }
-
 // Those whom a run of `words` spells. "Ann Lee" does not count inside "Mary Ann Lee".
 Students Spelled(const Words& words, const Lookup& lookup, size_t shortest) {
   Students students;
@@ -106,7 +104,7 @@ class Finder {
     if (named.empty()) named = Spelled(words, by_short_name_, 0);
     Students numbered = Spelled(words, by_id_, kShortestId);
     for (const std::string& id : author.ids) {
-      const std::string code = Joined(NameWords(id.substr(id.rfind(':') + 1)));
+      const std::string code = NameLetters(NumberIn(id));
       if (!named.empty() || code.size() >= kShortestId) numbered.merge(Spelled({code}, by_id_, 0));
       if (id.starts_with("moodle:")) numbered.merge(Spelled({code}, by_participant_, 0));
     }

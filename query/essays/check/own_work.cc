@@ -24,10 +24,6 @@ bool IsSamePath(std::string_view one, std::string_view other) {
   return longer == shorter || (longer.starts_with('/') && longer.ends_with("/" + shorter));
 }
 
-bool SharesId(const Author& a, const Author& b) {
-  return std::ranges::find_first_of(a.ids, b.ids) != a.ids.end();
-}
-
 // Two authors who may be one have a key in common.
 std::vector<std::string> KeysOf(const Author& author) {
   std::vector<std::string> keys = author.ids;
@@ -125,7 +121,7 @@ class Recogniser {
     const bool labelled = outside.text.origin == Origin::kIndex && !label_.empty();
     // Under another label it is earlier work, if it is their own at all.
     if (labelled && outside.text.label != label_) return false;
-    if (labelled ? IsOwnWork(author, outside.author) : SharesId(author, outside.author))
+    if (labelled ? IsOwnWork(author, outside.author) : ShareAnId(author, outside.author))
       return true;
     if (!author.name.empty() && !outside.author.name.empty()) return false;
     return labelled ? BaseName(outside.text.id) == BaseName(id) : IsSamePath(outside.text.id, id);

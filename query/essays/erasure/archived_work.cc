@@ -15,9 +15,6 @@ namespace {
 
 constexpr size_t kMostListed = 5;
 
-// An id is "system:name:code", and some systems' have no name.
-std::string_view SystemOf(std::string_view id) { return id.substr(0, id.find(':')); }
-
 std::string NameIn(std::string_view id) {
   const size_t first = id.find(':'), last = id.rfind(':');
   return first < last && !id.starts_with("folder:")
@@ -118,7 +115,7 @@ absl::Status NobodyFits(std::span<const ArchivedEssay> essays, std::string_view 
                         bool labelled) {
   const std::vector<std::string> words = NameWords(student);
   const auto has_them = [&](std::string_view text) {
-    const std::string joined = fmt::format("{}", fmt::join(NameWords(text), ""));
+    const std::string joined = NameLetters(text);
     return std::ranges::all_of(
         words, [&](const std::string& word) { return joined.find(word) != joined.npos; });
   };

@@ -9,8 +9,6 @@
 #include <algorithm>
 #include <optional>
 
-#include "core/text/analyzer.h"
-#include "core/text/function_words.h"
 #include "query/essays/authors/person_name.h"
 #include "query/essays/overview/name_tokens.h"
 
@@ -25,26 +23,10 @@ constexpr size_t kShortestPart = 3;
 constexpr size_t kShortestId = 4;
 constexpr size_t kShortestRunTogether = 7;
 
-// "lee" and "ann" give "leeann" and "annlee".
 std::vector<std::string> Turns(std::span<const NameToken> tokens) {
-  std::vector<std::string> turns(tokens.size());
-  for (size_t first = 0; first < tokens.size(); ++first) {
-    for (size_t i = 0; i < tokens.size(); ++i)
-      turns[first] += tokens[(first + i) % tokens.size()].key;
-  }
-  return turns;
-}
-
-bool IsTelling(std::string_view code) {
-  const bool year = code.size() == 4 && code >= "1900" && code <= "2099";
-  return code.size() >= kShortestId && !year;
-}
-
-// As "Will" and "May" are.
-bool IsEverydayWord(std::string_view key) {
-  Analyzer analyzer;
-  analyzer.Analyze(key);
-  return analyzer.words().size() == 1 && IsFunctionWord(analyzer.words().front());
+  std::string folded;
+  for (const NameToken& token : tokens) folded += token.key + " ";
+  return RunTogether(folded);
 }
 
 // Not where it is the end of a longer path, or the start of a longer name.
@@ -59,18 +41,12 @@ void ReplaceFileName(std::string_view name, std::string& text) {
 
 }  // namespace
 
-std::string CodeOf(std::string_view cell) {
-  // A spreadsheet drops leading zeros, and a data frame adds ".0".
-  if (cell.ends_with(".0") || cell.ends_with(",0")) cell.remove_suffix(2);
-  std::string code;
-  for (const NameToken& token : NameTokens(cell.substr(0, cell.find('@')))) code += token.key;
-  return code.erase(0, code.find_first_not_of('0'));
-}
+std::string CodeOf(std::string_view cell) { return KeyOf(FoldId(cell)); }
 
 std::string CodeInId(std::string_view id) {
   if (id.starts_with("folder:") || id.starts_with("student:") || id.find(":#") != id.npos)
     return "";
-  return CodeOf(id.substr(id.rfind(':') + 1));
+  return CodeOf(NumberIn(id));
 }
 
 std::vector<std::string> PeopleIn(std::string_view name) {
@@ -90,7 +66,7 @@ void ErasedNames::Learn(const Author& author, bool stays) {
   for (const std::string& name : author.names) LearnName(name, stays);
   const auto learn_code = [&](const std::string& code, Kind kind) {
     if (!stays && !code.empty()) codes_.insert(code);
-    if (IsTelling(code)) Keep(code, {kind, stays});
+    if (code.size() >= kShortestId && !IsYear(code)) Keep(code, {kind, stays});
   };
   learn_code(CodeOf(author.number), Kind::kNumber);
   for (const std::string& id : author.ids) {
@@ -178,7 +154,7 @@ bool ErasedNames::IsOneOfThem(const Author& author) const {
   if (std::ranges::any_of(author.ids, [&](const std::string& id) { return ids_.contains(id); }))
     return true;
   const auto same_system = [](const std::string& one, const std::string& other) {
-    return other.starts_with(one.substr(0, one.find(':') + 1));
+    return SystemOf(one) == SystemOf(other);
   };
   const bool numbered_apart =
       std::ranges::find_first_of(author.lasting_ids, ids_, same_system) != author.lasting_ids.end();

@@ -16,7 +16,7 @@ namespace nearkin {
 
 // "Ann Lee & Bo Wu" is two.
 std::vector<std::string> PeopleIn(std::string_view name);
-// A student's id as a roster's cells are compared: "007@school.example" is "7".
+// FoldId(), spelled as a NameToken is, so that it can be found in a text.
 std::string CodeOf(std::string_view cell);
 // The same for one of Author::ids. Empty unless a system or a roster numbers them so.
 std::string CodeInId(std::string_view id);

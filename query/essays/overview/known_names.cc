@@ -5,8 +5,6 @@
 
 #include <algorithm>
 
-#include "core/text/analyzer.h"
-#include "core/text/function_words.h"
 #include "query/essays/authors/person_name.h"
 
 namespace nearkin {
@@ -46,12 +44,8 @@ class Collector {
     for (size_t i = 0; i < result_.submissions.size(); ++i) {
       if (result_.texts[i].author.empty()) GuessFromPath(i);
     }
-    Analyzer analyzer;
-    for (auto& [key, name] : names_.by_key) {
-      analyzer.Analyze(key);
-      name.ordinary = names_.ordinary_words.contains(key) ||
-                      (analyzer.words().size() == 1 && IsFunctionWord(analyzer.words().front()));
-    }
+    for (auto& [key, name] : names_.by_key)
+      name.ordinary = names_.ordinary_words.contains(key) || IsEverydayWord(key);
     return std::move(names_);
   }
 
@@ -123,8 +117,7 @@ class Collector {
   void AddIds(const Author& author, size_t text) {
     for (const std::string& id : author.ids) {
       if (id.starts_with("folder:") || id.ends_with('/')) continue;
-      std::string key;
-      for (const NameToken& token : NameTokens(id.substr(id.rfind(':') + 1))) key += token.key;
+      const std::string key = KeyOf(NumberIn(id));
       if (key.size() >= kShortestId) Add(key, text);
     }
   }

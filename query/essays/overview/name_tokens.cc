@@ -7,7 +7,9 @@
 
 #include <optional>
 
+#include "core/text/analyzer.h"
 #include "core/text/characters.h"
+#include "core/text/function_words.h"
 
 namespace nearkin {
 namespace {
@@ -73,6 +75,18 @@ std::vector<NameToken> NameTokens(std::string_view text) {
     AppendFolded(c, tokens.back().key);
   }
   return tokens;
+}
+
+std::string KeyOf(std::string_view text) {
+  std::string key;
+  for (const NameToken& token : NameTokens(text)) key += token.key;
+  return key;
+}
+
+bool IsEverydayWord(std::string_view key) {
+  Analyzer analyzer;
+  analyzer.Analyze(key);
+  return analyzer.words().size() == 1 && IsFunctionWord(analyzer.words().front());
 }
 
 std::vector<LetterStart> LetterStarts(std::string_view text, const NameToken& token) {

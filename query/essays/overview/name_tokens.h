@@ -29,6 +29,12 @@ struct NameToken {
 
 std::vector<NameToken> NameTokens(std::string_view text);
 
+// The keys of its tokens, end to end.
+std::string KeyOf(std::string_view text);
+
+// Whether a key is a function word too, as "will" and "may" are.
+bool IsEverydayWord(std::string_view key);
+
 // Where each letter of a token begins in the text and in the token's key, and then where both end.
 struct LetterStart {
   uint32_t in_text;
