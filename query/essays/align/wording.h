@@ -22,6 +22,14 @@ enum class Break : uint8_t {
   kParagraph,
 };
 
+// `words` has the bytes of each word of a text. Gives those that begin within `bytes`.
+inline Span WordsWithin(std::span<const Span> words, Span bytes) {
+  const auto first_from = [&](uint32_t byte) -> uint32_t {
+    return std::ranges::lower_bound(words, byte, {}, &Span::begin) - words.begin();
+  };
+  return {first_from(bytes.begin), first_from(bytes.end)};
+}
+
 // Holds no view of its text.
 struct Wording {
   // The words of one stem.
@@ -33,10 +41,7 @@ struct Wording {
   const Term& term(uint32_t word) const { return vocabulary[terms[word]]; }
   // The bytes of a stretch of words, which is not empty.
   Span Bytes(Span range) const { return {spans[range.begin].begin, spans[range.end - 1].end}; }
-  // The first word that begins at or after a byte.
-  uint32_t WordAt(uint32_t byte) const {
-    return std::ranges::lower_bound(spans, byte, {}, &Span::begin) - spans.begin();
-  }
+  Span WordsIn(Span bytes) const { return WordsWithin(spans, bytes); }
 
   // Leaves out each word whose flag is not 0, so that its neighbours meet. Call it once.
   void Remove(std::span<const uint8_t> flags);

@@ -57,9 +57,7 @@ void FlagUncitedQuotation(const PreparedSubmission& essay, Submission& submissio
   constexpr double kLargely = 0.3;
   constexpr uint32_t kLongestSpeech = 60;
   const auto words_in = [&](Span bytes) -> uint32_t {
-    return bytes.begin < bytes.end
-               ? essay.wording.WordAt(bytes.end) - essay.wording.WordAt(bytes.begin)
-               : 0;
+    return bytes.begin < bytes.end ? essay.wording.WordsIn(bytes).size() : 0;
   };
   Flag flag = {"uncited-quotation"};
   uint32_t uncited = 0;

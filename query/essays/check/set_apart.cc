@@ -26,7 +26,7 @@ std::vector<Span> WordsOf(Role role, const Layout& layout, const Wording& wordin
   std::vector<Span> found;
   for (const Layout::Part& part : layout.parts) {
     if (part.role != role) continue;
-    const Span words = {wording.WordAt(part.span.begin), wording.WordAt(part.span.end)};
+    const Span words = wording.WordsIn(part.span);
     if (words.size() > 0) found.push_back(words);
   }
   return found;
@@ -97,8 +97,9 @@ std::vector<Standing> SetApart(std::string_view text, const Wording& wording, co
                                 "checked like any other text.",
                                 {wording.Bytes(*bibliography.false_heading)}});
   }
-  const uint32_t second_page =
-      layout.page_starts.empty() ? wording.size() : wording.WordAt(layout.page_starts.front());
+  const uint32_t second_page = layout.page_starts.empty()
+                                   ? wording.size()
+                                   : wording.WordsIn({0, layout.page_starts.front()}).end;
   mark(FindCover(shape, wording, second_page), Standing::kCover, Kind::kCover);
   ListParts(layout, submission.structure.parts);
 

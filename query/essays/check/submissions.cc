@@ -86,9 +86,8 @@ struct Preparer {
     essay.shingles.Assign(analyzer.shingles());
     essay.spans = essay.wording.spans;
     FlagDisguisedWords(text, analyzer, essay.layout.recognized, submission.flags);
-    for (const auto [begin, end] : essay.layout.recognized) {
-      submission.recognized_words += essay.wording.WordAt(end) - essay.wording.WordAt(begin);
-    }
+    for (const Span bytes : essay.layout.recognized)
+      submission.recognized_words += essay.wording.WordsIn(bytes).size();
     essay.marks = SetApart(text, essay.wording, essay.layout, template_text, submission);
 
     std::vector<uint8_t> left_out(essay.marks.size());

@@ -28,13 +28,6 @@ float ShareFlagged(std::span<const uint8_t> flags, Span words) {
   return static_cast<float>(flagged) / static_cast<float>(std::max(words.size(), 1u));
 }
 
-Span WordsWithin(std::span<const Span> words, Span bytes) {
-  const auto word_at = [&](uint32_t byte) -> uint32_t {
-    return std::ranges::lower_bound(words, byte, {}, &Span::begin) - words.begin();
-  };
-  return {word_at(bytes.begin), word_at(bytes.end)};
-}
-
 // A name is two capitalized words in a row within a sentence, since German gives any noun a
 // capital.
 bool IsInName(std::string_view text, const Wording& wording, uint32_t word) {
@@ -79,7 +72,7 @@ SentenceText::SentenceText(TextMeaning text_meaning, std::string_view text, cons
   MakeSet(vocabulary);
   for (uint32_t i = 0; i < meaning.size(); ++i) {
     Sentence& sentence = sentences.emplace_back();
-    sentence.words = {wording.WordAt(meaning[i].span.begin), wording.WordAt(meaning[i].span.end)};
+    sentence.words = wording.WordsIn(meaning[i].span);
     if (i > 0) {
       sentence.paragraph =
           sentences[i - 1].paragraph + (wording.breaks[sentence.words.begin] == Break::kParagraph);

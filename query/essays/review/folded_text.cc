@@ -14,13 +14,6 @@ FoldedText::FoldedText(std::string_view text, const TextOptions& options) : star
   }
 }
 
-Span FoldedText::WordsIn(Span bytes) const {
-  const auto from = [&](uint32_t byte) -> uint32_t {
-    return std::ranges::lower_bound(spans_, byte, {}, &Span::begin) - spans_.begin();
-  };
-  return {from(bytes.begin), from(bytes.end)};
-}
-
 uint32_t FoldedText::WordAt(size_t letter) const {
   return std::ranges::upper_bound(starts_, letter) - starts_.begin() - 1;
 }

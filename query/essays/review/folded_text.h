@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/text/analyzer.h"
+#include "query/essays/align/wording.h"
 
 namespace nearkin {
 
@@ -20,8 +21,7 @@ class FoldedText {
   uint32_t size() const { return static_cast<uint32_t>(spans_.size()); }
   Span bytes(uint32_t word) const { return spans_[word]; }
   std::span<const Span> spans() const { return spans_; }
-  // The words that begin within so many bytes.
-  Span WordsIn(Span bytes) const;
+  Span WordsIn(Span bytes) const { return WordsWithin(spans_, bytes); }
 
   // Each run of whole words, among those `within`, that has the letters of `quoted`.
   std::vector<Span> Find(const FoldedText& quoted, Span within) const;
