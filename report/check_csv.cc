@@ -6,73 +6,77 @@
 
 #include "indexer/input/records/table_cell.h"
 #include "query/essays/check/author_findings.h"
+#include "query/essays/check/groups.h"
 #include "report/check_report.h"
 
 namespace nearkin {
 namespace {
 
-// From `score` to `closest_score`. An unread file has none, so that it cannot pass for a clean one.
-std::string Findings(const CheckResult& result, const Submission& submission) {
-  if (!submission.score) return ",,,,,,,,,,";
+// In the order of kCheckCsvHeader.
+std::vector<std::string> CellsOf(const CheckResult& result, size_t i, uint32_t group) {
+  const CheckedText& text = result.texts[i];
+  const Submission& submission = result.submissions[i];
   const WordCounts& words = submission.words;
-  const std::string figures = fmt::format(
-      "{:.4f},{:.1f},{},{},{},{},{},{}", *submission.score, submission.evidence(), words.total,
-      words.in_template, words.bibliography, words.quoted, words.common, words.counted);
+  // An unread file has no figures, so that it cannot pass for a clean one.
+  const auto count = [&](uint32_t n) { return submission.score ? std::to_string(n) : ""; };
+  const auto share = [](double x) { return fmt::format("{:.4f}", x); };
+
   const auto closest = std::ranges::find_if(submission.sources, [](const SourceMatch& source) {
     return source.counted_words + source.meaning_words > 0;
   });
-  if (closest == submission.sources.end()) return figures + ",,,";
-  const CheckedText& other = result.texts[closest->text];
-  return fmt::format("{},{},{},{:.4f}", figures, SpreadsheetCell(other.id),
-                     SpreadsheetCell(other.author), closest->score);
-}
-
-// From `cover_words` on. They come last, so that the earlier columns keep their places.
-std::string LaterColumns(const CheckResult& result, size_t i) {
-  const Submission& submission = result.submissions[i];
-  const WordCounts& words = submission.words;
-  const std::string counts =
-      submission.score ? fmt::format("{},{},{}", words.cover, words.reading, words.own) : ",,";
+  const CheckedText* other =
+      closest == submission.sources.end() ? nullptr : &result.texts[closest->text];
+  std::vector<std::string_view> flags, not_compared;
+  for (const Flag& flag : submission.flags) flags.push_back(flag.kind);
   const SameAuthor* party = SameAuthorAs(result, i);
-  std::string last =
-      submission.score ? fmt::format("{},{},", words.dismissed, submission.recognized_words) : ",,";
-  if (submission.meaning)
-    last += fmt::format("{:.4f}", submission.ShareOf(submission.meaning->words));
-  if (party == nullptr) return fmt::format("{},,,{}", counts, last);
-  std::vector<std::string_view> files;
-  for (const uint32_t member : party->members) {
-    if (member != i) files.push_back(result.texts[member].id);
+  for (const uint32_t member : party ? party->members : std::vector<uint32_t>()) {
+    if (member != i) not_compared.push_back(result.texts[member].id);
   }
-  return fmt::format("{},{},{},{}", counts,
-                     SpreadsheetCell(fmt::format("{}", fmt::join(files, " | "))),
-                     Name(party->basis), last);
+  return {text.author,
+          text.id,
+          std::string(Name(submission.status)),
+          submission.score ? share(*submission.score) : "",
+          submission.score ? fmt::format("{:.1f}", submission.evidence()) : "",
+          count(words.total),
+          count(words.in_template),
+          count(words.bibliography),
+          count(words.quoted),
+          count(words.common),
+          count(words.counted),
+          other ? other->id : "",
+          other ? other->author : "",
+          other ? share(closest->score) : "",
+          group > 0 ? std::to_string(group) : "",
+          fmt::format("{}", fmt::join(flags, " ")),
+          submission.reason,
+          text.sha256,
+          count(words.cover),
+          count(words.reading),
+          count(words.own),
+          fmt::format("{}", fmt::join(not_compared, " | ")),
+          party ? std::string(Name(party->basis)) : "",
+          count(words.dismissed),
+          count(submission.recognized_words),
+          submission.meaning ? share(submission.ShareOf(submission.meaning->words)) : ""};
 }
 
 }  // namespace
 
+std::string CsvLine(std::vector<std::string> cells) {
+  for (std::string& cell : cells) cell = SpreadsheetCell(cell);
+  return fmt::format("{}\r\n", fmt::join(cells, ","));
+}
+
 std::string RenderCheckCsv(const CheckResult& result) {
-  std::vector<std::string> group_of(result.submissions.size());
-  for (size_t group = 0; group < result.groups.size(); ++group) {
-    for (const uint32_t member : result.groups[group].members)
-      group_of[member] = std::to_string(group + 1);
-  }
   std::vector<size_t> order(result.submissions.size());
   std::iota(order.begin(), order.end(), 0);
   std::ranges::stable_sort(order, std::greater(), [&](size_t i) {
     return std::pair(result.submissions[i].status, result.submissions[i].evidence());
   });
 
-  std::string csv = fmt::format("{}{}", kCheckCsvHeader, kCheckCsvLaterColumns);
-  for (const size_t i : order) {
-    const CheckedText& text = result.texts[i];
-    const Submission& submission = result.submissions[i];
-    std::vector<std::string_view> flags;
-    for (const Flag& flag : submission.flags) flags.push_back(flag.kind);
-    csv += fmt::format("{},{},{},{},{},{},{},{},{}\r\n", SpreadsheetCell(text.author),
-                       SpreadsheetCell(text.id), Name(submission.status),
-                       Findings(result, submission), group_of[i], fmt::join(flags, " "),
-                       SpreadsheetCell(submission.reason), text.sha256, LaterColumns(result, i));
-  }
+  const std::vector<uint32_t> groups = GroupNumbers(result);
+  std::string csv(kCheckCsvHeader);
+  for (const size_t i : order) csv += CsvLine(CellsOf(result, i, groups[i]));
   return csv;
 }
 

@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include <vector>
 #include "query/essays/check/result.h"
 
 namespace nearkin {
@@ -15,14 +16,13 @@ struct ClassOverview;
 inline constexpr unsigned kPrivateFileMode = 0600;
 
 inline constexpr std::string_view kCheckReportTitle = "Shared wording report";
-// How every release's file begins. Without the byte-order mark, Excel reads the file in the local
-// code page.
+// New columns go last, so that the others keep their places. Without the byte-order mark, Excel
+// reads the file in the local code page.
 inline constexpr std::string_view kCheckCsvHeader =
     "\uFEFFauthor,file,status,score,evidence,words,template_words,bibliography_words,quoted_words,"
     "common_words,matched_words,closest_file,closest_author,closest_score,group,flags,reason,"
-    "sha256";
-inline constexpr std::string_view kCheckCsvLaterColumns =
-    ",cover_words,reading_words,own_words,not_compared_with,same_author_basis,dismissed_words,"
+    "sha256,cover_words,reading_words,own_words,not_compared_with,same_author_basis,dismissed_"
+    "words,"
     "ocr_words,meaning_score\r\n";
 
 // Writes what the viewer draws, as fields of the object that is open.
@@ -32,8 +32,10 @@ void WriteViewerData(const CheckResult& result, const ClassOverview& overview, J
 // matched passages and a little around them.
 std::string RenderCheckReport(const CheckResult& result, const ClassOverview& overview);
 
-// A row for each submission: the unread first, then the partly read, then by evidence. No cell can
-// run as a formula.
+// No cell of it can run as a formula.
+std::string CsvLine(std::vector<std::string> cells);
+
+// A row for each submission: the unread first, then the partly read, then by evidence.
 std::string RenderCheckCsv(const CheckResult& result);
 
 }  // namespace nearkin

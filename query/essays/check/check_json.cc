@@ -2,6 +2,7 @@
 
 #include "query/essays/align/comparison.h"
 #include "query/essays/check/author_findings.h"
+#include "query/essays/check/groups.h"
 
 namespace nearkin {
 namespace {
@@ -75,12 +76,8 @@ void WriteStretches(const std::vector<Stretch>& stretches, std::string_view side
 
 }  // namespace
 
-CheckJson::CheckJson(const CheckResult& result)
-    : result_(result), groups_(result.submissions.size()) {
+CheckJson::CheckJson(const CheckResult& result) : result_(result), groups_(GroupNumbers(result)) {
   for (const CheckedText& text : result.texts) offsets_.emplace_back(text.text);
-  for (uint32_t group = 0; group < result.groups.size(); ++group) {
-    for (const uint32_t member : result.groups[group].members) groups_[member] = group + 1;
-  }
 }
 
 void CheckJson::WriteSource(size_t submission, const SourceMatch& match, JsonWriter& json) const {

@@ -60,4 +60,12 @@ std::vector<LinkedGroup> FindGroups(std::span<const Submission> submissions) {
   return groups;
 }
 
+std::vector<uint32_t> GroupNumbers(const CheckResult& result) {
+  std::vector<uint32_t> numbers(result.submissions.size());
+  for (uint32_t group = 0; group < result.groups.size(); ++group) {
+    for (const uint32_t member : result.groups[group].members) numbers[member] = group + 1;
+  }
+  return numbers;
+}
+
 }  // namespace nearkin
