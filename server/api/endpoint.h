@@ -82,6 +82,33 @@ struct Endpoint {
   std::string_view result;  // A name in schemas.json, or else a media type.
 };
 
+// A GET that any user may ask for.
+inline Endpoint Reading(std::string_view path, std::string_view name, std::string_view summary,
+                        Action action, std::string_view result) {
+  return {.method = "GET",
+          .path = path,
+          .name = name,
+          .summary = summary,
+          .access = Access::kReader,
+          .action = std::move(action),
+          .result = result};
+}
+
+// A request that changes something, with a JSON body unless it is a DELETE.
+inline Endpoint Changing(std::string_view method, std::string_view path, std::string_view name,
+                         std::string_view summary, Action action, std::string_view result,
+                         int status = 200) {
+  return {.method = method,
+          .path = path,
+          .name = name,
+          .summary = summary,
+          .access = Access::kWriter,
+          .action = std::move(action),
+          .body = method == "DELETE" ? Endpoint::Body::kNone : Endpoint::Body::kJson,
+          .status = status,
+          .result = result};
+}
+
 const std::vector<Endpoint>& Endpoints();
 std::vector<Endpoint> IndexEndpoints();
 std::vector<Endpoint> DocumentEndpoints();

@@ -69,28 +69,4 @@ absl::Status UnpackUpload(Call& call, const Upload& upload,
   return take(files);
 }
 
-Endpoint Reading(std::string_view path, std::string_view name, std::string_view summary,
-                 Action action, std::string_view result) {
-  return {.method = "GET",
-          .path = path,
-          .name = name,
-          .summary = summary,
-          .access = Access::kReader,
-          .action = std::move(action),
-          .result = result};
-}
-
-Endpoint Changing(std::string_view method, std::string_view path, std::string_view name,
-                  std::string_view summary, Action action, std::string_view result, int status) {
-  return {.method = method,
-          .path = path,
-          .name = name,
-          .summary = summary,
-          .access = Access::kWriter,
-          .action = std::move(action),
-          .body = method == "DELETE" ? Endpoint::Body::kNone : Endpoint::Body::kJson,
-          .status = status,
-          .result = result};
-}
-
 }  // namespace nearkin::server

@@ -30,12 +30,4 @@ Field& DeclareName(Fields& fields, std::string_view name, std::string* target,
 absl::Status UnpackUpload(Call& call, const Upload& upload,
                           absl::FunctionRef<absl::Status(std::span<SchoolFile>)> take);
 
-// An entry for a GET, and one for a request that changes something, with a JSON body unless it is
-// a DELETE.
-Endpoint Reading(std::string_view path, std::string_view name, std::string_view summary,
-                 Action action, std::string_view result);
-Endpoint Changing(std::string_view method, std::string_view path, std::string_view name,
-                  std::string_view summary, Action action, std::string_view result,
-                  int status = 200);
-
 }  // namespace nearkin::server
