@@ -85,13 +85,8 @@ class Problems : public Observer {
   std::set<std::string> messages_;
 };
 
-// The archive's folder and labels mean nothing to a teacher, who need not edit a roster either.
-void Reword(const std::string& archive, CheckResult& result) {
-  for (std::string& note : result.notes) {
-    note = absl::StrReplaceAll(
-        note, {{R"(give them in a "file" column)", "name their students under “Who wrote what”"},
-               {"name it with “", "choose “Add files” and give it as “"}});
-  }
+// The archive's folder and labels mean nothing to a teacher.
+void RenameSettings(const std::string& archive, CheckResult& result) {
   std::erase_if(result.settings, [](const Setting& setting) { return setting.name == "Label"; });
   for (Setting& setting : result.settings) {
     if (setting.name == "Template") setting.name = "Prompt";
@@ -129,6 +124,7 @@ absl::StatusOr<CheckRequest> RequestFor(const AssignmentOrder& order, const Task
   options.authors.inputs = ClassFolders(request.documents.inputs.in_memory);
   options.authors.folder_per_student = order.folder_per_student;
   options.authors.roster_is_borrowed = order.roster_is_borrowed;
+  options.authors.how_to_correct = "name their students under “Who wrote what”";
   options.own_work = order.own_work;
   options.index = task.index;
   options.label = order.label;
@@ -149,7 +145,7 @@ absl::Status CheckAssignment(const Work& work) {
   if (!result.ok())
     return {result.status().code(), SpellFields(Message(result.status()), SpellForTeacher)};
   problems.AddToNotes(*result);
-  Reword(work.task.index, *result);
+  RenameSettings(work.task.index, *result);
   return work.parent.Send(Frame::Kind::kOutput, EncodeCheck(*result));
 }
 

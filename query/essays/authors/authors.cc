@@ -172,7 +172,7 @@ absl::StatusOr<Authorship> FindAuthors(std::span<const NamedFile> files,
       for (RosterEntry& entry : roster)
         entry = {.name = entry.name, .ids = entry.ids, .number = entry.number};
     }
-    ApplyRoster(roster, files, options.inputs, result);
+    ApplyRoster(roster, files, options, result);
   }
   for (uint32_t i = 0; i < files.size(); ++i) {
     const auto correction = options.corrections.find(files[i].path);

@@ -26,6 +26,8 @@ struct AuthorOptions {
   std::vector<std::string> inputs;  // INPUT... as given, with which the files' paths begin.
   // By a file's path. Each overrules all else, and an unknown author is a correction too.
   std::map<std::string, Author, std::less<>> corrections;
+  // Ends a note on the files that the roster leaves open.
+  std::string how_to_correct = R"(give them in a "file" column)";
 };
 
 std::optional<Input> RosterInput(const AuthorOptions& options);

@@ -28,6 +28,6 @@ absl::StatusOr<std::vector<RosterEntry>> ReadRoster(const Input& input,
 // Gives each file to the students whom the roster names for it, or else to the one whose name or id
 // it bears, and joins the groups. A file that could be either of two students' stays as it was.
 void ApplyRoster(std::span<const RosterEntry> roster, std::span<const NamedFile> files,
-                 std::span<const std::string> inputs, Authorship& found);
+                 const AuthorOptions& options, Authorship& found);
 
 }  // namespace nearkin

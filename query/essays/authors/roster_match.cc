@@ -181,7 +181,7 @@ void Note(Authorship& found, std::string_view what, std::span<const std::string_
 }  // namespace
 
 void ApplyRoster(std::span<const RosterEntry> roster, std::span<const NamedFile> files,
-                 std::span<const std::string> inputs, Authorship& found) {
+                 const AuthorOptions& options, Authorship& found) {
   const Finder finder(roster);
   std::vector<Students> writers = Claims(roster, files);
   HeedCorrections(writers, found.files);
@@ -191,7 +191,8 @@ void ApplyRoster(std::span<const RosterEntry> roster, std::span<const NamedFile>
   std::vector<std::string_view> doubtful;
   for (size_t i = 0; i < files.size(); ++i) {
     if (!writers[i].empty() || found.files[i].role == Attribution::Role::kPaperwork) continue;
-    const Students students = finder.Find(found.files[i].author, Below(files[i].path, inputs));
+    const Students students =
+        finder.Find(found.files[i].author, Below(files[i].path, options.inputs));
     with_files.insert(students.begin(), students.end());
     if (students.size() == 1) guessed[*students.begin()].push_back(i);
     if (students.size() != 1) (students.empty() ? nobodys : doubtful).push_back(files[i].path);
@@ -236,8 +237,8 @@ void ApplyRoster(std::span<const RosterEntry> roster, std::span<const NamedFile>
     if (!names.empty()) author.name = Joined(names, " & ");
   }
 
-  Note(found, "Files that fit nobody on the roster; give them in a \"file\" column", nobodys);
-  Note(found, "Files that fit several students; give them in a \"file\" column", doubtful);
+  Note(found, "Files that fit nobody on the roster; " + options.how_to_correct, nobodys);
+  Note(found, "Files that fit several students; " + options.how_to_correct, doubtful);
   Note(found, "Students on the roster with no file", without_files);
   if (!groups.empty()) {
     found.notes.push_back(fmt::format(

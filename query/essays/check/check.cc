@@ -160,12 +160,12 @@ class Checker {
     if (set_text) {
       result_.notes.emplace_back(
           "Many students have lines of one text, so a sentence or two that only a pair shares is "
-          "shown as common. If you set that text, name it with `readings`; if not, with "
+          "shown as common. If you set that text, give it as `readings`; if not, as "
           "`sources`.");
     } else if (MayHideSetText()) {
       result_.notes.emplace_back(
           "This class is too small to show a set text, so a short match between two students may "
-          "be lines that both took from one. If you set a text, name it with `readings`.");
+          "be lines that both took from one. If you set a text, give it as `readings`.");
     }
     return absl::OkStatus();
   }
@@ -208,7 +208,7 @@ class Checker {
     const size_t members = result_.groups.front().members.size();
     if (members < kLeastMembers || 2 * members <= submissions_.size()) return;
     result_.notes.push_back(fmt::format(
-        "{} of the {} files are linked by shared text. If you handed that text out, name it with "
+        "{} of the {} files are linked by shared text. If you handed that text out, give it as "
         "`template` so that it is left out of the scores.",
         members, submissions_.size()));
   }
