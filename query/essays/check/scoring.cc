@@ -59,7 +59,6 @@ void Score(const ClassFacts& facts, size_t number, std::span<const PairMatch> ma
   std::ranges::stable_sort(findings, std::greater(),
                            [](const Finding& finding) { return finding.match.rank(); });
   Standings standings(prepared.wording.size());
-  submission.sources.clear();
   size_t uncounted = 0;
   for (Finding& finding : findings) {
     if (finding.match.passages.empty()) continue;

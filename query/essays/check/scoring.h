@@ -14,9 +14,6 @@ namespace nearkin {
 // Sets the score, words, stretches and sources of each of `scored` that was read, and returns
 // whether the class seems to draw on a set text that was not given. Of the classmates with whom
 // nothing counts, it keeps enough to show every matched word. The index has `indexed` documents.
-//
-// It reads no text and changes no argument but `scored`, so to dismiss a passage or a source, take
-// it out of `matches` and call it again.
 absl::StatusOr<bool> ScoreClass(std::span<const PreparedSubmission> submissions,
                                 const PhraseTables& tables, const ClassMatches& matches,
                                 uint64_t indexed, const ScoringModel& model, Workers& workers,
