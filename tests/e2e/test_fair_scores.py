@@ -274,6 +274,14 @@ def test_a_lab_form_that_most_fill_with_their_own_numbers_does_not_count(
     assert 30 <= rows["5"]["words"]["counted"] < 35
     assert rows["copy"]["score"] == 1
 
+    # It is still a form once the class's drafts are archived.
+    for folder, options in ("drafts", ["--add"]), ("final", []):
+        for number in range(1, 5):
+            name = f"{folder}/pupil{'abcde'[number]}_{number}00_{number}000_lab.txt"
+            nearkin.write(name, reports[str(number)])
+        found = nearkin.json("check", folder, "--index", "archive", "--label", folder, *options)
+        assert [row["score"] for row in found] == [0] * 4
+
 
 OPINION = (
     "Heat is the real villain here: it turns his water into soup, bakes the road until it "
@@ -331,15 +339,33 @@ def test_beside_a_set_text_plain_prose_counts_before_a_dense_line_does(
     assert counted == ["pair0", "pair1"]
 
 
+def archive_pupils(nearkin: Any, prose: Prose, had: list[str]) -> None:
+    """Archives an essay with each of those texts in it, and 40 others."""
+    for number, part in enumerate(had + [""] * 40, 100):
+        name = f"old/Pupil {prose(1)}_{number}_assignsubmission_file/essay.txt"
+        nearkin.write(name, f"{prose(60)}.\n\n{part}.")
+    nearkin.run("check", "old", "--index", "archive", "--add", "--label", "old")
+
+
 @pytest.mark.parametrize(("whole", "pieces", "counted"), [(3, 0, 40), (3, 3, 0), (12, 0, 0)])
 def test_a_paragraph_that_a_few_archived_essays_have_whole_still_counts(
     nearkin: Any, prose: Prose, whole: int, pieces: int, counted: int
 ) -> None:
-    words = prose(40).split()
-    had = [words] * whole + [words[:24], words[16:]] * pieces
-    for number, part in enumerate(had + [[]] * 40, 100):
-        name = f"old/Pupil {prose(1)}_{number}_assignsubmission_file/essay.txt"
-        nearkin.write(name, f"{prose(60)}.\n\n{' '.join(part)}.")
-    nearkin.run("check", "old", "--index", "archive", "--add", "--label", "old")
-    essays = {"copier": f"{' '.join(words)}.\n\n{prose(60)}", "other": prose(100)}
-    assert check(nearkin, essays, "--index", "archive")["copier"]["words"]["counted"] == counted
+    paragraph = prose(40)
+    words = paragraph.split()
+    parts = [" ".join(words[:24]), " ".join(words[16:])]
+    archive_pupils(nearkin, prose, [paragraph] * whole + parts * pieces)
+    for size in 2, 44:  # A quarter of the larger class is more than have any one piece.
+        essays = {str(i): f"{paragraph * (i == 0)}.\n\n{prose(60)}" for i in range(size)}
+        for options in [], ["--no-peers"]:
+            rows = check(nearkin, essays, "--index", "archive", *options)
+            assert rows["0"]["words"]["counted"] == counted, (size, options)
+
+
+def test_a_students_own_archived_copy_is_no_further_author(nearkin: Any, prose: Prose) -> None:
+    sentence = prose(18)
+    archive_pupils(nearkin, prose, [sentence])
+    essays = {"copier": f"{sentence}.\n\n{prose(60)}"}
+    for options in ["--add"], [], ["--no-peers"]:
+        rows = check(nearkin, essays, "--index", "archive", "--label", "new", *options)
+        assert rows["copier"]["words"]["counted"] == 18, options

@@ -43,6 +43,7 @@ Commonness::Commonness(std::span<const PreparedSubmission> submissions, const Ph
                        std::span<const Trace> traces, uint64_t indexed, const ScoringModel& model)
     : submissions_(submissions),
       tables_(tables),
+      traces_(traces),
       model_(model),
       most_archived_(
           std::min(kMostArchivedInCircle,
@@ -60,15 +61,15 @@ Commonness::Commonness(std::span<const PreparedSubmission> submissions, const Ph
   }
   // Where more have such stretches, that is how this class quotes.
   const auto few = static_cast<size_t>(model.circle_share * static_cast<float>(authors_));
-  if (with_copy.size() <= few) largest_circle_ = few;
-  for (const PhraseKind kind : {kThreeWords, kFiveWords}) uses_[kind] = CountUses(kind, traces);
-  set_text_ = MeasureSetText(traces);
+  if (tables[kFiveWords].has_peers() && with_copy.size() <= few) largest_circle_ = few;
+  for (const PhraseKind kind : {kThreeWords, kFiveWords}) uses_[kind] = CountUses(kind);
+  set_text_ = MeasureSetText();
 }
 
-Commonness::Uses Commonness::CountUses(PhraseKind kind, std::span<const Trace> traces) const {
+Commonness::Uses Commonness::CountUses(PhraseKind kind) const {
   const PhraseTable& table = tables_[kind];
   Uses uses = {std::vector<uint32_t>(table.size()), std::vector<uint32_t>(table.size()),
-               std::vector<uint32_t>(table.size()), std::vector<uint8_t>(table.size())};
+               std::vector<uint8_t>(table.size())};
   if (!table.has_peers()) return uses;
   std::vector<uint32_t> order(submissions_.size());
   std::iota(order.begin(), order.end(), 0);
@@ -80,12 +81,10 @@ Commonness::Uses Commonness::CountUses(PhraseKind kind, std::span<const Trace> t
     for (uint32_t word = 0; word + kPhraseWords[kind] <= phrases.size(); ++word) {
       const uint32_t middle = word + kPhraseWords[kind] / 2;
       const uint32_t phrase = phrases[word];
-      uses.archived_copies[phrase] =
-          std::max(uses.archived_copies[phrase], traces[i].archived_copies[middle]);
-      if (traces[i].origins[middle] >= WordOrigin::kLongCopy) continue;
+      if (traces_[i].origins[middle] >= WordOrigin::kLongCopy) continue;
       if (std::exchange(last_party[phrase], submission.party) != submission.party) {
         ++uses.quoters[phrase];
-        uses.in_pieces[phrase] += traces[i].origins[middle] == WordOrigin::kUnknown;
+        uses.in_pieces[phrase] += traces_[i].origins[middle] == WordOrigin::kUnknown;
       }
       if (submission.quoted(middle)) uses.marked[phrase] = 1;
     }
@@ -93,7 +92,7 @@ Commonness::Uses Commonness::CountUses(PhraseKind kind, std::span<const Trace> t
   return uses;
 }
 
-float Commonness::MeasureSetText(std::span<const Trace> traces) const {
+float Commonness::MeasureSetText() const {
   // By party. Each of a phrase's quoters has an equal part of it.
   std::map<uint32_t, float> parts;
   size_t words = 0;
@@ -106,7 +105,7 @@ float Commonness::MeasureSetText(std::span<const Trace> traces) const {
         submissions_[i].wording, model_,
         [&](uint32_t word) {
           return quoters(word) >= kLeastQuoters &&
-                 traces[i].origins[word + kFive / 2] < WordOrigin::kLongCopy;
+                 traces_[i].origins[word + kFive / 2] < WordOrigin::kLongCopy;
         },
         [&](Span line) {
           for (uint32_t word = line.begin; word + kFive <= line.end; ++word)
@@ -124,46 +123,49 @@ float Commonness::MeasureSetText(std::span<const Trace> traces) const {
   return std::accumulate(ranked.begin(), ranked.end(), 0.0F) / static_cast<float>(words);
 }
 
-bool Commonness::IsCircle(PhraseKind kind, uint32_t phrase) const {
+bool Commonness::IsCircle(PhraseKind kind, uint32_t phrase, uint32_t archived_copies) const {
   const Uses& uses = uses_[kind];
-  if (uses.marked[phrase]) return false;
   const uint32_t all = tables_[kind].parties(phrase);
-  const uint32_t in_pieces = uses.in_pieces[phrase];
-  if (all <= largest_circle_) return kCirclePerStray * in_pieces < all;
-  // A paragraph that is handed down gains a few archived owners, however small this class is.
   const uint32_t archived = tables_[kind].outside_parties(phrase);
-  const uint32_t archived_pieces = archived - std::min(archived, uses.archived_copies[phrase]);
-  return archived <= most_archived_ && all - archived <= std::max<size_t>(largest_circle_, 3) &&
-         kCirclePerStray * (in_pieces + archived_pieces) < all;
+  // A paragraph that is handed down gains a few archived owners, however small this class is.
+  const bool few =
+      all <= largest_circle_ ||
+      (archived <= most_archived_ && all - archived <= std::max<size_t>(largest_circle_, 3));
+  const uint32_t in_pieces =
+      uses.in_pieces[phrase] + archived - std::min(archived, archived_copies);
+  return few && !uses.marked[phrase] && kCirclePerStray * in_pieces < all;
 }
 
 // With the pair itself as two.
-uint32_t Commonness::Authors(PhraseKind kind, uint32_t phrase, Crowd crowd) const {
+uint32_t Commonness::Authors(size_t submission, PhraseKind kind, size_t word, Crowd crowd) const {
+  const uint32_t phrase = tables_[kind].phrases(submission)[word];
   if (crowd == Crowd::kIndexed) return tables_[kind].outside_parties(phrase) + 1;
   // Quotation marks say that the wording is from a third text, which here is the set text.
   const uint32_t marked = set_text_ > 0 && uses_[kind].marked[phrase] ? 2 : 0;
   if (crowd == Crowd::kQuoters) return marked + uses_[kind].quoters[phrase] + 2;
   const uint32_t all = tables_[kind].parties(phrase);
-  return marked + (all > 3 && IsCircle(kind, phrase) ? 3 : all);
+  const uint32_t archived_copies =
+      traces_[submission].archived_copies[word + kPhraseWords[kind] / 2];
+  return marked + (all > 3 && IsCircle(kind, phrase, archived_copies) ? 3 : all);
 }
 
 std::vector<Rarity> Commonness::RarityIn(size_t submission, Crowd crowd) const {
-  const std::span<const uint32_t> threes = tables_[kThreeWords].phrases(submission);
   const std::span<const uint32_t> fives = tables_[kFiveWords].phrases(submission);
-  const size_t words = threes.size();
+  const size_t words = fives.size();
   std::vector<Rarity> rarity(words);
   if (words < 3) return rarity;
   std::vector<uint32_t> authors(words - 2);
-  for (size_t i = 0; i < authors.size(); ++i) authors[i] = Authors(kThreeWords, threes[i], crowd);
+  for (size_t i = 0; i < authors.size(); ++i)
+    authors[i] = Authors(submission, kThreeWords, i, crowd);
   // Only five words are followed into an index; whoever has them has the triples in them.
   for (size_t i = 0; i + kFive <= words; ++i) {
-    const uint32_t of_five = Authors(kFiveWords, fives[i], crowd);
+    const uint32_t of_five = Authors(submission, kFiveWords, i, crowd);
     for (size_t k = i; of_five > 2 && k < i + kFive; ++k) rarity[k].familiar = true;
     for (size_t k = i; k + 3 <= i + kFive; ++k) authors[k] = std::max(authors[k], of_five);
   }
   ForEachLine(
       submissions_[submission].wording, model_,
-      [&](uint32_t word) { return Authors(kFiveWords, fives[word], crowd) > 3; },
+      [&](uint32_t word) { return Authors(submission, kFiveWords, word, crowd) > 3; },
       [&](Span line) {
         for (uint32_t word = line.begin; word < line.end; ++word) rarity[word].stock = true;
       });

@@ -37,7 +37,7 @@ struct Rarity {
 // Thread-safe.
 class Commonness {
  public:
-  // `traces` are by submission, and the index has `indexed` documents. Keeps views of the rest.
+  // `traces` are by submission, and the index has `indexed` documents. Keeps views of them all.
   Commonness(std::span<const PreparedSubmission> submissions, const PhraseTables& tables,
              std::span<const Trace> traces, uint64_t indexed, const ScoringModel& model);
 
@@ -50,19 +50,21 @@ class Commonness {
 
  private:
   struct Uses {
-    std::vector<uint32_t> quoters;          // By phrase.
-    std::vector<uint32_t> in_pieces;        // Those of them who have it outside any copy.
-    std::vector<uint32_t> archived_copies;  // As in Trace.
-    std::vector<uint8_t> marked;            // Whether anyone has it in quotation marks.
+    std::vector<uint32_t> quoters;    // By phrase.
+    std::vector<uint32_t> in_pieces;  // Those of them who have it outside any copy.
+    std::vector<uint8_t> marked;      // Whether anyone has it in quotation marks.
   };
 
-  Uses CountUses(PhraseKind kind, std::span<const Trace> traces) const;
-  float MeasureSetText(std::span<const Trace> traces) const;
-  bool IsCircle(PhraseKind kind, uint32_t phrase) const;
-  uint32_t Authors(PhraseKind kind, uint32_t phrase, Crowd crowd) const;
+  Uses CountUses(PhraseKind kind) const;
+  float MeasureSetText() const;
+  // `archived_copies` is as in Trace.
+  bool IsCircle(PhraseKind kind, uint32_t phrase, uint32_t archived_copies) const;
+  // Of the phrase that begins at `word`.
+  uint32_t Authors(size_t submission, PhraseKind kind, size_t word, Crowd crowd) const;
 
   std::span<const PreparedSubmission> submissions_;
   const PhraseTables& tables_;
+  std::span<const Trace> traces_;
   const ScoringModel& model_;
   Uses uses_[kFiveWords + 1];
   absl::flat_hash_map<uint64_t, uint32_t> users_;  // The submissions that have each stem.

@@ -10,7 +10,7 @@ namespace nearkin {
 
 // What is known of one submission's words before any pair is weighed.
 struct WordFacts {
-  std::vector<WordOrigin> origins;
+  std::span<const WordOrigin> origins;
   std::vector<Rarity> among_everyone;
   std::vector<Rarity> among_quoters;
   std::vector<Rarity> in_index;  // Empty unless it matches a library.

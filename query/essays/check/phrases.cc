@@ -101,14 +101,23 @@ void PhraseTable::AddHolders(std::span<const PreparedSubmission> submissions, bo
 
   if (kind_ > kFiveWords) return;
   std::erase_if(texts, [](const Text& text) { return text.party == Holder::kNoParty; });
-  // Where a party has both, its outside text comes first.
-  std::ranges::stable_sort(texts, {}, &Text::party);
+  for (uint32_t i = 0; !peers && i < submissions.size(); ++i)
+    texts.push_back({i, submissions[i].party, phrases(i)});
+  // A student with an archived draft is one party. With peers, they are taken as in the class.
+  std::ranges::sort(texts, {}, [&](const Text& text) {
+    return std::pair(text.party, peers == (text.number >= submissions.size()));
+  });
   outside_parties_.assign(numbers_.size(), 0);
-  parties_.assign(numbers_.size(), peers ? 0 : 1);
+  parties_.assign(numbers_.size(), 0);
   for_each_holding(&Text::party, [&](uint32_t phrase, uint32_t text) {
     ++parties_[phrase];
     outside_parties_[phrase] += text >= submissions.size();
   });
+  // Without peers, a submission knows of no other.
+  for (size_t phrase = 0; !peers && phrase < size(); ++phrase) {
+    parties_[phrase] = std::min(parties_[phrase], outside_parties_[phrase] + 1);
+    outside_parties_[phrase] = parties_[phrase] - 1;
+  }
 }
 
 }  // namespace nearkin

@@ -65,7 +65,7 @@ class PhraseTable {
   }
   // How many different authors have it, its own included. Only for three and five words.
   uint32_t parties(uint32_t phrase) const { return phrase == kNone ? 0 : parties_[phrase]; }
-  // How many of those are of outside texts.
+  // How many of those have it in outside texts alone. Without peers, that is all but its own.
   uint32_t outside_parties(uint32_t phrase) const { return outside_parties_[phrase]; }
   bool in_reading(uint32_t phrase) const { return phrase != kNone && in_reading_[phrase]; }
 

@@ -108,7 +108,7 @@ absl::StatusOr<bool> ScoreClass(std::span<const PreparedSubmission> submissions,
   const Commonness commonness(submissions, tables, traces, indexed, model);
   std::vector<WordFacts> words(submissions.size());
   NK_RETURN_IF_ERROR(for_each([&](size_t i) {
-    words[i] = {std::move(traces[i].origins),
+    words[i] = {traces[i].origins,
                 commonness.RarityIn(i, Crowd::kEveryone),
                 commonness.RarityIn(i, Crowd::kQuoters),
                 {}};
