@@ -13,13 +13,13 @@
 #include "indexer/rebuild.h"
 #include "indexer/upkeep.h"
 #include "server/school/results.h"
+#include "server/tasks/school_tasks.h"
 #include "service/index/open_index.h"
 
 namespace nearkin::server {
 namespace {
 
 constexpr std::string_view kLabelPrefix = "assignment:";
-constexpr std::string_view kLibraryPrefix = "library:";
 constexpr std::chrono::milliseconds kLookEvery(50);
 
 std::optional<int64_t> NumberAfter(std::string_view prefix, std::string_view label) {

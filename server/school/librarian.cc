@@ -4,6 +4,7 @@
 
 #include <set>
 
+#include "core/text/analyzer.h"
 #include "indexer/input/streams/encoding.h"
 #include "server/data/secrets.h"
 #include "server/tasks/document_batch.h"
@@ -147,6 +148,13 @@ absl::StatusOr<uint64_t> Librarian::ReadIntoParts(Reading& reading, const std::s
 absl::Status Librarian::AddPart(Reading& reading, const std::string& path) {
   NK_ASSIGN_OR_RETURN(const std::string batch, ReadFile(path));
   std::vector<NewDocument> documents = DocumentsOf(batch);
+  Analyzer analyzer;
+  std::erase_if(documents, [&](const NewDocument& document) {
+    analyzer.Analyze(document.text, Analyzer::Detail::kWords);
+    if (!analyzer.words().empty()) return false;
+    reading.report.Problem(BadInput("{}: it holds no words, so it was not added.", document.id));
+    return true;
+  });
   for (NewDocument& document : documents) {
     document.fields = document.vector = {};
     document.anonymous = true;  // Two books may each have a "chapter1.pdf".

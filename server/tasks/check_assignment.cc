@@ -129,6 +129,7 @@ absl::StatusOr<CheckRequest> RequestFor(const AssignmentOrder& order, const Task
   options.index = task.index;
   options.label = order.label;
   options.whole_label = true;
+  options.library_prefix = kLibraryPrefix;
   options.meaning.on = order.meaning;
   options.meaning.cache = MeaningCache(task.output);
   return request;

@@ -24,6 +24,9 @@ inline constexpr std::string_view kSources = "sources";
 inline constexpr std::string_view kRoster = "roster";
 }  // namespace role
 
+// In the archive, a library's label is this and its id.
+inline constexpr std::string_view kLibraryPrefix = "library:";
+
 struct SchoolFile {
   void AppendTo(std::string& out) const;
   static SchoolFile Read(ByteReader& reader);

@@ -40,9 +40,10 @@ def test_a_library_is_searched_for_every_teacher_until_it_is_removed(nearkin, bo
     book, page, other = prose(200), prose(80), prose(80)
     library = boss("POST", "libraries", {"name": "Set books"})["id"]
     boss.error(409, "POST", "libraries", {"name": "Set books"})
-    shelf = zipped({"one.docx": docx(run(book)), "broken.pdf": b"%PDF-1.4 nothing"})
-    add(boss, library, ("documents", "shelf.zip", shelf))
-    assert "broken.pdf" in read(ada)["problems"][0]
+    shelf = zipped({"one.docx": docx(run(book)), "broken.pdf": b"%PDF-1.4 nothing", "no.txt": "\n"})
+    add(boss, library, ("documents", "shelf.zip", shelf), ("documents", "empty.txt", ""))
+    named = {problem.split(":")[0] for problem in read(ada)["problems"]}
+    assert named == {"shelf.zip/broken.pdf", "shelf.zip/no.txt", "empty.txt"}
     for text in page, other, page:  # Neither takes the other's place, and neither is doubled.
         record = json.dumps({"id": "p1", "body": text})
         add(boss, library, ("documents", "pages.jsonl", record), ("text_field", "body"))
@@ -61,6 +62,16 @@ def test_a_library_is_searched_for_every_teacher_until_it_is_removed(nearkin, bo
     assert ada("GET", "libraries") == {"libraries": []} and sources(ada, page) == []
     assert traces(nearkin.folder / "served", other[:40]) == {}
     assert Result(ada, 1).row("essay")["sources"][0]["label"] == "A library that has been removed"
+
+
+def test_a_librarys_sentence_counts_against_each_student_who_has_it(boss, ada, prose):
+    sentence = prose(20)
+    page = ("documents", "page.txt", f"{prose(100)}. {sentence}.")
+    add(boss, boss("POST", "libraries", {"name": "Guides"})["id"], page)
+    read(boss)
+    essays = [("essays", f"{n}.txt", f"{sentence}.\n\n{prose(80)}") for n in range(3)]
+    rows = Assignment(ada, course(ada)).check(*essays).rows
+    assert [(row["score"], row["flags"]) for row in rows] == [(0.2, [])] * 3
 
 
 def test_an_upload_is_read_after_a_kill_and_in_a_backup(nearkin, server, boss, prose):

@@ -31,7 +31,8 @@ struct CheckOptions {
   std::string label;  // The class's label in the index.
   bool add = false;   // AddToIndex() is to follow, so the index need not exist yet.
   bool replace = false;
-  bool whole_label = false;  // The submissions stand for all that the index has under `label`.
+  std::string library_prefix;  // Labels that begin with this are libraries', and no class's.
+  bool whole_label = false;    // The submissions stand for all that the index has under `label`.
 };
 
 // Fails if the options contradict each other. Check() calls it too.

@@ -16,7 +16,7 @@ struct FoundPassage : Passage {
 // What a source is to one submission.
 enum class Relation {
   kPeer,     // Another student's work, in the class or archived.
-  kLibrary,  // In the index, with neither label nor author.
+  kLibrary,  // In the index, with no author and no class's label.
   kSupplied,
   kReading,
   kOwn,  // The student's archived work, unless that is to count.

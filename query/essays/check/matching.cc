@@ -115,8 +115,7 @@ std::optional<Relation> RelationOf(const ClassSearch& search, std::span<const Ou
   }
   if (other.text.origin == Origin::kReading) return Relation::kReading;
   if (other.text.origin == Origin::kSupplied) return Relation::kSupplied;
-  return other.text.label.empty() && other.text.author.empty() ? Relation::kLibrary
-                                                               : Relation::kPeer;
+  return other.in_library ? Relation::kLibrary : Relation::kPeer;
 }
 
 absl::StatusOr<ClassMatches> MatchClass(const ClassSearch& search, const AlignmentModel& model,

@@ -27,10 +27,11 @@ struct OutsideText {
   // Both are by word, and set by MatchClass() if it matches.
   std::vector<Span> word_spans;
   std::vector<uint8_t> references;
-  // Both are set by AssignParties(). With a submission's party, the text is that student's own
+  // The rest is set by AssignParties(). With a submission's party, the text is that student's own
   // earlier work, unless it is the submitted file itself or a draft for the same assignment.
   uint32_t party = 0;
   bool same_assignment = false;
+  bool in_library = false;  // As for Relation::kLibrary.
 };
 
 struct ClassSearch {

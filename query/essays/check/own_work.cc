@@ -163,6 +163,10 @@ absl::Status AssignParties(const ClassSearch& search, const CheckOptions& option
     } else {
       text.party = parties.Of(text.author);
     }
+    const std::string& prefix = options.library_prefix;
+    text.in_library =
+        text.text.origin == Origin::kIndex && text.text.author.empty() &&
+        (text.text.label.empty() || (!prefix.empty() && text.text.label.starts_with(prefix)));
     kept.push_back(std::move(text));
   }
   outside = std::move(kept);
