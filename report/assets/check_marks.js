@@ -40,6 +40,7 @@ const FLAGS = {
   "false-bibliography": "Essay under a bibliography heading",
   "uncited-quotation": "Quotations without a citation",
   "maybe-same-author": "May be their own work",
+  "unknown-author": "May be their own earlier work",
   "own-work-by-name": "Taken for their own work",
 };
 /** @type {Record<string, string>} */

@@ -1,5 +1,6 @@
 """What a check says when a name excuses a match, or may explain one."""
 
+import pytest
 from documents import zipped
 
 
@@ -40,6 +41,34 @@ def test_last_years_group_of_the_same_name_is_another(nearkin, prose):
     hand_in(nearkin, "new", {"Ryhmä 1": essay, "Ryhmä 2": prose(100)}, 71)
     rows = nearkin.json("check", "new", "--index", "archive", "--label", "new")
     assert outcome(rows[0]) == (1, ["maybe-same-author"])
+
+
+FILES = {
+    "moodle": "Ann Li{letter}_{number}_assignsubmission_file/essay.txt",
+    "canvas": "li{letter}ann_{number}_7{number}_essay.txt",
+    "blackboard": "Essay_al{number}_attempt_2026-01-02-10-00-00_essay.txt",
+    "blind moodle": "Participant_{number}_assignsubmission_file/essay.txt",
+    "blind canvas": "anon_x{number}_7{number}_essay.txt",
+    "loose": "essay {number}.txt",
+}
+
+
+@pytest.mark.parametrize("before", FILES)
+def test_archived_work_is_in_doubt_unless_its_author_is_known_to_be_another(nearkin, prose, before):
+    def write(folder, kind, essays, first):
+        for number, text in enumerate(essays, first):
+            name = FILES[kind].format(number=number, letter=chr(ord("a") + number % 26))
+            nearkin.write(f"{folder}/{name}", text)
+        return folder
+
+    essay = prose(100)
+    archive(nearkin, write("old", before, [essay, prose(100), prose(100)], 101))
+    for now in FILES:
+        write(now, now, [essay, prose(100), prose(100)], 111)
+        rows = nearkin.json("check", now, "--index", "archive", "--label", "new")
+        known = {before, now} <= {"moodle", "canvas"} or before == now == "blackboard"
+        flags = [] if known else ["unknown-author"]
+        assert sorted(map(outcome, rows)) == [(0, []), (0, []), (1, flags)], now
 
 
 def test_namesakes_in_two_sections_are_compared(nearkin, prose):

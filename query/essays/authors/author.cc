@@ -14,6 +14,9 @@ constexpr char kSeparator = '\x1f';
 constexpr std::pair<char, std::vector<std::string> Author::*> kLists[] = {
     {'i', &Author::ids}, {'n', &Author::names}, {'x', &Author::namesakes}};
 
+// How the ids begin that a student keeps from one assignment to the next.
+constexpr std::string_view kLastingIds[] = {"canvas::", "blackboard::", "roster:", "student::"};
+
 bool Meet(const std::vector<std::string>& a, const std::vector<std::string>& b) {
   return std::ranges::find_first_of(a, b) != a.end();
 }
@@ -49,6 +52,14 @@ Sameness Relate(const Author& a, const Author& b) {
   const bool doubtful = !a.namesakes.empty() || !b.namesakes.empty() || AreNumberedAlike(a, b) ||
                         AreNumberedAlike(b, a);
   return doubtful ? Sameness::kDoubtful : Sameness::kLikely;
+}
+
+bool CanBeToldApart(const Author& a, const Author& b) {
+  if (!a.names.empty() && !b.names.empty()) return true;
+  return std::ranges::any_of(kLastingIds, [&](std::string_view start) {
+    const auto is_one = [&](const std::string& id) { return id.starts_with(start); };
+    return std::ranges::any_of(a.ids, is_one) && std::ranges::any_of(b.ids, is_one);
+  });
 }
 
 void Absorb(Author& author, const Author& other) {

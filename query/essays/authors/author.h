@@ -56,6 +56,10 @@ inline bool IsOwnWork(const Author& a, const Author& b) {
   return Relate(a, b) >= Sameness::kLikely;
 }
 
+// Whether anything would show it if the two were one person: both have a person's name, or ids of
+// one system that keeps them. A participant's number under blind marking is no such id.
+bool CanBeToldApart(const Author& a, const Author& b);
+
 // Gives `author` the ids, names and namesakes of `other` too.
 void Absorb(Author& author, const Author& other);
 

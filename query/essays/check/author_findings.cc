@@ -77,24 +77,41 @@ void ExplainAuthors(std::span<const PreparedSubmission> essays, std::span<Outsid
   ExcusedByName excused;
   for (uint32_t i = 0; i < essays.size(); ++i) {
     const Author& author = essays[i].author;
-    bool doubt = false;
+    bool same_name = false, unknown = false;
     for (const SourceMatch& match : result.submissions[i].sources) {
+      const bool counts = match.counted_words > 0;
       if (match.text < essays.size()) {
-        doubt |= match.counted_words > 0 && !author.doubt.empty() &&
-                 author.doubt == essays[match.text].author.doubt;
+        same_name |=
+            counts && !author.doubt.empty() && author.doubt == essays[match.text].author.doubt;
         continue;
       }
       const OutsideText& other = outside[match.text - essays.size()];
-      doubt |= match.counted_words > 0 && MayBeOneAuthor(author, other.author);
       if (!options.own_work && Relate(author, other.author) == Sameness::kLikely)
         excused[other.text.label].insert(i);
+      if (!counts || other.text.origin != Origin::kIndex || other.in_library) continue;
+      if (MayBeOneAuthor(author, other.author)) {
+        same_name = true;
+      } else if (!IsOwnWork(author, other.author)) {
+        unknown |= !CanBeToldApart(author, other.author);
+      }
     }
-    if (!doubt) continue;
-    result.submissions[i].flags.push_back(
-        {.kind = "maybe-same-author",
-         .message = "It matches a text under the same name, which is counted as another author's. "
-                    "If they are one student or group, it is their own work. A roster settles it "
-                    "within a class."});
+    std::vector<Flag>& flags = result.submissions[i].flags;
+    if (same_name) {
+      flags.push_back(
+          {.kind = "maybe-same-author",
+           .message =
+               "It matches a text under the same name, which is counted as another author's. "
+               "If they are one student or group, it is their own work. A roster settles it "
+               "within a class."});
+    }
+    if (unknown) {
+      flags.push_back(
+          {.kind = "unknown-author",
+           .message =
+               "It matches archived work, which is counted, but may be the author's own: no "
+               "name or id tells the two writers apart, as under blind marking. Find out who "
+               "wrote both before you act."});
+    }
   }
   FlagExcused(excused, essays.size(), result);
 }

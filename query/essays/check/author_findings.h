@@ -16,8 +16,9 @@ class JsonWriter;
 void NameFile(CheckedText& text);
 
 // Fills CheckResult::same_authors and each CheckedText::file. Flags "own-work-by-name" where a
-// match is not counted because of a name, and "maybe-same-author" where one is counted in spite of
-// it. Call it after scoring, while a SourceMatch numbers the submissions and then `outside`.
+// match is not counted because of a name, "maybe-same-author" where one is counted in spite of it,
+// and "unknown-author" where archived work is counted for want of one. Call it after scoring, while
+// a SourceMatch numbers the submissions and then `outside`.
 void ExplainAuthors(std::span<const PreparedSubmission> essays, std::span<OutsideText> outside,
                     const CheckOptions& options, CheckResult& result);
 

@@ -52,16 +52,19 @@ void DropSources(const std::vector<bool>& erased, const FoldedText& essay, Submi
   if (submission.meaning) TallyLeads(essay.spans(), submission);
 }
 
-// These two flags speak of a source under the author's own name.
+// A doubt about who wrote a source goes with that source.
 void DropFlagsWithoutCause(uint32_t number, CheckResult& result) {
   Submission& submission = result.submissions[number];
   const std::string name = FoldName(result.texts[number].author);
-  const auto bears_it = [&](const SourceMatch& match) {
-    return FoldName(result.texts[match.text].author) == name;
-  };
-  if (submission.words.own > 0 || std::ranges::any_of(submission.sources, bears_it)) return;
-  std::erase_if(submission.flags, [](const Flag& flag) {
-    return flag.kind == "own-work-by-name" || flag.kind == "maybe-same-author";
+  bool same_name = submission.words.own > 0, archived = false;
+  for (const SourceMatch& match : submission.sources) {
+    const CheckedText& text = result.texts[match.text];
+    same_name |= IsOneName(FoldName(text.author), name);
+    archived |= text.origin == Origin::kIndex && match.counted_words > 0;
+  }
+  std::erase_if(submission.flags, [&](const Flag& flag) {
+    if (flag.kind == "unknown-author") return !archived;
+    return !same_name && (flag.kind == "own-work-by-name" || flag.kind == "maybe-same-author");
   });
 }
 
