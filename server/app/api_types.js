@@ -50,7 +50,8 @@
  */
 /** @typedef {Named & { sample: boolean, created: string, teachers: Person[] }} CourseHead */
 /**
- * @typedef {CourseHead & { assignments: Summary[], pairs: Pair[],
+ * `expired` is how many assignments the school's retention has erased.
+ * @typedef {CourseHead & { assignments: Summary[], pairs: Pair[], expired: number, last_expired: string | null,
  *   students: (Student & { essays: number, highest_score: number | null, follow_up: number })[] }} Course
  */
 /**

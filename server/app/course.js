@@ -4,7 +4,7 @@ import { assignmentLink, courseLink, studentLink } from "./addresses.js";
 import { get, request } from "./api.js";
 import { isErasedSoon, isRunning, sampleBanner } from "./assignment_head.js";
 import { archiveBox } from "./assignment_settings.js";
-import { count, el, refill } from "./base.js";
+import { count, el, plural, refill } from "./base.js";
 import { view } from "./check_state.js";
 import { day } from "./dates.js";
 import { ask, field } from "./forms.js";
@@ -80,11 +80,12 @@ const assignmentTable = (assignments) =>
 export async function coursePage(id) {
   /** @type {Course} */
   const course = await get(`courses/${id}`);
-  const { assignments, pairs } = course;
+  const { assignments, pairs, expired, last_expired: lastExpired } = course;
   return {
     title: course.name,
     draw: () => [
       courseHead(course, "Assignments"),
+      lastExpired && banner("note", `Your school erases old work by itself. It has erased ${plural(expired, "assignment")} of this course, most recently on ${day(lastExpired)}.`),
       assignments.length ? [assignmentTable(assignments), pairsSection(pairs, namesakesAmong(course.students))]
         : blank("file", "No assignments", "Make one for each piece of work that the class hands in. Then drop its essays in.", newButton(course)),
     ],

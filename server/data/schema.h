@@ -232,6 +232,12 @@ inline constexpr const char* kMigrations[] = {
         attempts INTEGER NOT NULL DEFAULT 0
       ) STRICT;
     )sql",
+
+    // How many of a course's assignments retention has erased, and when it last did.
+    R"sql(
+      ALTER TABLE courses ADD COLUMN expired INTEGER NOT NULL DEFAULT 0;
+      ALTER TABLE courses ADD COLUMN last_expired TEXT;
+    )sql",
 };
 
 }  // namespace nearkin::server

@@ -103,7 +103,7 @@ absl::Status Caretaker::DoNightsWork() {
                                           {}, Missing("it is off.")));
     NK_ASSIGN_OR_RETURN(const Ids assignments, FindExpired(database, days.Integer(0)));
     if (assignments.empty()) return Missing("nothing is so old.");
-    return ErasureRequest{.assignments = assignments};
+    return ErasureRequest{.assignments = assignments, .by_retention = true};
   };
   const absl::StatusOr<Outcome> outcome = Erase(expired, /*dry_run=*/false);
   if (outcome.ok()) {

@@ -198,6 +198,12 @@ absl::Status EraseFromClassmates(const ErasedNames& names, int64_t course, Datab
 }
 
 absl::Status DeleteRows(const ErasurePlan& plan, Database& database) {
+  for (const int64_t assignment : plan.by_retention ? plan.assignments : Ids()) {
+    NK_RETURN_IF_ERROR(
+        database.Run("UPDATE courses SET expired = expired + 1, last_expired = ? "
+                     "WHERE id = (SELECT course FROM assignments WHERE id = ?)",
+                     {Timestamp(), assignment}));
+  }
   for (const auto& [file, csv] : plan.rosters) {
     NK_RETURN_IF_ERROR(
         database.Run("UPDATE contents SET bytes = ? WHERE file = ?", {Blob{csv}, file}));

@@ -67,7 +67,10 @@ class Planner {
   Planner(Database& database, const ErasureRequest& request)
       : database_(database),
         request_(request),
-        plan_{.students = request.students, .files = request.files, .courses = request.courses} {}
+        plan_{.students = request.students,
+              .files = request.files,
+              .courses = request.courses,
+              .by_retention = request.by_retention} {}
 
   absl::StatusOr<ErasurePlan> Run() {
     NK_ASSIGN_OR_RETURN(

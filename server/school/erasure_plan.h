@@ -26,6 +26,7 @@ struct ErasureRequest {
   Ids courses;
   // The students' rows go from the rosters of other courses too, where name and id both fit.
   bool whole_school = false;
+  bool by_retention = false;  // The assignments' courses then keep count of them.
 };
 
 struct ErasurePlan {
@@ -37,6 +38,7 @@ struct ErasurePlan {
   Ids results;
   Ids assignments;
   Ids courses;
+  bool by_retention = false;
   std::vector<Author> people;              // The students who were asked for.
   Ids naming_courses;                      // Where their names may stand in anything.
   std::map<int64_t, std::string> rosters;  // By file, without their rows.

@@ -79,10 +79,10 @@ absl::Status WriteCourses(Database& database, const User& teacher, JsonWriter& j
 
 absl::Status WriteCourse(Database& database, int64_t course, JsonWriter& json) {
   NK_ASSIGN_OR_RETURN(
-      const Row row,
-      database.QueryOne(
-          R"(SELECT id, name, sample AS "sample:flag", created FROM courses WHERE id = ?)",
-          {course}));
+      const Row row, database.QueryOne(
+                         R"(SELECT id, name, sample AS "sample:flag", created, expired, last_expired
+             FROM courses WHERE id = ?)",
+                         {course}));
   row.WriteFields(json.BeginObject());
   NK_RETURN_IF_ERROR(WriteTeachers(database, course, json));
   NK_RETURN_IF_ERROR(database.WriteRows(

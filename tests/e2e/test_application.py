@@ -536,8 +536,10 @@ class Term:
         page.click("dialog button", "Remove")
         page.wait(".toast", "has been removed")
 
+        self.server.sql("UPDATE courses SET expired = 2, last_expired = '2026-03-02T20:00:00Z'")
         self.go(self.course, "History")
         page.wait("td", "kept until")
+        page.wait(".banner", "erased 2 assignments of this course, most recently on Mar 2, 2026")
         self.tab("Settings")
         page.click("button", "Erase this course")
         self.erase("stored results")

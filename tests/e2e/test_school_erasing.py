@@ -298,3 +298,6 @@ def test_retention_is_off_until_it_is_set_and_goes_by_the_last_upload(server, ad
     wait_for(lambda: "retention has erased 1" in server.log_path.read_text())
     listed = ada("GET", f"courses/{work.course}")["assignments"]
     assert {one["id"] for one in listed} == {recent.id, empty.id} and left(server, old[:40]) == {}
+    ada("DELETE", empty.path)
+    told = ada("GET", f"courses/{work.course}")
+    assert told["expired"] == 1 and told["last_expired"] >= told["created"]
