@@ -89,6 +89,12 @@ export const sharesOf = ({ counted_words: counted, score, meaning_score: leads }
 export const marked = (standing, colour, content, attributes = {}) =>
   el(LEFT_OUT.includes(standing) ? "span" : "mark", { class: `${standing} ${colour}`, title: STANDINGS[standing], ...attributes }, content);
 
+/**
+ * Within a mark: words that the source lacks, and that count with their neighbours.
+ * @param {Content} content
+ */
+export const changed = (content) => el("span", { class: "changed", title: "Not in the source; it goes with the words around it" }, content);
+
 /** @param {Passage} passage */
 export function describePassage({ words, counted_words: counted, kind, standing, sentences }) {
   if (sentences) {

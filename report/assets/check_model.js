@@ -27,6 +27,7 @@
  * @property {Standing} standing
  * @property {{ a: Span, standing: Standing }[]} a_shared
  * @property {{ b: Span, standing: Standing }[]} b_shared
+ * @property {Span[]} a_changed The few words within `a_shared` that the source lacks.
  * @property {{ a: Span, b: Span, cosine: number }[]} [sentences] Of a lead, which has no shared stretches.
  */
 /**

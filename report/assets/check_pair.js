@@ -2,7 +2,7 @@
 
 import { count, el, figures, plural } from "./base.js";
 import { mounted } from "./check_host.js";
-import { ABOUT_LEADS, LEADS_IN_EVIDENCE, LEFT_OUT, NOT_COUNTED, STANDINGS, colourOf, describePassage, marked, share } from "./check_marks.js";
+import { ABOUT_LEADS, LEADS_IN_EVIDENCE, LEFT_OUT, NOT_COUNTED, STANDINGS, changed, colourOf, describePassage, marked, share } from "./check_marks.js";
 import { asEssay, placeOf, sourceIn, stretchesOf } from "./check_model.js";
 import { inCase, isWithheld, linkTo, named, originOf, pathLine, reader } from "./check_names.js";
 import { essayLink, pairLink, showSwitches, shownPassages, sourceLink } from "./check_state.js";
@@ -33,21 +33,27 @@ export function unshared(string, withheld) {
  * @param {Text} text
  * @param {Span} span
  * @param {Stretch[]} shared
+ * @param {Span[]} edits Within `shared`.
  * @param {string} colour
  */
-function side(text, [begin, end], shared, colour) {
+function side(text, [begin, end], shared, edits, colour) {
   const piece = reader(text, begin);
   const withheld = isWithheld(text) || !!text.concealed;
   const leftOut = (withheld ? [] : asEssay(text)?.stretches ?? [])
     .filter(({ a, standing }) => LEFT_OUT.includes(standing) && a[0] < end && a[1] > begin)
     .map(({ a, standing }) => ({ span: a, standing }));
+  /** @type {(from: number, to: number) => Content} */
+  const withEdits = (from, to) => {
+    const cuts = [from, ...edits.filter((edit) => edit[0] >= from && edit[1] <= to).flat(), to];
+    return cuts.slice(1).map((cut, i) => (i % 2 ? changed(piece.slice(cuts[i], cut)) : piece.slice(cuts[i], cut)));
+  };
   /** @type {Content[]} */
   const content = [];
   let done = begin;
   for (const { span, standing } of [...shared, ...leftOut].sort((x, y) => x.span[0] - y.span[0])) {
     const [from, to] = [Math.max(done, span[0]), Math.min(end, span[1])];
     if (from >= to) continue;
-    content.push(unshared(piece.slice(done, from), withheld), marked(standing, colour, piece.slice(from, to)));
+    content.push(unshared(piece.slice(done, from), withheld), marked(standing, colour, withEdits(from, to)));
     done = to;
   }
   content.push(unshared(piece.slice(done, end), withheld));
@@ -107,7 +113,7 @@ function sharedWording(essay, source, passage) {
   // On paper, words that are the same on both sides stand once.
   const brief = inCase() && passage.kind === "verbatim";
   /** @type {(text: Text, which: "a" | "b") => HTMLElement} */
-  const words = (text, which) => side(text, passage[which], stretchesOf(passage, which), colourOf(source));
+  const words = (text, which) => side(text, passage[which], stretchesOf(passage, which), which === "a" ? passage.a_changed : [], colourOf(source));
   /** @type {(text: Text, which: "a" | "b") => HTMLElement} */
   const column = (text, which) => el("div", {}, caption(text, passage[which]), !brief && words(text, which));
   return [el("div", { class: "columns" }, column(essay, "a"), column(source.text, "b")), brief && words(essay, "a")];
@@ -126,7 +132,8 @@ export const passageCard = (essay, source, passage, isCurrent) =>
 export function passageKey(passages, colour) {
   const present = new Set(passages.flatMap((passage) => passage.a_shared.map(({ standing }) => standing)));
   return present.size > 0 && el("p", { class: "key small" },
-    marked("counted", colour, passages.every(({ kind }) => kind === "verbatim") ? "Matched" : "Matched, small edits included"),
+    marked("counted", colour, "Matched"),
+    passages.some(({ a_changed: edits }) => edits.length) && marked("counted", colour, changed("A small edit, which goes with the words around it")),
     NOT_COUNTED.map((standing) => present.has(standing) && marked(standing, colour, `${STANDINGS[standing]}, not counted`)),
     el("em", { class: "differs" }, "Different"),
     inCase() && el("span", { class: "muted" }, "[…] The other text's own words, withheld"));

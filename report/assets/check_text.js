@@ -2,7 +2,7 @@
 
 import { el } from "./base.js";
 import { Inserts, flow, paint } from "./check_flow.js";
-import { LEFT_OUT, STANDINGS, badge, colourOf, describePassage, flagName, marked } from "./check_marks.js";
+import { LEFT_OUT, STANDINGS, badge, changed, colourOf, describePassage, flagName, marked } from "./check_marks.js";
 import { inWords, stretchesOf } from "./check_model.js";
 import { linkTo, masked, nameOf } from "./check_names.js";
 import { isSwitchedOff, shownPassages, sourceLink } from "./check_state.js";
@@ -120,6 +120,9 @@ export function essayText(essay, sources, open) {
   const inserts = new Inserts();
   addBadges(essay, all, byStrength.painting, open?.passage, inserts);
   const flags = paintFlags(essay, inserts);
+  /** @type {boolean[]} Whether the source whose colour a letter has lacks it. */
+  const edits = [];
+  for (const hit of all) for (const span of hit.passage.a_changed) if (hits[span[0]] === hit) paint(edits, span, true);
 
   /** @type {import("./check_flow.js").Overlay["drawRun"]} */
   function drawRun(string, offset) {
@@ -128,11 +131,11 @@ export function essayText(essay, sources, open) {
     const content = flag ? el("span", { class: "disguised", title: flagName(flag) }, shown) : shown;
     if (LEFT_OUT.includes(standing)) return marked(standing, "", content);
     if (!standing || !hit) return content;
-    return marked(standing, colourOf(hit.source), content, {
+    return marked(standing, colourOf(hit.source), edits[offset] ? changed(content) : content, {
       title: `${STANDINGS[standing]}: ${nameOf(hit.source.text)}`,
       "data-current": hit.passage === open?.passage,
       onclick: opening(linkTo(sourceLink(essay, hit.source, hit.passage))),
     });
   }
-  return el("div", { class: "essay" }, flow(essay, { layers: [standings, hits, flags], inserts, drawRun }));
+  return el("div", { class: "essay" }, flow(essay, { layers: [standings, hits, flags, edits], inserts, drawRun }));
 }

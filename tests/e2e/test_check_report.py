@@ -59,13 +59,14 @@ def test_marks_and_differences_fall_on_the_right_words(nearkin, report, browser,
     disguised = first.replace("a", "\N{CYRILLIC SMALL LETTER A}")
     nearkin.write("book.txt", f"😀 {prose(200)}\n{prose(200)}\n{disguised} original {second}")
     report("essay.txt", "--sources", "book.txt", view="#essay/0")
-    assert "".join(browser.texts(".essay mark")) == copied
+    assert " ".join(browser.texts(".essay mark")).split() == copied.split()
+    assert browser.texts(".essay .changed") == ["swapped"]
     browser.click(".essay .badge")
     assert browser.texts(".source mark") == [disguised, second]
     assert browser.texts(".source .differs") == ["original"]
     browser.click(".source a", "All passages")
     assert browser.texts(".passage mark") == [copied, disguised, second]
-    assert browser.texts(".passage .differs") == ["original"]
+    assert browser.texts(".passage .differs, .passage .changed") == ["swapped", "original"]
     assert browser.texts(".passage .small") == ["essay.txt · paragraph 2", "book.txt · paragraph 3"]
 
 

@@ -2,6 +2,7 @@
 
 import random
 import re
+from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -94,6 +95,12 @@ def test_no_side_shows_a_word_as_shared_that_the_other_lacks(nearkin: Any, prose
                 theirs = stretches(essays[Path(source["id"]).stem], passage["b_shared"], "b")
                 ours = stretches(essays[name], passage["a_shared"])
                 assert all(text in essays[name] for _, text in theirs)
+                changed = [essays[name][slice(*place)].split() for place in passage["a_changed"]]
+                same = Counter(w for _, text in ours for w in text.split())
+                same -= Counter(w for words in changed for w in words)
+                other = essays[Path(source["id"]).stem]
+                assert all(word.strip(".") in other for word in same)
+                assert all(1 <= len(words) <= 3 for words in changed)
                 assert all(template not in text for _, text in ours + theirs)
                 counted = sum(len(text.split()) for kind, text in ours if kind == "counted")
                 assert counted == passage["counted_words"]

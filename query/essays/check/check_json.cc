@@ -99,12 +99,13 @@ void CheckJson::WriteSource(size_t submission, const SourceMatch& match, JsonWri
     json.Field("counted_words", passage.counted_words);
     WriteStretches(passage.a_shared, "a", offsets_[submission], json.Key("a_shared"));
     WriteStretches(passage.b_shared, "b", offsets_[match.text], json.Key("b_shared"));
+    WritePlaces(passage.a_changed, offsets_[submission], json.Key("a_changed"));
     json.EndObject();
   }
   for (const MatchedLead& lead : match.leads) {
     WriteLeadFields(lead, offsets_[submission], offsets_[match.text], json.BeginObject());
     json.Field("standing", lead.excuse ? Name(*lead.excuse) : "lead").Field("counted_words", 0);
-    json.Key("a_shared").Raw("[]").Key("b_shared").Raw("[]").EndObject();
+    json.Key("a_shared").Raw("[]").Key("b_shared").Raw("[]").Key("a_changed").Raw("[]").EndObject();
   }
   json.EndArray().EndObject();
 }

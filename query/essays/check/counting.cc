@@ -66,6 +66,8 @@ class PassageCounter {
           if (!same || standing == Standing::kCommon || !IsEdit(*before, run)) {
             finding.shared.push_back({{word, word}, *standing});
             shown.a_shared.push_back({a, *standing});
+          } else {
+            shown.a_changed.push_back(pair_.submission().wording.Bytes({before->a.end, word}));
           }
         }
         counts[static_cast<size_t>(*standing)] +=

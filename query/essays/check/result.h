@@ -105,6 +105,7 @@ struct MatchedPassage : Passage {
   // `b_shared` has only words that `a` has too, each with the standing that it has there.
   std::vector<Stretch> a_shared;
   std::vector<Stretch> b_shared;
+  std::vector<Span> a_changed;  // Those edits, in order.
 };
 
 // Its words are numbered among all of its texts'.

@@ -38,7 +38,8 @@ void List(Is<CheckedText> auto& x, auto& code) {
 void List(Is<Flag> auto& x, auto& code) { code(x.kind, x.message, x.places, x.hidden); }
 void List(Is<Stretch> auto& x, auto& code) { code(x.span, x.standing); }
 void List(Is<MatchedPassage> auto& x, auto& code) {
-  code(x.a, x.b, x.a_words, x.b_words, x.kind, x.standing, x.counted_words, x.a_shared, x.b_shared);
+  code(x.a, x.b, x.a_words, x.b_words, x.kind, x.standing, x.counted_words, x.a_shared, x.b_shared,
+       x.a_changed);
 }
 void List(Is<SentencePair> auto& x, auto& code) { code(x.a, x.b, x.cosine); }
 void List(Is<MatchedLead> auto& x, auto& code) {
