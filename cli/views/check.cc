@@ -89,8 +89,7 @@ std::string DescribeLeads(const CheckResult& result, const std::vector<std::stri
                      "reading or the student's own work.\n"
                    : "\nNo rewritten or translated passage was found.\n";
   }
-  return "\n" + FormatTable(rows, "lrrll") +
-         "These are leads to read, and no part of any score. Honest writers can say the same.\n";
+  return "\n" + FormatTable(rows, "lrrll") + std::string(kDoubtOfLeads);
 }
 
 }  // namespace

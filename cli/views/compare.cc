@@ -122,6 +122,7 @@ std::string Describe(const ComparedPair& pair, const Display& display) {
       out += Show('B', pair.b.text, sentences.b, {&sentences.b, 1}, display);
     }
   }
+  if (!comparison.leads.empty()) out += fmt::format("\n{}", kDoubtOfLeads);
   return display.first ? out : "\n" + out;
 }
 

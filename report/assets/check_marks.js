@@ -27,7 +27,7 @@ export const NOT_COUNTED = ["quoted", "common", "reading", "own", "dismissed"];
 
 export const MARKS = { reviewed: "Reviewed", "follow-up": "Follow up" };
 export const ABOUT_LEADS = "Leads are sentences that say what another text says, in other words or another language. " +
-  "Honest writers can say the same, so they are for you to read, and no part of the score.";
+  "Honest writers can say the same, and often do in a biography, a definition or a summary. So leads are for you to read, and no part of the score.";
 export const LEADS_IN_EVIDENCE = " Each word in a lead adds a half to it, though honest writers can say the same.";
 
 /** @type {Record<string, string>} */

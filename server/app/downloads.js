@@ -7,7 +7,7 @@ import { icon } from "./icons.js";
 import { tell } from "./widgets.js";
 
 const DOWNLOADS = [
-  ["gradebook", "Gradebook", "CSV", "A row for each student, with their ID and score, for your markbook. For staff only: a score is not a finding."],
+  ["gradebook", "Gradebook", "CSV", "A row for each student, with their ID and score, for your markbook. For staff only: a score is not a finding, and honest writers get leads too."],
   ["report", "Whole report", "HTML", "This result in one file that opens without nearkin. It holds every essay and name, so give it only to those who may read them all."],
   ["table", "Class table", "CSV", "A row for each file, with its closest source. It names who matches whom, so keep it among the course's teachers."],
   ["review", "Decisions", "CSV", "Each dismissal with its reason and who made it. It quotes essays, so keep it with the course's records."],

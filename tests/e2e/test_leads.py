@@ -195,6 +195,7 @@ def test_compare_shows_the_sentences_side_by_side(nearkin, model, sentences):
     assert [passage["kind"] for passage in result["passages"]] == ["translated"]
     assert result["meaning_score"] == 0.5
     shown = nearkin.run("compare", *files, *options).stdout.decode()
+    assert "Honest writers can say the same" in shown
     assert shown.count("\n  A  ") == shown.count("\n  B  ") == 3
 
 

@@ -8,6 +8,11 @@
 
 namespace nearkin {
 
+// Stands wherever a terminal shows leads.
+inline constexpr std::string_view kDoubtOfLeads =
+    "Leads are for you to read, and no part of any score. Honest writers can say the same, and\n"
+    "often do in a biography, a definition or a summary.\n";
+
 // A sentence and its counterpart, in bytes. One side may be two sentences.
 struct SentencePair {
   Span a{};
