@@ -32,8 +32,8 @@ std::vector<std::string> CellsOf(const CheckResult& result, size_t i, uint32_t g
   for (const uint32_t member : party ? party->members : std::vector<uint32_t>()) {
     if (member != i) not_compared.push_back(result.texts[member].id);
   }
-  return {text.author,
-          text.id,
+  return {SpreadsheetCell(text.author),
+          SpreadsheetCell(text.id),
           std::string(Name(submission.status)),
           submission.score ? share(*submission.score) : "",
           submission.score ? fmt::format("{:.1f}", submission.evidence()) : "",
@@ -43,17 +43,17 @@ std::vector<std::string> CellsOf(const CheckResult& result, size_t i, uint32_t g
           count(words.quoted),
           count(words.common),
           count(words.counted),
-          other ? other->id : "",
-          other ? other->author : "",
+          other ? SpreadsheetCell(other->id) : "",
+          other ? SpreadsheetCell(other->author) : "",
           other ? share(closest->score) : "",
           group > 0 ? std::to_string(group) : "",
           fmt::format("{}", fmt::join(flags, " ")),
-          submission.reason,
+          SpreadsheetCell(submission.reason),
           text.sha256,
           count(words.cover),
           count(words.reading),
           count(words.own),
-          fmt::format("{}", fmt::join(not_compared, " | ")),
+          SpreadsheetCell(fmt::format("{}", fmt::join(not_compared, " | "))),
           party ? std::string(Name(party->basis)) : "",
           count(words.dismissed),
           count(submission.recognized_words),
@@ -61,11 +61,6 @@ std::vector<std::string> CellsOf(const CheckResult& result, size_t i, uint32_t g
 }
 
 }  // namespace
-
-std::string CsvLine(std::vector<std::string> cells) {
-  for (std::string& cell : cells) cell = SpreadsheetCell(cell);
-  return fmt::format("{}\r\n", fmt::join(cells, ","));
-}
 
 std::string RenderCheckCsv(const CheckResult& result) {
   std::vector<size_t> order(result.submissions.size());
@@ -76,7 +71,8 @@ std::string RenderCheckCsv(const CheckResult& result) {
 
   const std::vector<uint32_t> groups = GroupNumbers(result);
   std::string csv(kCheckCsvHeader);
-  for (const size_t i : order) csv += CsvLine(CellsOf(result, i, groups[i]));
+  for (const size_t i : order)
+    csv += fmt::format("{}\r\n", fmt::join(CellsOf(result, i, groups[i]), ","));
   return csv;
 }
 

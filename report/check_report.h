@@ -4,7 +4,6 @@
 #include <string>
 #include <string_view>
 
-#include <vector>
 #include "query/essays/check/result.h"
 
 namespace nearkin {
@@ -32,10 +31,8 @@ void WriteViewerData(const CheckResult& result, const ClassOverview& overview, J
 // matched passages and a little around them.
 std::string RenderCheckReport(const CheckResult& result, const ClassOverview& overview);
 
-// No cell of it can run as a formula.
-std::string CsvLine(std::vector<std::string> cells);
-
-// A row for each submission: the unread first, then the partly read, then by evidence.
+// A row for each submission: the unread first, then the partly read, then by evidence. No cell can
+// run as a formula.
 std::string RenderCheckCsv(const CheckResult& result);
 
 }  // namespace nearkin

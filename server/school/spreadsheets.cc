@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <map>
 
-#include "report/check_report.h"
+#include "indexer/input/records/table_cell.h"
 #include "server/school/presentation.h"
 
 namespace nearkin::server {
@@ -12,6 +12,11 @@ namespace {
 
 // Without the byte-order mark, Excel reads the file in the local code page.
 std::string Heading(std::string_view columns) { return fmt::format("\uFEFF{}\r\n", columns); }
+
+std::string Line(std::vector<std::string> cells) {
+  for (std::string& cell : cells) cell = SpreadsheetCell(cell);
+  return fmt::format("{}\r\n", fmt::join(cells, ","));
+}
 
 // One student's essays. The status is that of the one that was read least, so that no score passes
 // for the whole story.
@@ -38,10 +43,10 @@ std::string StudentLine(const Presentation& shown, std::span<const size_t> place
   const TextFacts& facts = shown.texts[places[0]];
   const std::string& number = check.submissions[places[0]].author.number;
   const char* mark = reviewed == places.size() ? "reviewed" : "";
-  return CsvLine({facts.student_name,
-                  facts.student_number.empty() && !numbered ? number : facts.student_number,
-                  percent(score), percent(leads), std::string(Name(status)),
-                  follow_up ? "follow up" : mark, fmt::format("{}", fmt::join(files, " | "))});
+  return Line({facts.student_name,
+               facts.student_number.empty() && !numbered ? number : facts.student_number,
+               percent(score), percent(leads), std::string(Name(status)),
+               follow_up ? "follow up" : mark, fmt::format("{}", fmt::join(files, " | "))});
 }
 
 }  // namespace
@@ -77,8 +82,8 @@ std::string RenderDecisions(const Presentation& presentation, std::vector<Decisi
       one.source = text.id;
       one.label = text.label;
     }
-    csv += CsvLine(
-        {one.essay, one.source, one.label, one.passage, one.reason, one.reviewer, one.date});
+    csv +=
+        Line({one.essay, one.source, one.label, one.passage, one.reason, one.reviewer, one.date});
   }
   return csv;
 }
