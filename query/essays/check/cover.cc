@@ -12,11 +12,15 @@ constexpr uint32_t kLongestLine = 24;
 constexpr int kMostTitles = 3;  // Lines in lower case: the title, a subtitle and the degree.
 constexpr uint32_t kLongestDeclaration = 200;
 
-// A name, a date, a course's code, or a label with its value.
+const Patterns kLabelsAndNames = {
+    "{NAfx}{NAfwx}?{NAfwx}?.?:{NAIfwx9Ym}",  // Student number: 4711
+    "f?{NI.}{NI.}{NI.}?{NI.}?{NI.}?$",       // Ann B. Example
+    "xx?$",                                  // 李安
+};
+
 bool IsDetail(std::string_view line) {
-  return BeginsAs(line, {"{NAfx}{NAfwx}?{NAfwx}?.?:{NAIfwx9Ym}", "f?{NI.}{NI.}{NI.}?{NI.}?{NI.}?$",
-                         "xx?$"}) ||
-         Holds(line, {"Y$", "Y.$", "m9", "9m", "Y9", "{NA}9"});
+  return BeginsAs(line, kLabelsAndNames) ||
+         Holds(line, {"Y$", "Y.$", "m9", "9m", "Y9", "{NA}9"});  // 4 May 2026; History 101
 }
 
 uint32_t TitleBlockEnd(const Shape& shape, uint32_t second_page) {

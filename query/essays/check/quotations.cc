@@ -13,16 +13,25 @@ constexpr uint32_t kReach = 60;
 constexpr uint32_t kLongestCitation = 24;
 constexpr int kMostPlainParagraphs = 3;
 
-// "(Norton, 2008, p. 7)", "(Norton 7)", "(ibid.)", "[3]", a note's mark, or an address.
-bool HasCitation(std::string_view symbols) {
-  return Holds(symbols, {"^", "U", "[{9R}{9R,;p.}*]", "(Y", "({NAIfkx&,.;\"}*{NAx,.\"}Y", "(b",
-                         "({NAIfkx&,.\"}*p.?{9R}", "({NAx\"}{NAIfx&,.\"}*{9R}{9Rp,}*)", "(x{9R}p"});
-}
+const Patterns kCitations = {
+    "^",                                  // A note's mark.
+    "U",                                  // An address.
+    "[{9R}{9R,;p.}*]",                    // [3, p. 7]
+    "(Y",                                 // Norton (2008)
+    "({NAIfkx&,.;\"}*{NAx,.\"}Y",         // (Norton, 2008)
+    "(b",                                 // (ibid.)
+    "({NAIfkx&,.\"}*p.?{9R}",             // (Norton, p. 7)
+    "({NAx\"}{NAIfx&,.\"}*{9R}{9Rp,}*)",  // (Norton 7)
+    "(x{9R}p",                            // (第7页)
+};
 
-// The page is what tells the citation of a quotation from that of an idea.
+// The page is what tells the citation of a quotation from that of an idea: "p. 7", "2008: 7)".
 bool HasPage(std::string_view symbols) {
   return Holds(symbols, {"p.?{9R}", "Y{,:}{9R})", "{9R}p"});
 }
+
+// As in "Norton (2008)" and "Norton et al. (2008)".
+bool HasAuthorAndYear(std::string_view symbols) { return Holds(symbols, {"{N&.}(Y"}); }
 
 // Spans are in symbols.
 class QuotationFinder {
@@ -37,19 +46,20 @@ class QuotationFinder {
   bool IsMarkedCited(Span quotation) const {
     const Span lead = LeadIn(quotation.begin);
     if (Cites(lead) || Cites(Tail(quotation.end))) return true;
+    // A bare page, as in "(7)", or a note's number before the next sentence.
     if (BeginsAs(shape_.From(quotation.end, kLongestCitation), {"{.,\"}*({9R,}+)", "{.,\"}*9{Nf}"}))
       return true;
     // "Norton (2008) disagrees. “Streets were for people.”"
     if (shape_.Words(lead).size() > 0 || shape_.edges[lead.begin] == Edge::kParagraph) return false;
     const std::string_view before = shape_.Of(LeadIn(lead.begin));
-    return CountOf(before, "\"") == 0 && Holds(before, {"{N&.}(Y"});
+    return CountOf(before, "\"") == 0 && HasAuthorAndYear(before);
   }
 
   bool IsBlockCited(Span block) const {
     block.end = ParagraphEnd(block.end - 1);
     const Span lead = LeadIn(block.begin);
     const bool introduces =
-        !Holds(shape_.Of(lead), {".{\"^}*$"}) || Holds(shape_.Of(lead), {"{N&.}(Y"});
+        !Holds(shape_.Of(lead), {".{\"^}*$"}) || HasAuthorAndYear(shape_.Of(lead));
     return (introduces && Cites(lead)) || IsClosedByCitation(block) || HasAttribution(block.end);
   }
 
@@ -62,6 +72,7 @@ class QuotationFinder {
     for (int count = 0; count < kMostPlainParagraphs && end < shape_.size(); ++count) {
       end = PlainParagraphEnd(end);
       const std::string_view close = shape_.Of(Last({begin, end}));
+      // It ends as "night. (Norton 7)", as "night.3" or "night.[3]", or as "night (p. 7)."
       const bool after_stop = Holds(close, {".\"?({NAIfkxbYp9R&,.:;}*{NbY9R}{p.}*).?$"});
       const bool noted =
           named && count == 0 && Holds(close, {".^9?$", ".^+9?^$", ".[9]$", "{wx}.9$"});
@@ -128,7 +139,7 @@ class QuotationFinder {
   }
 
   bool Cites(Span range) const {
-    if (HasCitation(shape_.Of(range))) return true;
+    if (Holds(shape_.Of(range), kCitations)) return true;
     const Span words = shape_.Words(range);
     const auto link = std::ranges::upper_bound(signs_.links, words.begin, {}, &Span::end);
     if (link != signs_.links.end() && link->begin < words.end) return true;
@@ -144,6 +155,7 @@ class QuotationFinder {
   bool IsClosedByCitation(Span block) const {
     const Span close = Last(block);
     const std::string_view symbols = shape_.Of(close);
+    // It ends in a note's mark, an address, ". (7)" or ".3".
     if (Holds(symbols, {"^{9.\"]}*$", "U{).}*$", ".\"?({9R,}+).?$", ".\"?9$"})) return true;
     const size_t open = symbols.find_last_of("([");
     return open != symbols.npos && Holds(symbols, {"{)]}{.\"}*$"}) &&

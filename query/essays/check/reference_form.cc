@@ -23,8 +23,23 @@ struct Head {
   int points = 0;      // 2 for an author as only references spell one, and 1 for any name.
 };
 
+const Patterns kSureAuthors = {
+    "{Nf}I.I.",       // Norton P. D.
+    "{wf}{wf}?N,I.",  // van der Berg, A.
+};
+
+// These count only if they are not part of a sentence.
+const Patterns kAuthors = {
+    "{Nfm}+,{IA}{.,(&I}",      // Norton, P.
+    "{Nf}+{IA}I?{,.(}",        // Norton PD,
+    "I.{INf}",                 // P. Norton
+    "{Nf}+,{Nm}{NI}*{.:(;&}",  // Norton, Peter.
+    "{Nf}+,N{NI}*,&",          // Norton, Peter, and
+};
+
 Head ReadHead(std::string_view symbols) {
   Head head;
+  // A note's mark, "[3]", "(12)", "See, for example,", "Cf. also" and a stray stop, in that order.
   for (const std::string_view label : {"^+9?", "[9]:?", "(?9{.)}?", "k,fw,", "k.?{fk}?", "."}) {
     head.label += std::max(0, MatchLength(symbols.substr(head.label), label));
   }
@@ -33,13 +48,12 @@ Head ReadHead(std::string_view symbols) {
     head.field += symbols.substr(head.field).starts_with("I.") ? 2 : 1;
   }
   const std::string_view field = symbols.substr(0, head.field);
-  if (BeginsAs(symbols, {"{Nf}I.I.", "{wf}{wf}?N,I."})) {
+  if (BeginsAs(symbols, kSureAuthors)) {
     head.points = 2;
   } else if (field.size() > kLongestFirstField || CountOf(field, "wv") > 0 ||
              CountOf(field, "x") > 4 || BeginsAs(symbols.substr(head.field), {"{,:;}{wv}"})) {
     head.points = 0;
-  } else if (BeginsAs(symbols, {"{Nfm}+,{IA}{.,(&I}", "{Nf}+{IA}I?{,.(}", "I.{INf}",
-                                "{Nf}+,{Nm}{NI}*{.:(;&}", "{Nf}+,N{NI}*,&"})) {
+  } else if (BeginsAs(symbols, kAuthors)) {
     head.points = 2;
   } else {
     head.points = CountOf(field, "NAxb") > 0 || symbols.starts_with('"');
@@ -53,6 +67,7 @@ std::string WithoutCitations(std::string_view symbols) {
   for (size_t open; (open = symbols.find('(')) != symbols.npos;) {
     const size_t close = std::min(symbols.find(')', open), symbols.size() - 1);
     const std::string_view inside = symbols.substr(open, close + 1 - open);
+    // "(Leeds: Northgate, 2018)" and "(2nd ed.)" are no citations. "(2008: 7)" and "(p. 7)" are.
     const bool citation = !Holds(inside, {":{NAfx&.}+,Y", "J", "e"}) &&
                           BeginsAs(inside, {"({NAfkwx}", "(Y{,:}p?.?{9R}", "(p.?{9R})"});
     rest += symbols.substr(0, citation ? open : close + 1);
@@ -61,34 +76,49 @@ std::string WithoutCitations(std::string_view symbols) {
   return rest += symbols;
 }
 
+const Patterns kDates = {
+    "{,.(:;m}Y{.,;:)(]}",
+    "{,.m}Y$",  // (2008)
+    "{.,}N+Y{.,}",
+    "{.,}N+Y$",  // . Berlin 2008
+    "Ym9?;",     // 2008 May 4;
+};
+
 bool HasDate(std::string_view symbols) {
   // A year in prose follows a word: "in 2008".
-  return Holds(symbols, {"{,.(:;m}Y{.,;:)(]}", "{,.m}Y$", "{.,}N+Y{.,}", "{.,}N+Y$", "Ym9?;"}) ||
-         BeginsAs(symbols, {"Y{.,;}", "Y$"});
+  return BeginsAs(symbols, {"Y{.,;}", "Y$"}) || Holds(symbols, kDates);
 }
+
+const Patterns kPublishers = {
+    ":{NAJfx&.}+{,;}Y",         // Leeds: Northgate, 2018
+    "J{Nfx}*{,;}Y",             // MIT Press, 2008
+    ".N{NAf&}*,Y{.,}",          // . Northgate, 2018.
+    "{.,}{NA}+,{NAJf}+,Y{.,}",  // . Paris, Seuil, 2018.
+    "{.,}N+Y,p",                // . Berlin 2018, S. 7
+};
 
 // For the facts of publication.
 int FactPoints(std::string_view symbols) {
   if (CountOf(symbols, "Y9RUJeb[:") == 0) return 0;
-  const auto has = [&](std::initializer_list<std::string_view> patterns) {
-    return static_cast<int>(Holds(symbols, patterns));
+  const auto sign = [&](int points, Patterns patterns) {
+    return Holds(symbols, patterns) ? points : 0;
   };
-  return HasDate(symbols) +
-         // "Leeds: Northgate, 2018", "MIT Press, 2008", "Paris, Seuil, 2018" or "Berlin 2018"
-         2 * has({":{NAJfx&.}+{,;}Y", "J{Nfx}*{,;}Y", ".N{NAf&}*,Y{.,}", "{.,}{NA}+,{NAJf}+,Y{.,}",
-                  "{.,}N+Y,p"}) +
-         has({".{NAx,}+:{NAJ&x}{NAJ&xf}*w?."}) +                        // "Leeds: Northgate."
-         has({"9({9R})", "Y;9", "9,p.?9", "9(Y)"}) +                    // A volume and an issue.
-         has({"{,.:}p.?{9R}", "{,:}{R9}{.;}", "{,:}{R9}$", "{9R}p"}) +  // Pages.
-         has({"U"}) + has({"r{f:[}*U", "r{f:}*9?m", "r{f:}*Y"}) + has({"J"}) + has({"{(,.}e"}) +
-         3 * has({"{xNw}[{IA}+]{.,&}", "[A&A]",
-                  "b"});  // Chinese lists give the kind of work, as "[J]".
+  return HasDate(symbols) + sign(2, kPublishers) +
+         sign(1, {".{NAx,}+:{NAJ&x}{NAJ&xf}*w?."}) +                        // . Leeds: Northgate.
+         sign(1, {"9({9R})", "Y;9", "9,p.?9", "9(Y)"}) +                    // A volume: 12(3)
+         sign(1, {"{,.:}p.?{9R}", "{,:}{R9}{.;}", "{,:}{R9}$", "{9R}p"}) +  // Pages: , 45-67.
+         sign(1, {"U"}) +                                                   // https://example.org
+         sign(1, {"r{f:[}*U", "r{f:}*9?m", "r{f:}*Y"}) +                    // Accessed on 4 May
+         sign(1, {"J"}) +                                                   // Journal
+         sign(1, {"{(,.}e"}) +                                              // (Ed.)
+         sign(3, {"{xNw}[{IA}+]{.,&}", "[A&A]", "b"});  // [J]. in Chinese lists; ibid.
 }
 
 // A piece ends at a stop, after an address, or with a line that plainly ends an entry.
 uint32_t PieceEnd(const Shape& shape, uint32_t begin, uint32_t limit) {
   for (uint32_t at = begin + 1; at < limit; ++at) {
     if (shape.edges[at] == Edge::kParagraph) return at;
+    // The line ends in a fact and the next begins with a name, or with "[3]" or "3. Norton".
     if (shape.edges[at] == Edge::kLine && (BeginsAs(shape.From(at - 1, 2), {"{Y9RU)}{Nf[x}"}) ||
                                            BeginsAs(shape.From(at, 3), {"[9]", "9.N"}))) {
       return at;

@@ -1,14 +1,20 @@
 // A text with each word reduced to its kind, so that references, citations and cover pages can be
 // told by their form in any language. "Norton, P. D. (2008). Fighting traffic." is "N,I.I.(Y).Nw.".
 //
-//   N a capitalised word   I an initial       A two or three capitals, or a code such as "HIS101"
-//   w a word in lower case f a function word  v one that prose has and titles seldom: "was", "she"
-//   x a word of a script without case, or two Han characters
-//   Y a year or "n.d."     9 another number   R a range of numbers     m a month
-//   U an address or ISBN   ^ a note's mark    & "and", "et al."        b "ibid."
-//   p "p.", "vol." or the like before a number    e "ed.", "trans."    k "see", "cf."
-//   J "Press", "Journal"   r "retrieved", "accessed"
-//   . , : ; ( ) [ ] " the marks of any script that do the same; "." is also "?" and "!"
+//   Words                                    Parts of references
+//   N  capitalised                           Y  a year, or "n.d."
+//   I  an initial                            9  another number
+//   A  "MIT", or a code such as "HIS101"     R  a range of numbers
+//   w  in lower case                         m  a month
+//   f  a function word                       p  "p." or "vol." before a number
+//   v  one that prose has and titles         e  "ed.", "trans."
+//      seldom: "was", "she"                  k  "see", "cf."
+//   x  of a script without case, or          b  "ibid."
+//      two Han characters                    &  "and", "et al."
+//                                            J  "Press", "Journal"
+//   Marks, of any script                     r  "retrieved", "accessed"
+//   . , : ; ( ) [ ] "                        U  an address or an ISBN
+//   "." is also "?" and "!"                  ^  a note's mark
 #pragma once
 
 #include <cstdint>
@@ -51,13 +57,19 @@ struct Shape {
   std::vector<Edge> edges;      // Before each symbol.
 };
 
-// A pattern is symbols, sets of them in braces, and "$" for the end. "?", "*" and "+" repeat what
-// is before them, as in a regular expression. Give these only short stretches of symbols.
+// A pattern is a regular expression over symbols, in which only these are special: braces hold a
+// set, "?", "*" and "+" repeat, and "$" is the end. So "(", "[" and "." are the text's own marks:
+//
+//   {,:}p.?{9R}   a comma or a colon, "p", maybe a dot, and a number or a range, as in ", pp. 7-9"
+//
+// Give these only short stretches of symbols.
+
+using Patterns = std::initializer_list<std::string_view>;
 
 // The length of the longest match at the start of `symbols`, or -1.
 int MatchLength(std::string_view symbols, std::string_view pattern);
-bool BeginsAs(std::string_view symbols, std::initializer_list<std::string_view> patterns);
-bool Holds(std::string_view symbols, std::initializer_list<std::string_view> patterns);
+bool BeginsAs(std::string_view symbols, Patterns patterns);
+bool Holds(std::string_view symbols, Patterns patterns);
 // How many of `symbols` are one of `kinds`.
 int CountOf(std::string_view symbols, std::string_view kinds);
 

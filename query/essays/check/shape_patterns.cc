@@ -47,11 +47,11 @@ int MatchLength(std::string_view symbols, std::string_view pattern) {
   return -1;
 }
 
-bool BeginsAs(std::string_view symbols, std::initializer_list<std::string_view> patterns) {
+bool BeginsAs(std::string_view symbols, Patterns patterns) {
   return std::ranges::any_of(patterns, [&](auto one) { return MatchLength(symbols, one) >= 0; });
 }
 
-bool Holds(std::string_view symbols, std::initializer_list<std::string_view> patterns) {
+bool Holds(std::string_view symbols, Patterns patterns) {
   for (const std::string_view pattern : patterns) {
     // None begins with something optional, so a match begins with one of these.
     std::string_view rest = pattern;
