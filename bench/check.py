@@ -13,7 +13,7 @@ import random
 import tempfile
 from pathlib import Path
 
-from harness import NEARKIN, measure, read_texts, run
+from harness import NEARKIN, measure, read_texts, run, write_texts
 
 PLANTED_WORDS = 60
 BOOK_WORDS = 500_000
@@ -37,9 +37,7 @@ def write_class(folder: Path, essays: list[str], archive: list[str]) -> set[str]
 
 
 def time_check(scratch: Path, essays: list[str], archive: list[str]) -> None:
-    records = scratch / "archive.jsonl"
-    lines = (json.dumps({"id": str(i), "text": text}) + "\n" for i, text in enumerate(archive))
-    records.write_text("".join(lines))
+    records = write_texts(scratch / "archive.jsonl", archive)
     run([NEARKIN, "index", scratch / "index", records])
     planted = write_class(scratch / "class", essays, archive)
 

@@ -1,4 +1,4 @@
-"""What the benchmarks share: timing a command, the zstd yardstick, and reading a corpus."""
+"""What the benchmarks share: timing a command, the zstd yardstick, and corpora."""
 
 import json
 import os
@@ -7,7 +7,7 @@ import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -56,6 +56,17 @@ def zstd_seconds(path: Path, runs: int = 5) -> float:
 def read_texts(path: Path) -> Iterator[str]:
     with path.open(encoding="utf8", newline="\n") as file:
         yield from (json.loads(line)["text"] for line in file if line.strip())
+
+
+def write_lines(path: Path, values: Iterable[object]) -> Path:
+    with path.open("w", encoding="utf8") as file:
+        file.writelines(json.dumps(value, ensure_ascii=False) + "\n" for value in values)
+    return path
+
+
+def write_texts(path: Path, texts: Iterable[str], prefix: str = "") -> Path:
+    """Each text's id is its position, after `prefix`."""
+    return write_lines(path, ({"id": f"{prefix}{i}", "text": text} for i, text in enumerate(texts)))
 
 
 def make_corpus(source: Path, path: Path, documents: int, *shape: object) -> Path:

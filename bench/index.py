@@ -8,19 +8,13 @@ import random
 import resource
 import subprocess
 import tempfile
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 
-from harness import NEARKIN, make_corpus, measure, query_latency, read_texts, run
+from harness import NEARKIN, make_corpus, measure, query_latency, read_texts, run, write_texts
 
 QUERIES = 100
 NEW_DOCUMENTS = 120_000
-
-
-def write_texts(path: Path, texts: Iterable[str]) -> Path:
-    with path.open("w") as file:
-        file.writelines(json.dumps({"text": text}) + "\n" for text in texts)
-    return path
 
 
 def growth(source: Path, scratch: Path, documents: int, words: int) -> None:

@@ -46,13 +46,9 @@ def check(drawn: Class, route: str, scratch: Path) -> list[Any]:
                 stdout=subprocess.DEVNULL,
                 check=True,
             )
-        command += (
-            ["--index", index]
-            if route == "index"
-            else ["--sources", sources]
-            if route == "sources"
-            else [sources]
-        )
+            command += ["--index", index]
+        else:
+            command += ["--sources", sources] if route == "sources" else [sources]
     output = subprocess.run([NEARKIN, *map(str, command), "--json"], capture_output=True)
     if output.returncode > 1:  # 1 says that some essay has no words.
         raise RuntimeError(output.stderr.decode())

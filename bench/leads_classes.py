@@ -12,7 +12,7 @@ from itertools import combinations
 from pathlib import Path
 from string import ascii_letters, ascii_lowercase
 
-from harness import read_texts
+from harness import read_texts, write_lines
 
 Row = dict[str, str]
 
@@ -66,11 +66,8 @@ class Class:
         return self.shape.startswith("class of")
 
     def write(self, path: Path, places: range | None = None) -> Path:
-        rows = (
-            {"id": str(i), "text": self.texts[i].text} for i in places or range(len(self.texts))
-        )
-        path.write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf8")
-        return path
+        chosen = places or range(len(self.texts))
+        return write_lines(path, ({"id": str(i), "text": self.texts[i].text} for i in chosen))
 
 
 def read_half(path: Path, key: str, shared: str, half: int) -> dict[str, list[Row]]:

@@ -9,7 +9,6 @@ in the folder ARCHIVE unless that exists, which takes some minutes.
 
 import argparse
 import itertools
-import json
 import os
 import shutil
 import subprocess
@@ -17,7 +16,7 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from harness import NEARKIN, Command, read_texts, run
+from harness import NEARKIN, Command, read_texts, run, write_texts
 
 WORDS, CLASS, ARCHIVE = 500, 300, 20_000
 
@@ -29,12 +28,6 @@ def recut(texts: Iterable[str]) -> Iterator[str]:
         while len(words) >= WORDS:
             yield " ".join(words[:WORDS])
             del words[:WORDS]
-
-
-def write(path: Path, texts: Iterable[str]) -> Path:
-    rows = ({"id": f"{path.stem}-{i}", "text": text} for i, text in enumerate(texts))
-    path.write_text("".join(json.dumps(row) + "\n" for row in rows), encoding="utf8")
-    return path
 
 
 def show(name: str, command: Command) -> None:
@@ -57,11 +50,11 @@ def main() -> None:
         if not arguments.archive.exists():
             news = read_texts(arguments.data / "news.jsonl")
             earlier = itertools.chain(essays[CLASS + 1 :], recut(news))
-            texts = write(scratch / "earlier.jsonl", itertools.islice(earlier, ARCHIVE))
+            texts = write_texts(scratch / "earlier.jsonl", itertools.islice(earlier, ARCHIVE))
             run([NEARKIN, "index", arguments.archive, texts, "--meaning"])
 
-        first = write(scratch / "class.jsonl", essays[:CLASS])
-        late = write(scratch / "late.jsonl", [essays[CLASS]])
+        first = write_texts(scratch / "class.jsonl", essays[:CLASS], "class-")
+        late = write_texts(scratch / "late.jsonl", [essays[CLASS]], "late-")
         check, archive = [NEARKIN, "check", first, "--json"], ["--index", arguments.archive]
         print("| Check | Time | Processor time | Memory |\n|---|---|---|---|")
         show("By words", check)

@@ -9,8 +9,8 @@
 #include <chrono>
 #include <ctime>
 
+#include "bench/harness.h"
 #include "core/base/cpu.h"
-#include "indexer/input/reader.h"
 #include "indexer/meaning.h"
 
 namespace nearkin {
@@ -28,18 +28,11 @@ auto Timed(std::string_view what, Work work) {
 }
 
 absl::Status Run(const std::string& folder, const std::string& path) {
-  Workers workers, alone(1);
+  Workers workers;
   Observer quiet;
   NK_ASSIGN_OR_RETURN(const auto index, Snapshot::Open({folder}));
   NK_ASSIGN_OR_RETURN(const Encoder encoder, EncoderFor(index->parameters(), LazyModel()));
-  NK_ASSIGN_OR_RETURN(const std::vector<Input> inputs, ListInputs({path}));
-  std::vector<std::string> texts;
-  const auto take = [&](const Document& document, int) {
-    texts.emplace_back(document.text);
-    return absl::OkStatus();
-  };
-  NK_RETURN_IF_ERROR(
-      ReadDocuments("", inputs, {}, alone, quiet, take, [](int) { return absl::OkStatus(); }));
+  NK_ASSIGN_OR_RETURN(const std::vector<std::string> texts, ReadTexts(path));
   const std::vector<std::string_view> views(texts.begin(), texts.end());
 
   const auto meanings = Timed("Encoding", [&] { return encoder.Read(views, workers, quiet); });

@@ -13,7 +13,7 @@
 #include <mutex>
 #include <thread>
 
-#include "indexer/input/reader.h"
+#include "bench/harness.h"
 
 namespace nearkin {
 namespace {
@@ -58,19 +58,6 @@ void Load(std::string_view title, std::vector<Clients> kinds) {
                title, kind.threads, kind.name, static_cast<double>(times.size()) / seconds,
                times[times.size() / 2], times[times.size() * 99 / 100], times.back());
   }
-}
-
-std::vector<std::string> ReadTexts(const std::string& path) {
-  Workers alone(1);
-  Observer quiet;
-  std::vector<std::string> texts;
-  const auto keep = [&](const Document& document, int) {
-    texts.emplace_back(document.text);
-    return absl::OkStatus();
-  };
-  const auto flush = [](int) { return absl::OkStatus(); };
-  ReadDocuments("", ListInputs({path}).value(), {}, alone, quiet, keep, flush).IgnoreError();
-  return texts;
 }
 
 void Run(OpenIndex& index, const std::vector<std::string>& queries,
@@ -129,6 +116,6 @@ int main(int argc, char** argv) {
     fmt::print(stderr, "usage: open_index INDEX QUERIES NEW\n");
     return 2;
   }
-  nearkin::Run(*nearkin::OpenIndex::Open({argv[1]}).value(), nearkin::ReadTexts(argv[2]),
-               nearkin::ReadTexts(argv[3]));
+  nearkin::Run(*nearkin::OpenIndex::Open({argv[1]}).value(), nearkin::ReadTexts(argv[2]).value(),
+               nearkin::ReadTexts(argv[3]).value());
 }

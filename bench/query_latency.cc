@@ -6,7 +6,7 @@
 // it needs them, and for a second, which has them in memory.
 #include <ctime>
 
-#include "indexer/input/reader.h"
+#include "bench/harness.h"
 #include "query/search/searcher.h"
 
 namespace nearkin {
@@ -15,16 +15,7 @@ namespace {
 absl::Status Run(const std::string& folder, const std::string& queries,
                  const SearchOptions& request) {
   Workers workers(1);
-  Observer quiet;
-  std::vector<std::string> texts;
-  NK_ASSIGN_OR_RETURN(const std::vector<Input> inputs, ListInputs({queries}));
-  const auto keep = [&](const Document& query, int) {
-    texts.emplace_back(query.text);
-    return absl::OkStatus();
-  };
-  NK_RETURN_IF_ERROR(
-      ReadDocuments("", inputs, {}, workers, quiet, keep, [](int) { return absl::OkStatus(); }));
-
+  NK_ASSIGN_OR_RETURN(const std::vector<std::string> texts, ReadTexts(queries));
   NK_ASSIGN_OR_RETURN(const auto index, Snapshot::Open({folder}));
   NK_ASSIGN_OR_RETURN(const SearchPlan plan, SearchPlan::Make(index->parameters(), request));
   Searcher searcher(*index, plan);

@@ -11,13 +11,13 @@ import subprocess
 import tempfile
 import time
 import urllib.request
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from harness import NEARKIN, ROOT, make_corpus, read_texts, run
+from harness import NEARKIN, ROOT, make_corpus, read_texts, run, write_lines
 
 WORDS = 1000  # About 6 KB.
 QUERIES = 20_000
@@ -55,12 +55,6 @@ def finish(wrk: "subprocess.Popen[bytes]", name: str) -> float:
         flush=True,
     )
     return float(figures["rate"])
-
-
-def write_lines(path: Path, values: Iterable[object]) -> Path:
-    with path.open("w", encoding="utf8") as file:
-        file.writelines(json.dumps(value, ensure_ascii=False) + "\n" for value in values)
-    return path
 
 
 def prepare(source: Path, scratch: Path, documents: int) -> None:

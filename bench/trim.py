@@ -4,18 +4,12 @@ import argparse
 import itertools
 import json
 import tempfile
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 
-from harness import NEARKIN, make_corpus, measure, read_texts, zstd_seconds
+from harness import NEARKIN, make_corpus, measure, read_texts, write_texts, zstd_seconds
 
 Maker = Callable[[Path, Path], object]
-
-
-def write(path: Path, texts: Iterable[str]) -> None:
-    with path.open("w", encoding="utf8") as file:
-        for i, text in enumerate(texts):
-            file.write(json.dumps({"id": str(i), "text": text}, ensure_ascii=False) + "\n")
 
 
 def made_up(documents: int, *shape: object) -> Maker:
@@ -28,7 +22,7 @@ def passage(source: Path) -> str:
 
 
 def copies(source: Path, path: Path) -> None:
-    write(path, itertools.repeat(passage(source), 1_000_000))
+    write_texts(path, itertools.repeat(passage(source), 1_000_000))
 
 
 def copies_within(source: Path, path: Path) -> None:
@@ -38,7 +32,7 @@ def copies_within(source: Path, path: Path) -> None:
         passage(source),
     )
     texts = read_texts(own)
-    write(path, (f"{a}. {middle} {b}." for a, b in zip(texts, texts, strict=True)))
+    write_texts(path, (f"{a}. {middle} {b}." for a, b in zip(texts, texts, strict=True)))
 
 
 # Nearly a third of the documents of the first four are edited copies.
@@ -51,7 +45,7 @@ SHAPES: dict[str, Maker] = {
     "copies": copies,
     "copies-within": copies_within,
     "one-document": made_up(1, 16_500_000, 0),
-    "one-word": lambda _, path: write(path, ["again " * 16_500_000]),
+    "one-word": lambda _, path: write_texts(path, ["again " * 16_500_000]),
     "site": made_up(100_000, "site"),
     "form": made_up(100_000, "form"),
 }

@@ -20,7 +20,7 @@ from typing import Any
 
 import websocket
 
-ENTER, TAB, ESCAPE, DOWN, BACKSPACE = "\ue006", "\ue004", "\ue00c", "\ue015", "\ue003"
+ENTER, TAB, ESCAPE, DOWN = "\ue006", "\ue004", "\ue00c", "\ue015"
 PATIENCE_SECONDS = 60
 
 # What a user could reach: it is drawn, and no dialog lies over it.
