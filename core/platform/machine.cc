@@ -1,5 +1,6 @@
 #include "core/platform/machine.h"
 
+#include <fmt/format.h>
 #include <malloc.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -9,11 +10,23 @@
 
 namespace nearkin {
 
-uint64_t UsableMemory() {
-  const uint64_t present = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
-  uint64_t allowed = 0;  // The file holds "max" where there is no limit.
-  return std::ifstream("/sys/fs/cgroup/memory.max") >> allowed ? std::min(present, allowed)
-                                                               : present;
+uint64_t UsableMemory(const std::string& root) {
+  uint64_t least = static_cast<uint64_t>(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+  std::ifstream groups(root + "/proc/self/cgroup");
+  // A line is "0::/PATH" in version 2 of control groups, and "N:memory:/PATH" in version 1.
+  for (std::string number, kind, path; std::getline(groups, number, ':') &&
+                                       std::getline(groups, kind, ':') &&
+                                       std::getline(groups, path);) {
+    if (!kind.empty() && kind != "memory") continue;
+    const char* const name = kind.empty() ? "memory.max" : "memory.limit_in_bytes";
+    for (path += '/'; !path.empty(); path.pop_back()) {
+      if (path.back() != '/') continue;
+      std::ifstream file(fmt::format("{}/sys/fs/cgroup/{}{}{}", root, kind, path, name));
+      // It holds "max" where there is no limit.
+      if (uint64_t limit = 0; file >> limit) least = std::min(least, limit);
+    }
+  }
+  return least;
 }
 
 uint64_t ResidentMemory() {

@@ -7,8 +7,9 @@
 
 namespace nearkin {
 
-// The machine's memory in bytes, or the container's limit if that is lower.
-uint64_t UsableMemory();
+// The machine's memory in bytes, or the limit of the container, service or batch job that this
+// process is in, if that is lower. `root` is empty but in tests.
+uint64_t UsableMemory(const std::string& root = "");
 
 // What this process holds of it.
 uint64_t ResidentMemory();
