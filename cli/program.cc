@@ -29,6 +29,8 @@ void PrepareProcess() {
   }
   // A closed pipe then ends the command quietly, with its working files removed.
   std::signal(SIGPIPE, SIG_IGN);
+  // If a parent left this ignored, a converter that died halfway would seem to have succeeded.
+  std::signal(SIGCHLD, SIG_DFL);
   KeepFreedMemory();
   if (std::getenv("NEARKIN_NO_AVX512") != nullptr) AvoidAvx512();
 }

@@ -4,6 +4,7 @@ import json
 import os
 import random
 import resource
+import signal
 
 import pytest
 from documents import doc, doc97, docx, docx_with, epub, line, odt, ole, pdf, pptx, run, zipped
@@ -394,6 +395,18 @@ def test_a_missing_converter_is_named(nearkin):
     name = nearkin.write("a.doc", doc("text"))
     _, messages = texts(nearkin, name, code=1, env={**os.environ, "PATH": str(nearkin.folder)})
     assert "Install the package antiword" in messages
+
+
+def test_a_converter_that_dies_is_noticed_though_the_parent_ignored_children(nearkin):
+    script = nearkin.write("bin/antiword", "#!/bin/sh\necho half of the text\nkill -KILL $$\n")
+    (nearkin.folder / script).chmod(0o755)
+    messages = nearkin.error(
+        *("index", "index", nearkin.write("a.doc", doc("text"))),
+        code=1,
+        env={**os.environ, "PATH": str(nearkin.folder / "bin")},
+        preexec_fn=lambda: signal.signal(signal.SIGCHLD, signal.SIG_IGN),
+    )
+    assert "antiword stopped on it" in messages
 
 
 def test_running_heads_are_left_out(nearkin):
