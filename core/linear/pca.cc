@@ -109,11 +109,7 @@ absl::StatusOr<Pca> Pca::Fit(const Matrix& points, size_t components, uint64_t s
   }
 
   Pca pca;
-  Eigen::MatrixXd rotation;
-  std::tie(pca.variances_, rotation) = Eigenpairs(basis, image);
-  pca.variances_.resize(components);
-  for (double& variance : pca.variances_) variance /= static_cast<double>(points.rows());
-  pca.axes_ = Rotate(basis, rotation, std::vector<double>(components, 1));
+  pca.axes_ = Rotate(basis, Eigenpairs(basis, image).second, std::vector<double>(components, 1));
   pca.origin_ = Matrix(1, components);
   MultiplyAdd({negated_mean.data(), 1, negated_mean.size(), 0, 1}, pca.axes_, pca.origin_);
   return pca;

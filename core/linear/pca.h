@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include "core/base/status.h"
 #include "core/base/workers.h"
@@ -18,16 +17,12 @@ class Pca {
   static absl::StatusOr<Pca> Fit(const Matrix& points, size_t components, uint64_t seed,
                                  Workers& workers);
 
-  // Along each axis, largest first.
-  const std::vector<double>& variances() const { return variances_; }
-
-  // A row of coordinates for each row of `points`.
+  // A row of coordinates for each row of `points`, along the widest axis first.
   Matrix Transform(const MatrixView& points) const;
 
  private:
   Matrix axes_;    // A column each.
   Matrix origin_;  // The coordinates of zero.
-  std::vector<double> variances_;
 };
 
 }  // namespace nearkin

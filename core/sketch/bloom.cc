@@ -56,11 +56,6 @@ BloomShape BloomShape::For(uint64_t items, double false_positive) {
   return best;
 }
 
-double BloomShape::ExpectedFalsePositive(uint64_t items) const {
-  const double load = static_cast<double>(items) / static_cast<double>(blocks);
-  return load > 2 * kMostLoad ? 1 : std::pow(TableFalsePositive(load), tables);
-}
-
 BloomFilter::BloomFilter(BloomShape shape, bool counting, uint64_t seed)
     : shape_(shape),
       seed_(seed),

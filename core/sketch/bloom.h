@@ -18,7 +18,6 @@ struct BloomShape {
 
   // The smallest shape whose expected rate with `items` is at most `false_positive`.
   static BloomShape For(uint64_t items, double false_positive);
-  double ExpectedFalsePositive(uint64_t items) const;
 
   size_t tables = 1;
   size_t blocks = 1;  // In each table, of 512 bits.

@@ -69,7 +69,6 @@ void CountMin::Add(std::span<const uint64_t> hashes, std::span<uint32_t> estimat
 
 void CountMin::AddConservatively(std::span<const uint64_t> hashes, std::span<uint32_t> estimates) {
   total_ += hashes.size();
-  linear_ = false;
   ForEach(hashes, [counters = counters_.data(), estimates](size_t i, const auto& cells) {
     const uint32_t count = OneMore(Least(counters, cells));
 #pragma GCC unroll 8
@@ -90,44 +89,25 @@ uint32_t CountMin::Estimate(uint64_t hash) const {
   return count;
 }
 
-absl::Status CountMin::CheckAlike(const CountMin& other) const {
+absl::Status CountMin::Merge(const CountMin& other) {
   if (seed_ != other.seed_) return BadRequest("the count-min sketches have different seeds.");
   if (width_ != other.width_ || depth_ != other.depth_) {
     return BadRequest("the count-min sketches have different sizes.");
   }
-  return absl::OkStatus();
-}
-
-absl::Status CountMin::Merge(const CountMin& other) {
-  NK_RETURN_IF_ERROR(CheckAlike(other));
   for (size_t i = 0; i < counters_.size(); ++i) {
     counters_[i] += std::min(other.counters_[i], kSaturated - counters_[i]);
   }
   total_ += other.total_;
-  linear_ = linear_ && other.linear_;
   return absl::OkStatus();
 }
 
-absl::Status CountMin::Subtract(const CountMin& other) {
-  NK_RETURN_IF_ERROR(CheckAlike(other));
-  if (!linear_ || !other.linear_) return BadRequest("conservative counts cannot be subtracted.");
-  if (!std::ranges::equal(counters_, other.counters_, std::greater_equal())) {
-    return BadRequest("the counts to subtract were never added.");
-  }
-  for (size_t i = 0; i < counters_.size(); ++i) {
-    if (counters_[i] != kSaturated) counters_[i] -= other.counters_[i];
-  }
-  total_ -= other.total_;
-  return absl::OkStatus();
-}
-
-// varint width, varint depth, fixed64 seed, varint total, byte linear, a varint a counter
+// varint width, varint depth, fixed64 seed, varint total, an unused byte, a varint a counter
 void CountMin::Encode(std::string& out) const {
   PutVarint(out, width_);
   PutVarint(out, depth_);
   PutFixed(out, seed_);
   PutVarint(out, total_);
-  PutFixed<uint8_t>(out, linear_);
+  PutFixed<uint8_t>(out, 0);
   for (const uint32_t counter : counters_) PutVarint(out, counter);
 }
 
@@ -137,7 +117,7 @@ std::optional<CountMin> CountMin::Decode(ByteReader& in) {
   if (depth < 1 || depth > kMaxDepth || width < 1 || width > in.rest().size() / depth) return {};
   CountMin sketch(width, static_cast<int>(depth), in.Fixed<uint64_t>());
   sketch.total_ = in.Varint();
-  sketch.linear_ = in.Fixed<uint8_t>() != 0;
+  in.Fixed<uint8_t>();
   for (uint32_t& counter : sketch.counters_) counter = in.Varint();
   if (!in.ok()) return {};
   return sketch;

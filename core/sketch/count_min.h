@@ -30,21 +30,18 @@ class CountMin {
   // How many items were counted.
   uint64_t total() const { return total_; }
 
-  // Counts each hash once more. This update is linear: order does not matter, merged shards equal
-  // one pass, and counts can be subtracted. Writes each new estimate to `estimates`, unless that is
-  // empty.
+  // Counts each hash once more. Order does not matter, and merged shards equal one pass. Writes
+  // each new estimate to `estimates`, unless that is empty.
   void Add(std::span<const uint64_t> hashes, std::span<uint32_t> estimates = {});
-  // Raises only an item's smallest counters, which is far more accurate but depends on order and
-  // cannot be subtracted.
+  // Raises only an item's smallest counters, which is far more accurate but depends on order.
   void AddConservatively(std::span<const uint64_t> hashes, std::span<uint32_t> estimates = {});
 
   // `out` is as long as `hashes`.
   void Estimate(std::span<const uint64_t> hashes, std::span<uint32_t> out) const;
   uint32_t Estimate(uint64_t hash) const;
 
-  // Both refuse a sketch of another shape or seed. What is subtracted must have been added.
+  // Refuses a sketch of another shape or seed.
   absl::Status Merge(const CountMin& other);
-  absl::Status Subtract(const CountMin& other);
 
   // Row after row.
   std::span<const uint32_t> counters() const { return counters_; }
@@ -56,13 +53,11 @@ class CountMin {
   // Calls visit(i, cells) for each hash, with the places of its counters fetched ahead.
   template <typename Visit>
   void ForEach(std::span<const uint64_t> hashes, Visit visit) const;
-  absl::Status CheckAlike(const CountMin& other) const;
 
   size_t width_;
   int depth_;
   uint64_t seed_;
   uint64_t total_ = 0;
-  bool linear_ = true;
   std::array<uint64_t, kMaxDepth> multipliers_{};
   Buffer<uint32_t> counters_;
 };

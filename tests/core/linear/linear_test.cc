@@ -19,6 +19,12 @@ Matrix RandomMatrix(Random& random, size_t rows, size_t columns) {
 
 MatrixView All(const Matrix& matrix) { return MatrixView::Rows(matrix, 0, matrix.rows()); }
 
+double MeanSquare(const Matrix& matrix, size_t column) {
+  double sum = 0;
+  for (size_t row = 0; row < matrix.rows(); ++row) sum += matrix[row][column] * matrix[row][column];
+  return sum / static_cast<double>(matrix.rows());
+}
+
 // The k-means cost of a partition, by way of the distances within each part.
 double Cost(const Matrix& points, const std::vector<uint32_t>& labels) {
   double cost = 0;
@@ -97,7 +103,8 @@ TEST(Pca, IsExactOnPointsInASubspace) {
       EXPECT_NEAR(SquaredDistance(coordinates[i], coordinates[i - 1]),
                   SquaredDistance(points[i], points[i - 1]), 1e-3);
     }
-    for (size_t axis = 0; axis < 5; ++axis) EXPECT_EQ(pca.variances()[axis] > 1e-4, axis < rank);
+    for (size_t axis = 0; axis < 5; ++axis)
+      EXPECT_EQ(MeanSquare(coordinates, axis) > 1e-4, axis < rank);
   }
 }
 
@@ -110,9 +117,9 @@ TEST(Pca, FindsTheWidestAxesAmongMany) {
   }
   Workers workers(1);
   const Pca pca = Must(Pca::Fit(points, 2, 0, workers));
-  EXPECT_NEAR(pca.variances()[0], 81.0 / 3, 1.5);
-  EXPECT_NEAR(pca.variances()[1], 16.0 / 3, 0.4);
   const Matrix coordinates = pca.Transform(All(points));
+  EXPECT_NEAR(MeanSquare(coordinates, 0), 81.0 / 3, 1.5);
+  EXPECT_NEAR(MeanSquare(coordinates, 1), 16.0 / 3, 0.4);
   for (size_t i = 0; i < 50; ++i) {
     EXPECT_NEAR(std::abs(coordinates[i][0]), std::abs(points[i][70]), 0.5);
     EXPECT_NEAR(std::abs(coordinates[i][1]), std::abs(points[i][20]), 0.5);

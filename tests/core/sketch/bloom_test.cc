@@ -30,16 +30,13 @@ std::string Bytes(const BloomFilter& filter) {
   return bytes;
 }
 
-TEST(BloomFilter, ForgetsNothingAndErrsAsItsFormulaSays) {
+TEST(BloomFilter, ForgetsNothingAndErrsAtTheRateAskedFor) {
   constexpr int kSeeds = 20;
   Random random(1);
   const std::vector<uint64_t> members = Hashes(random, 20000);
   const std::vector<uint64_t> others = Hashes(random, 100000);
   for (const double rate : {0.3, 0.01, 2e-4}) {
     const BloomShape shape = BloomShape::For(members.size(), rate);
-    const double expected = shape.ExpectedFalsePositive(members.size());
-    EXPECT_LE(expected, rate);
-    EXPECT_GT(expected, 0.9 * rate);
     double measured = 0;
     double from_bits = 0;
     for (int seed = 0; seed < kSeeds; ++seed) {
@@ -50,8 +47,8 @@ TEST(BloomFilter, ForgetsNothingAndErrsAsItsFormulaSays) {
       measured += ShareFound(filter, others) / kSeeds;
       from_bits += filter.FalsePositive() / kSeeds;
     }
-    EXPECT_NEAR(measured, expected, 0.02 * expected + 3 * std::sqrt(expected / kSeeds / 100000));
-    EXPECT_NEAR(from_bits, expected, 0.06 * expected);
+    EXPECT_NEAR(measured, rate, 0.02 * rate + 3 * std::sqrt(rate / kSeeds / 100000));
+    EXPECT_NEAR(from_bits, rate, 0.06 * rate);
   }
 }
 

@@ -58,7 +58,7 @@ TEST(CountMin, BatchesOfAnySizeEqualOneAtATime) {
   }
 }
 
-TEST(CountMin, PlainShardsMergeToOnePassAndSubtractAgain) {
+TEST(CountMin, PlainShardsMergeToOnePass) {
   Random random(1);
   const std::vector<uint64_t> stream = SkewedStream(random, 1000);
   CountMin whole(64, 3);
@@ -70,18 +70,13 @@ TEST(CountMin, PlainShardsMergeToOnePassAndSubtractAgain) {
   CountMin merged = first;
   ASSERT_OK(merged.Merge(second));
   EXPECT_TRUE(std::ranges::equal(merged.counters(), whole.counters()));
-  ASSERT_OK(whole.Subtract(second));
-  EXPECT_TRUE(std::ranges::equal(whole.counters(), first.counters()));
-  EXPECT_EQ(whole.total(), 400);
-  EXPECT_ERROR(first.Subtract(merged), "never added");
+  EXPECT_EQ(merged.total(), 1000);
 }
 
 TEST(CountMin, RefusesWhatItCannotCombine) {
   CountMin sketch(64, 3, 1);
   EXPECT_ERROR(sketch.Merge(CountMin(64, 3, 2)), "different seeds");
   EXPECT_ERROR(sketch.Merge(CountMin(65, 3, 1)), "different sizes");
-  sketch.AddConservatively(std::vector<uint64_t>{1});
-  EXPECT_ERROR(sketch.Subtract(CountMin(64, 3, 1)), "conservative");
 }
 
 TEST(CountMin, CountersStickAtTheirLimit) {
