@@ -2,20 +2,11 @@
 
 #include <bit>
 #include <cstring>
-#include <limits>
 
 #include "core/base/bytes.h"
+#include "core/base/half.h"
 
 namespace nearkin {
-namespace {
-
-float FromFloat16(uint32_t half) {
-  if ((half & 0x7C00) == 0x7C00) return std::numeric_limits<float>::quiet_NaN();
-  // The product mends the exponent's bias, of subnormal numbers too.
-  return std::bit_cast<float>((half & 0x8000) << 16 | (half & 0x7FFF) << 13) * 0x1p112F;
-}
-
-}  // namespace
 
 void Tensor::ReadRow(size_t row, float* out) const {
   const char* from = RowBytes(row).data();

@@ -4,10 +4,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cmath>
 #include <ctime>
 
 #include "core/base/bytes.h"
+#include "core/base/half.h"
 #include "indexer/input/streams/encoding.h"
 
 namespace nearkin {
@@ -35,14 +35,9 @@ char IntegerKind(std::string_view format) {
   return format.starts_with('t') && !format.starts_with("ti") ? 'l' : '\0';
 }
 
-bool IsDecimal128(std::string_view format) {
-  return format.starts_with("d:") &&
-         (std::ranges::count(format, ',') == 1 || format.ends_with(",128"));
-}
-
 ValueKind KindOf(std::string_view format) {
   if (IsString(format) || format.starts_with("w:")) return ValueKind::kText;
-  if (IntegerKind(format) != 0 || IsOneOf(format, "efg") || IsDecimal128(format))
+  if (IntegerKind(format) != 0 || IsOneOf(format, "efg") || format.starts_with("d:"))
     return ValueKind::kNumber;
   if (format == "+s") return ValueKind::kObject;
   if (format == "+l" || format == "+L" || format == "+m" || format.starts_with("+v") ||
@@ -52,16 +47,7 @@ ValueKind KindOf(std::string_view format) {
   return format == "n" ? ValueKind::kNull : format == "b" ? ValueKind::kBoolean : ValueKind::kOther;
 }
 
-// IEEE 754 binary16.
-float LoadHalf(const void* values, int64_t i) {
-  const auto bits = Load<uint16_t>(values, i);
-  const int exponent = bits >> 10 & 31, fraction = bits & 1023;
-  const float size = exponent == 31 ? (fraction == 0 ? INFINITY : NAN)
-                     : exponent == 0
-                         ? std::ldexp(static_cast<float>(fraction), -24)
-                         : std::ldexp(static_cast<float>(fraction + 1024), exponent - 25);
-  return bits >> 15 != 0 ? -size : size;
-}
+float LoadHalf(const void* values, int64_t i) { return FromFloat16(Load<uint16_t>(values, i)); }
 
 __int128 LoadInteger(char kind, const void* values, int64_t i) {
   switch (kind) {
@@ -84,6 +70,33 @@ __int128 LoadInteger(char kind, const void* values, int64_t i) {
   }
 }
 
+// Its format is "d:PRECISION,SCALE", and then ",BITS" unless they are 128. 1.50 gives "150e-2".
+std::string SpellDecimal(std::string_view format, const void* values, int64_t i) {
+  const size_t first = format.find(','), last = format.rfind(',');
+  const int scale = std::atoi(&format[first + 1]);
+  const int64_t size = (first == last ? 128 : std::atoi(&format[last + 1])) / 32;
+  const bool negative = Load<int32_t>(values, (i + 1) * size - 1) < 0;
+  std::vector<uint32_t> parts(size);  // Of its magnitude, highest first.
+  uint64_t carry = negative;
+  for (int64_t k = 0; k < size; ++k, carry >>= 32) {
+    const auto part = Load<uint32_t>(values, i * size + k);
+    parts[size - 1 - k] = carry += negative ? ~part : part;
+  }
+  std::string text;
+  do {
+    uint64_t rest = 0;
+    for (uint32_t& part : parts) {
+      rest = rest << 32 | part;
+      part = rest / 10;
+      rest %= 10;
+    }
+    text += static_cast<char>('0' + rest);
+  } while (std::ranges::max(parts) > 0);
+  if (negative) text += '-';
+  std::ranges::reverse(text);
+  return scale == 0 ? text : fmt::format("{}e{}", text, -scale);
+}
+
 // A scalar that is not text, as text.
 std::string Spell(std::string_view format, const void* values, int64_t i) {
   if (const char kind = IntegerKind(format)) return fmt::format("{}", LoadInteger(kind, values, i));
@@ -95,9 +108,7 @@ std::string Spell(std::string_view format, const void* values, int64_t i) {
     const size_t width = std::atoi(&format[2]);
     return absl::BytesToHexString({static_cast<const char*>(values) + i * width, width});
   }
-  const int scale = std::atoi(&format[format.find(',') + 1]);
-  const std::string digits = fmt::format("{}", Load<__int128>(values, i));
-  return scale == 0 ? digits : fmt::format("{}e{}", digits, -scale);
+  return SpellDecimal(format, values, i);
 }
 
 template <typename Offset>

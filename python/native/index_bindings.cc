@@ -148,9 +148,10 @@ class PythonIndex {
     return matches_.All(answers[0].matches);
   }
 
-  // In input order. A row that cannot be read keeps its place, with no matches.
+  // In input order. A document that cannot be read keeps its place, with no matches.
   py::list QueryMany(py::handle source, const py::dict& keywords) {
-    const Asked<QueryRequest> asked(keywords, source);
+    Asked<QueryRequest> asked(keywords, source);
+    asked.request.answers_unreadable = true;
     Call call(asked.threads > 0 ? asked.threads : threads_);
     std::deque<Answer> answers;
     call.Run([&] {
@@ -159,14 +160,8 @@ class PythonIndex {
         return absl::OkStatus();
       });
     });
-    const uint64_t rows = asked.documents->rows();
     py::list results;
-    for (const Answer& answer : answers) {
-      for (const size_t row = rows > 0 ? std::stoull(answer.id) : 0; results.size() < row;)
-        results.append(py::list());
-      results.append(matches_.All(answer.matches));
-    }
-    while (results.size() < rows) results.append(py::list());
+    for (const Answer& answer : answers) results.append(matches_.All(answer.matches));
     return results;
   }
 

@@ -9,6 +9,16 @@ namespace {
 
 using Type = Field::Type;
 
+bool IsPath(py::handle value) {
+  return PyBytes_Check(value.ptr()) || py::hasattr(value, "__fspath__");
+}
+
+bool IsSeveral(py::handle value) {
+  if (PyUnicode_Check(value.ptr()) || PyLong_Check(value.ptr()) || PyFloat_Check(value.ptr()))
+    return false;
+  return !IsPath(value) && py::isinstance<py::iterable>(value);
+}
+
 absl::Status SetValue(const Field& field, py::handle value, Fields& fields) {
   // False is as good as absent, unless the switch is on by default.
   if (value.is_none() || (value.ptr() == Py_False && field.shown_default != "true")) {
@@ -22,9 +32,8 @@ absl::Status SetValue(const Field& field, py::handle value, Fields& fields) {
   }
   if (value.ptr() == Py_True) return BadRequest("`{}` needs a value, not True.", field.name);
   // As os.fsencode() does, so that any file name can be given.
-  const bool is_path = PyBytes_Check(value.ptr()) || py::hasattr(value, "__fspath__");
   PyObject* bytes = nullptr;
-  if (PyUnicode_FSConverter(is_path ? value.ptr() : py::str(value).ptr(), &bytes) == 0)
+  if (PyUnicode_FSConverter(IsPath(value) ? value.ptr() : py::str(value).ptr(), &bytes) == 0)
     throw py::error_already_set();
   return fields.Set(field, py::reinterpret_steal<py::bytes>(bytes));
 }
@@ -34,7 +43,7 @@ absl::Status SetValue(const Field& field, py::handle value, Fields& fields) {
 void SetKeywords(const py::dict& keywords, Fields& fields) {
   for (const auto& [name, given] : keywords) {
     const Field& field = *ValueOrRaise(fields.Find(name.cast<std::string>()));
-    if (py::isinstance<py::list>(given) || py::isinstance<py::tuple>(given)) {
+    if (IsSeveral(given)) {
       for (const py::handle value : given) RaiseIfError(SetValue(field, value, fields));
     } else {
       RaiseIfError(SetValue(field, given, fields));

@@ -11,7 +11,8 @@
 
 namespace nearkin {
 
-// None and False are the same as absent, and a list gives each of its values. Raises ValueError.
+// None and False are the same as absent, and a list or any other iterable gives each of its values.
+// Raises ValueError.
 void SetKeywords(const pybind11::dict& keywords, Fields& fields);
 
 // `text_field`, `replace=True` or `metric="cosine"`.

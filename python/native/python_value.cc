@@ -53,6 +53,8 @@ PythonValue::PythonValue(py::handle object, std::vector<py::object>& held)
       return;
     }
     object_ = object.attr("tolist")();
+  } else {
+    object_ = py::module_::import("nearkin._fields").attr("plain")(object);
   }
   kind_ = KindOf(object_);
 }

@@ -21,6 +21,8 @@ InMemory: TypeAlias = (
 )
 Documents: TypeAlias = Files | InMemory
 
+LONGEST_PATH = 4096
+
 
 class Wanted(NamedTuple):
     """The fields that will be read. An empty name is none."""
@@ -73,6 +75,16 @@ def paths_in(documents: object) -> list[Any] | None:
     return None
 
 
+def are_file_names(strings: Iterable[object]) -> bool:
+    """Whether each names a file, or a folder by a path with a slash in it. "data" is a word."""
+    return all(
+        isinstance(name, str)
+        and len(name) <= LONGEST_PATH
+        and (os.path.isfile(name) or ("/" in name.lstrip("./") and os.path.isdir(name)))
+        for name in strings
+    )
+
+
 def files(paths: Iterable[str | os.PathLike[str]]) -> Source:
     return Source(paths=[os.fsencode(path) for path in paths])
 
@@ -97,8 +109,15 @@ def source_of(documents: Any) -> Source:
     if not isinstance(documents, Iterable) or hasattr(documents, "collect"):
         remedy = " Call its collect() first." if hasattr(documents, "collect") else ""
         raise TypeError(f"a {type(documents).__name__} is not documents.{remedy}")
-    # Another kind of collection may make its strings as it goes.
-    return _from_items(documents, resident=isinstance(documents, list | tuple))
+    if not isinstance(documents, list | tuple):  # It may make its strings as it goes.
+        return _from_items(documents, resident=False)
+    if documents and are_file_names(documents):
+        raise ValueError(
+            f"strings in a list are texts, and each of these names a file, as {documents[0]!r}"
+            " does. To read the files, give [Path(name) for name in names]. If the names are the"
+            " texts, give iter(names)."
+        )
+    return _from_items(documents, resident=True)
 
 
 def _from_items(documents: Iterable[object], resident: bool) -> Source:

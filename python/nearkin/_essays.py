@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any, Unpack
 
 from nearkin import _native
-from nearkin._documents import files, paths_in, source_of, utf8
+from nearkin._documents import are_file_names, files, paths_in, source_of, utf8
 from nearkin._options import CheckOptions, CompareOptions, Path, Paths
 
 
@@ -15,6 +15,11 @@ def compare(a: Path, b: Path, **options: Unpack[CompareOptions]) -> dict[str, An
     The fields are those of `nearkin compare --json`. A passage's offsets index the strings.
     """
     if not isinstance(a, os.PathLike) and not isinstance(b, os.PathLike):
+        if are_file_names([a, b]):
+            raise ValueError(
+                f"strings are texts, and both of these name files. Give Path({a!r}) and"
+                f" Path({b!r}) to read them."
+            )
         found = _native.compare(utf8(a), utf8(b), options)
     elif isinstance(a, os.PathLike) and isinstance(b, os.PathLike):
         found = _native.run("compare", {"a": a, "b": b, **options}, None)

@@ -79,13 +79,18 @@ def _encoded(value: object) -> str:
     return json.dumps(value, ensure_ascii=False, allow_nan=False, separators=(",", ":"))
 
 
+def _exact_values(where: Mapping[str, Any], within: str = "") -> Iterator[str]:
+    for name, value in where.items():
+        if isinstance(value, Mapping):
+            yield from _exact_values(value, f"{within}{name}.")
+        else:
+            values = list(value) if isinstance(value, list | tuple | set | frozenset) else [value]
+            yield f"{within}{name}={_encoded(values)}"
+
+
 def _conditions(where: Where) -> list[str]:
     if isinstance(where, Mapping):
-        several = (list, tuple, set, frozenset)
-        return [
-            f"{name}={_encoded(list(value) if isinstance(value, several) else [value])}"
-            for name, value in where.items()
-        ]
+        return list(_exact_values(where))
     return [where] if isinstance(where, str) else list(where or ())
 
 
@@ -97,7 +102,7 @@ def _raise_if_refused(refused: int) -> None:
     if refused:
         raise ValueError(
             f"{refused:,} not added, since the index has other texts under their ids; the rest"
-            " were added. Give replace=True to overwrite them, or a label to keep both."
+            " were added. Give other ids or a label to keep both, or replace=True to overwrite."
         )
 
 
@@ -274,7 +279,7 @@ class Index(_Adder):
         where: Where = None,
         **options: Unpack[QueryManyOptions],
     ) -> list[list[Match]]:
-        """The same for each document, on all threads."""
+        """The same for each document, on all threads. An unreadable one has no matches."""
         of_texts = options.get("metric") not in (None, "cosine") or options.get("weights")
         field = "" if of_texts else self._native.vector_field()
         return self._native.query_many(

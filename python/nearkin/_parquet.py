@@ -80,12 +80,11 @@ class RowGroups:
         schema = self.file.read_row_groups([], columns, use_threads=False).schema
         # A table made from no records has no columns either.
         batches = self._batches(self.file, columns) if columns else iter(())
-        others = [field.lower() for field in (*wanted.texts, wanted.id)]
-        for column in list(schema):
-            if column.name.lower() == wanted.extra.lower() not in others and pa.types.is_timestamp(
-                column.type
-            ):
-                schema, batches = self._with_exact_times(column.name, schema, batches)
+        extra = wanted.extra.lower()
+        if extra not in (field.lower() for field in (*wanted.texts, wanted.id)):
+            for column in list(schema):
+                if column.name.lower() == extra and pa.types.is_timestamp(column.type):
+                    schema, batches = self._with_exact_times(column.name, schema, batches)
         stream: ArrowStream = pa.RecordBatchReader.from_batches(schema, batches)
         return stream
 

@@ -105,7 +105,7 @@ absl::Status RunOn(OpenIndex& index, const QueryRequest& request, const JobConte
       },
       [&](const Document& query, int slot) {
         // Whoever writes to standard input may be waiting for an answer.
-        if (query.file != "-") return;
+        if (query.file != "-" && !request.answers_unreadable) return;
         auto& [searcher, failure] = slots[slot];
         failure.Update(borrow(slots[slot]));
         if (!failure.ok()) return;

@@ -25,6 +25,7 @@ struct QueryRequest {
   SearchOptions options;
   bool explain = false;
   std::string model;
+  bool answers_unreadable = false;  // With an error each, as on standard input.
 };
 
 // As many as were ready together, in input order.

@@ -34,6 +34,31 @@ def test_pairs_of_a_mapping_and_of_files_are_named_by_key_and_id(nearkin, texts,
     assert nk.pairs(named) == nk.pairs(path) == nk.pairs([path]) == nk.pairs(str(path)) == expected
 
 
+def test_names_of_files_are_never_compared_in_place_of_the_files(tmp_path, monkeypatch, prose):
+    monkeypatch.chdir(tmp_path)
+    Path("data/more").mkdir(parents=True)
+    names, text = ["a.txt", "b.txt"], prose(50)
+    for name in names:
+        Path(name).write_text(text)
+    with nk.Index("index") as index:
+        for call in nk.pairs, nk.dedup, nk.trim, nk.signatures, index.add_many, index.query_many:
+            for given in names, ["data/more"]:
+                with pytest.raises(ValueError, match=r"Path\(name\)"):
+                    call(given)
+    with pytest.raises(ValueError, match=r"Path\('a.txt'\)"):
+        nk.compare(*names)
+    assert nk.pairs([Path(name) for name in names]) == [("a.txt", "b.txt", 1)]
+    for texts in iter(names), ["a.txt", "c.txt"], ["a.txt", "a\0b"], ["data", "."]:
+        assert len(nk.signatures(texts)) == 2
+
+
+@pytest.mark.parametrize("kind", [list, set, iter, np.array])
+def test_any_iterable_repeats_an_option(tmp_path, kind):
+    for name in "a.txt", "b.txt", "c.md", "d.html":
+        (tmp_path / name).write_text("the same words")
+    assert len(nk.pairs(tmp_path, exclude=kind(["*.md", "*.html"]))) == 1
+
+
 def test_an_iterator_too_large_to_hold_is_spilled(texts, truth, tmp_path, monkeypatch):
     def long():
         yield from (f"{i} {'.' * (1 << 20)}" for i in range(70))

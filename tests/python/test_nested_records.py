@@ -4,6 +4,9 @@ import datetime
 import json
 import math
 import random
+import uuid
+from decimal import Decimal
+from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
@@ -128,6 +131,30 @@ def test_an_index_keeps_the_other_fields_of_any_table(tmp_path):
         with nk.Index(tmp_path / str(i)) as index:
             index.add_many(documents)
             assert index.query("t")[0].fields == spelled
+
+
+def test_the_rows_of_a_database_keep_their_ids_and_fields(tmp_path):
+    key, large = uuid.UUID(int=7), 10**20 + 1
+    fields = {"price": Decimal("1.50"), "none": Decimal("NaN"), "at": Path("a/b"), "tags": {"x"}}
+    with nk.Index(tmp_path / "index") as index:
+        index.add_many([{"id": key, "text": "a", **fields}, {"id": Decimal(large), "text": "b"}])
+        assert index.ids() == [str(key), str(large)]
+        assert index.fields(str(key)) == {"price": 1.5, "none": None, "at": "a/b", "tags": ["x"]}
+
+
+@pytest.mark.parametrize("kind", [pa.decimal32, pa.decimal64, pa.decimal128, pa.decimal256])
+def test_decimals_of_any_width_keep_every_digit(tmp_path, kind):
+    digits = {32: 9, 64: 18, 128: 38, 256: 76}[kind(1, 0).bit_width]
+    most = 10**digits - 1
+    numbers = [0, 1, -1, most, -most, *(-(2**bits) for bits in (32, 64, 128) if 2**bits < most)]
+    columns = {
+        "id": pa.array([Decimal(number) for number in numbers], kind(digits, 0)),
+        "text": ["a"] * len(numbers),
+        "price": pa.array([Decimal("-1.50")] * len(numbers), kind(digits, 2)),
+    }
+    with nk.Index(tmp_path / "index") as index:
+        index.add_many(pa.table(columns))
+        assert index.ids(where="price=-1.5") == list(map(str, numbers))
 
 
 def test_row_groups_that_are_decoded_ahead_come_in_order_up_to_any_damage(prose, tmp_path):

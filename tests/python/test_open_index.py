@@ -33,6 +33,22 @@ def test_queries_give_exact_similarities_best_first(index, texts, jaccard):
         assert list(map(ids, index.query_many([None, texts[0], None]))) == [[], ["0"], []]
 
 
+def test_answers_keep_their_places_past_a_record_that_cannot_be_read(index, texts, tmp_path):
+    index.add_many({"a": texts[0], "b": texts[1]})
+    path = tmp_path / "queries.jsonl"
+    path.write_text(f'{{"text": "{texts[0]}"}}\n{{broken\n{{"text": "{texts[1]}"}}\n')
+    for documents in path, [texts[0], None, texts[1]], [{"text": texts[0]}, {}, {"text": texts[1]}]:
+        with pytest.warns(nk.InputWarning):
+            assert list(map(ids, index.query_many(documents))) == [["a"], [], ["b"]]
+    assert list(map(ids, index.query_many(["", " ", texts[1]]))) == [[], [], ["b"]]
+
+
+def test_a_nested_mapping_asks_for_a_nested_field(index, texts):
+    for i, meta in enumerate([{"lang": "en"}, "en", {"lang": "de", "from": "en"}]):
+        index.add(i, texts[i], fields={"meta": meta})
+    assert index.ids(where={"meta": {"lang": "en"}}) == ["0"]
+
+
 def test_ids_are_kept_apart_by_label_and_never_overwritten_unasked(index, texts):
     assert index.add(1, texts[0])
     assert not index.add("1", texts[0])
