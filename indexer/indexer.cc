@@ -62,8 +62,7 @@ Indexer::Indexer(std::unique_ptr<Store> store, const IndexOptions& request, bool
       replace_(replace),
       workers_(workers),
       observer_(observer) {
-  for (int i = 0; i < workers.slots(); ++i)
-    slots_.push_back(std::make_unique<Slot>(snapshot().parameters()));
+  for (int i = 0; i < workers.slots(); ++i) slots_.push_back(std::make_unique<Slot>(parameters_));
 }
 
 Indexer::~Indexer() = default;
@@ -71,7 +70,7 @@ Indexer::~Indexer() = default;
 absl::Status Indexer::AddInputs(std::span<const Input> inputs, const InputOptions& options,
                                 std::string_view label) {
   NK_RETURN_IF_ERROR(ValidateLabel(label));
-  NK_ASSIGN_OR_RETURN(InputOptions with_scope, ReadingVectorsFor(snapshot().parameters(), options));
+  NK_ASSIGN_OR_RETURN(InputOptions with_scope, ReadingVectorsFor(parameters_, options));
   with_scope.extra_field = kExportField;
   return ReadDocuments(
       "indexing", inputs, with_scope, workers_, observer_,
@@ -157,8 +156,7 @@ absl::Status Indexer::Flush(int slot) {
   from.keys.clear();
   from.entries.clear();
   // Or every slot would in time hold enough for the largest document.
-  if (from.longest > KeyMaker::kLongBytes)
-    slots_[slot] = std::make_unique<Slot>(snapshot().parameters());
+  if (from.longest > KeyMaker::kLongBytes) slots_[slot] = std::make_unique<Slot>(parameters_);
   return absl::OkStatus();
 }
 

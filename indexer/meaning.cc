@@ -21,8 +21,7 @@ absl::Status CheckSameModel(const IndexParameters& index, const Encoder& encoder
   if (index.model == encoder.fingerprint()) return absl::OkStatus();
   return BadRequest(
       "the index was made with {}, and this is {} ({}). Their vectors cannot be compared. Name "
-      "that "
-      "one in `model`, or encode the index again with `nearkin retune --meaning`.",
+      "that one in `model`, or encode the index again with `nearkin retune --meaning`.",
       index.model == DefaultModel::kFingerprint ? std::string(DefaultModel::kName)
                                                 : "the model " + index.model,
       encoder.name(), encoder.fingerprint());

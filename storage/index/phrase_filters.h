@@ -2,8 +2,7 @@
 // columns of a slab, so that a query reads only the rows of its own few bits.
 //
 //   slab       a page of each column's document, less the segment's first, as fixed32; then pages
-//   of
-//              as many whole rows as fit 4,096 bytes. A row has a bit for each column, in whole
+//              of as many whole rows as fit 4,096 bytes. A row has a bit for each column, in whole
 //              bytes
 //   directory  the last page of all. For each slab: varint bytes of a filter, varint columns
 #pragma once
