@@ -1,107 +1,179 @@
 #include "core/text/signs.h"
 
-#include <absl/strings/ascii.h>
-#include <unicode/normalizer2.h>
-#include <unicode/uchar.h>
-#include <unicode/unistr.h>
-
 #include <algorithm>
-#include <string>
+#include <array>
+#include <bit>
 
+#include "core/base/bytes.h"
 #include "core/base/hash.h"
 #include "core/text/analyzer.h"
+#include "core/text/code_points.h"
 
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "core/text/signs.cc"
+#include <hwy/foreach_target.h>  // Must come before highway.h.
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace nearkin::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+using MarkTag = hn::CappedTag<uint8_t, 64>;
+
+HWY_INLINE hn::Mask<MarkTag> InRange(hn::Vec<MarkTag> bytes, uint8_t low, uint8_t high) {
+  const MarkTag d;
+  return hn::Eq(hn::SaturatedSub(hn::Sub(bytes, hn::Set(d, low)), hn::Set(d, high - low)),
+                hn::Zero(d));
+}
+
+// Writes where each character begins that may be a sign, and returns their number. In prose that
+// is about one byte in two hundred.
+size_t FindMarksKernel(std::string_view text, uint32_t* marks) {
+  const MarkTag d;
+  const size_t lanes = hn::Lanes(d);
+  size_t count = 0;
+  std::array<char, 64 + 1> tail;
+  for (size_t at = 0; at < text.size(); at += lanes) {
+    const char* block = &text[at];
+    if (at + lanes >= text.size()) {
+      tail.fill(' ');
+      text.copy(tail.data(), lanes, at);
+      block = tail.data();
+    }
+    const auto bytes = hn::LoadU(d, reinterpret_cast<const uint8_t*>(block));
+    const auto next = hn::LoadU(d, reinterpret_cast<const uint8_t*>(block + 1));
+    auto plain = hn::Or(InRange(hn::Or(bytes, hn::Set(d, 0x20)), 'a', 'z'), InRange(bytes, 0, ' '));
+    plain = hn::Or(plain, hn::Or(InRange(bytes, '0', '9'), InRange(bytes, 0x80, 0xBF)));
+    // These begin Cyrillic letters, and Han and Hangul.
+    plain = hn::Or(plain, hn::Or(InRange(bytes, 0xD0, 0xD1), InRange(bytes, 0xE5, 0xED)));
+    const auto pause = hn::Or(hn::Or(InRange(bytes, ',', ','), InRange(bytes, '.', '.')),
+                              hn::Or(InRange(bytes, '"', '"'), InRange(bytes, '\'', '\'')));
+    const auto may_be_digit = hn::Or(InRange(next, '0', '9'), InRange(next, 0x80, 0xFF));
+    uint8_t bits[8] = {};
+    hn::StoreMaskBits(d, hn::Not(hn::Or(plain, hn::AndNot(may_be_digit, pause))), bits);
+    for (auto left = LoadFixed<uint64_t>(bits); left != 0; left &= left - 1)
+      marks[count++] = at + std::countr_zero(left);
+  }
+  return count;
+}
+
+}  // namespace nearkin::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
 namespace nearkin {
 namespace {
 
-// Folding makes 102 of 10², so a caret is put before each raised digit.
-icu::UnicodeString MarkPowers(const icu::UnicodeString& text) {
-  icu::UnicodeString marked;
-  for (int32_t i = 0; i < text.length(); ++i) {
-    if (std::u16string_view(u"⁰¹²³⁴⁵⁶⁷⁸⁹").find(text[i]) != std::u16string_view::npos)
-      marked.append(u'^');
-    marked.append(text[i]);
-  }
-  return marked;
-}
-
-// Folded as words are, so that a full-width plus is a plus.
-std::u32string Fold(std::string_view text) {
-  if (std::ranges::all_of(text, absl::ascii_isascii)) {
-    std::u32string points(text.size(), 0);
-    std::ranges::transform(text, points.begin(), absl::ascii_tolower);
-    return points;
-  }
-  UErrorCode error = U_ZERO_ERROR;
-  const icu::UnicodeString folded = icu::Normalizer2::getNFKCCasefoldInstance(error)->normalize(
-      MarkPowers(icu::UnicodeString::fromUTF8({text.data(), static_cast<int32_t>(text.size())})),
-      error);
-  std::u32string points(folded.countChar32(), 0);
-  folded.toUTF32(reinterpret_cast<UChar32*>(points.data()), points.size(), error);
-  for (char32_t& point : points) {
-    if (point == U'−' || u_charType(point) == U_DASH_PUNCTUATION) point = '-';
-  }
-  return points;
-}
+HWY_EXPORT(FindMarksKernel);
 
 bool IsAmong(char32_t point, std::u32string_view some) { return some.find(point) != some.npos; }
 
-// Whether the character at `i`, which is no letter or digit and is neither first nor last, is a
-// sign.
-bool IsSign(std::u32string_view text, size_t i) {
-  const char32_t point = text[i];
-  const char32_t before = text[i - 1];
-  const char32_t after = text[i + 1];
-  if (u_isUWhiteSpace(point) || IsAmong(point, U"`\uFFFD")) return false;
+// The ends of the text count as line ends.
+char32_t Fold(UChar32 c) {
+  if (c < 0x80) return c == 0 || c == '\r' ? '\n' : c;
+  if (c >= 0xFF01 && c <= 0xFF5E) return c - 0xFF01 + '!';  // Full-width ASCII.
+  return c == U'−' || u_charType(c) == U_DASH_PUNCTUATION ? '-' : c;
+}
+
+char32_t Next(std::string_view text, size_t& at) { return Fold(NextCodePoint(text, at)); }
+char32_t Previous(std::string_view text, size_t& at) { return Fold(PreviousCodePoint(text, at)); }
+
+// Moves past all that are among `some`, and gives the first that is not.
+char32_t Skip(std::string_view text, size_t& at, std::u32string_view some) {
+  for (size_t next = at;; at = next) {
+    if (const char32_t point = Next(text, next); !IsAmong(point, some)) return point;
+  }
+}
+
+// Whether `point`, which is no letter or digit and lies in [begin, end), is a sign.
+bool IsSign(std::string_view text, size_t begin, size_t end, char32_t point) {
+  if (u_isUWhiteSpace(point) || IsAmong(point, U"`´\uFFFD")) return false;
+  const char32_t before = Previous(text, begin);
+  const char32_t after = Fold(FirstCodePoint(text, end));
   if (u_isdigit(before) && u_isdigit(after)) return true;
-  if (point == '-') {
-    const char32_t next = text[text.find_first_not_of(U" (.", i + 1)];
-    return u_isalpha(before) ? !u_isalnum(after) && after != '-'
-                             : u_isdigit(next) || u_isalpha(after);
+  switch (point) {
+    case '-':
+      return u_isalpha(before) ? !u_isalnum(after) && after != '-'
+                               : u_isalpha(after) || u_isdigit(Skip(text, end, U" (."));
+    case '.':
+      return u_isdigit(after) && !u_isalnum(before) && before != '.';
+    case '<':  // Unless as brackets, around a tag or an address.
+      return u_isalnum(before) || !u_isalpha(after);
+    case '>':
+      return !u_isalpha(before) || u_isalnum(after) || after == '=';
+    case '!':  // Unequal, a negation, and a factorial that more of the sentence follows.
+      return after == '=' || (u_isalpha(after) && IsAmong(before, U"\n (")) ||
+             (u_isdigit(before) && IsAmong(after, U"?.,)"));
+    case '(':  // The mouth of a face, as in ":-(".
+    case ')':
+      return !u_isalnum(after) && IsAmong(before == '-' ? Previous(text, begin) : before, U":;");
+    default:
+      return (U_GET_GC_MASK(point) & U_GC_S_MASK) != 0 || IsAmong(point, U"#%&*/@\\‰");
   }
-  if (point == '.') return u_isdigit(after) && !u_isalnum(before) && before != '.';
-  // As brackets, around a tag or an address.
-  if (point == '<' && !u_isalnum(before) && u_isalpha(after)) return false;
-  if (point == '>' && u_isalpha(before) && !u_isalnum(after) && after != '=') return false;
-  // Unequal, a negation, and a factorial that more of the sentence follows.
-  if (point == '!') {
-    return after == '=' || (u_isalpha(after) && IsAmong(before, U"\n (")) ||
-           (u_isdigit(before) && IsAmong(after, U"?.,)"));
-  }
-  // The mouth of a face, as in ":-(".
-  if (IsAmong(point, U"()"))
-    return !u_isalnum(after) && IsAmong(before == '-' ? text[i - 2] : before, U":;");
-  return (U_GET_GC_MASK(point) & U_GC_S_MASK) != 0 || IsAmong(point, U"#%&*/@\\‰");
+}
+
+// The end of the rule, or of the marks of a quoted or listed line, that begin at `at`; or else
+// `at`.
+size_t SkipLayout(std::string_view text, size_t at, char32_t point) {
+  if (!IsAmong(point, U"-=*#~+>")) return at;
+  size_t end = at, run = 0;
+  for (size_t next = at; Next(text, next) == point; end = next) ++run;
+  if (run > 3 && point != '>') return end;
+  const bool margin = Fold(LastCodePoint(text.substr(0, at))) == '\n' &&
+                      (point == '>' || (IsAmong(point, U"*#-") && text.substr(end, 1) == " "));
+  if (!margin) return at;
+  Skip(text, end, U"> ");
+  return end;
 }
 
 }  // namespace
 
-uint64_t SignsOf(std::string_view text) {
-  const auto plain = [](unsigned char c) {
-    return absl::ascii_isalpha(c) || c == ' ' || c == ',' || c == '.' || c == '\'' || c == '"';
-  };
-  if (std::ranges::all_of(text, plain)) return 0;  // Most sentences, which need no folding.
-  const std::u32string points = U"\n" + Fold(text) + U"\n";
-  uint64_t signs = 0;
-  uint64_t in_formula = 0;
-  for (size_t i = 1; i + 1 < points.size(); ++i) {
-    if (u_isalnum(points[i])) continue;
-    const size_t run_end = points.find_first_not_of(points[i], i);
-    const bool rule = run_end - i > 3 && IsAmong(points[i], U"-=*#~+");
-    const bool margin = points[i - 1] == '\n' && IsAmong(points[i], U">*#-") &&
-                        (points[i] == '>' || points[run_end] == ' ');
-    if (rule || margin) {
-      i = (rule ? run_end : points.find_first_not_of(U"> ", run_end)) - 1;
+std::span<const Sign> SignFinder::Find(std::string_view text, Span within) {
+  signs_.clear();
+  marks_.clear();
+  marks_.resize(within.size());
+  marks_.resize(HWY_DYNAMIC_DISPATCH(FindMarksKernel)(text.substr(within.begin, within.size()),
+                                                      marks_.data()));
+  size_t layout_end = 0, run_end = 0;
+  char32_t last = 0;
+  for (const uint32_t mark : marks_) {
+    const uint32_t at = within.begin + mark;
+    if (at < layout_end) continue;
+    size_t end = at;
+    const UChar32 given = NextCodePoint(text, end);
+    if (given >= 0x80 && (U_GET_GC_MASK(given) & (U_GC_L_MASK | U_GC_M_MASK | U_GC_ND_MASK)) != 0)
       continue;
+    // Words are folded, which makes 102 of 10².
+    const bool raised = given >= 0x80 && IsAmong(given, U"⁰¹²³⁴⁵⁶⁷⁸⁹");
+    const char32_t point = raised ? '^' : Fold(given);
+    const bool begins_run = at != run_end || point != last;
+    run_end = end;
+    last = point;
+    if (begins_run && (layout_end = SkipLayout(text, at, point)) > at) continue;
+    if (IsSign(text, at, end, point)) {
+      signs_.push_back({at, point, false});
+    } else if (point == '!' ? u_isdigit(LastCodePoint(text.substr(0, at)))
+                            : IsAmong(point, U"()[]")) {
+      signs_.push_back({at, point, true});
     }
-    const bool sign = IsSign(points, i);
-    const bool factorial = points[i] == '!' && u_isdigit(points[i - 1]);
-    if (!sign && !factorial && !IsAmong(points[i], U"()[]")) continue;
-    const auto next = std::find_if(points.begin() + i, points.end() - 1, u_isalnum);
-    uint64_t& hash = sign ? signs : in_formula;
-    hash = Mix(hash + (uint64_t{points[i]} << 32 | *next));
   }
-  // Brackets, and a "!" after a number, matter in a formula and not in prose.
+  return signs_;
+}
+
+uint64_t SignsOf(std::string_view text) {
+  SignFinder finder;
+  uint64_t signs = 0, in_formula = 0;
+  char32_t next = 0;
+  size_t passed = 0;
+  for (const Sign& sign : finder.Find(text, {0, static_cast<uint32_t>(text.size())})) {
+    if (passed <= sign.at) {
+      for (passed = sign.at; !u_isalnum(next = Next(text, passed)) && passed < text.size();) {
+      }
+      next = u_isalnum(next) ? u_tolower(next) : 0;
+    }
+    uint64_t& hash = sign.only_in_formula ? in_formula : signs;
+    hash = Mix(hash + (uint64_t{sign.point} << 32 | next));
+  }
   return signs == 0 ? 0 : signs ^ in_formula;
 }
 
@@ -122,3 +194,4 @@ bool AreVariants(std::string_view a, std::string_view b) {
 }
 
 }  // namespace nearkin
+#endif

@@ -95,6 +95,25 @@ def test_each_message_of_a_conversation_loses_its_own_share(nearkin, sentence):
     assert left == [shared, [own[0], "", own[1]]]
 
 
+@pytest.mark.parametrize("unit", ["word", "sentence"])
+def test_a_conversation_keeps_its_system_prompt_unless_all_of_it_goes(nearkin, sentence, unit):
+    prompt, other, notice = sentence(60), sentence(60), sentence(60)
+    own = [sentence() for _ in range(3)]
+    chats = [
+        [prompt, "Hello.", f"{own[0]} {notice}"],
+        [prompt, "Hello.", own[1]],
+        [prompt, notice, f"{own[2]} {notice}"],
+        [prompt, "Hello.", own[1]],
+        [other, "Hello.", f"{own[0]} {notice}"],
+    ]
+    roles = "system", "user", "assistant"
+    records = [{"m": [{"role": r, "content": c} for r, c in zip(roles, chat, strict=True)]} for chat in chats]
+    nearkin.write("in.jsonl", "".join(json.dumps(record) + "\n" for record in records))
+    printed = nearkin.run("trim", "in.jsonl", "-o-", "--text-field=m[].content", "--unit", unit)
+    left = [[m["content"] for m in json.loads(r)["m"]] for r in printed.stdout.splitlines()]
+    assert left == [chats[0], chats[1], [prompt, "", own[2]], chats[4]]
+
+
 def test_annotations_give_the_spans_that_would_be_cut(nearkin, sentence, passage):
     texts = {"a": passage, "b": f"Été. {passage} {sentence()}", "c": passage}
     nearkin.write("in.jsonl", texts)

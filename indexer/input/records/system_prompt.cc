@@ -15,11 +15,6 @@ bool IsAmong(std::string_view name, std::initializer_list<std::string_view> name
   });
 }
 
-bool HasPromptAndTurns(const Document& document) {
-  const size_t prompts = std::ranges::count(document.parts, true, &TextPart::prompt);
-  return prompts > 0 && prompts < document.parts.size();
-}
-
 }  // namespace
 
 bool NamesRole(std::string_view member) { return IsAmong(member, {"role", "from"}); }
@@ -28,6 +23,11 @@ bool IsPromptRole(std::string_view role) { return IsAmong(role, {"system", "deve
 
 bool IsPromptField(std::string_view field) {
   return IsAmong(field, {"system", "system_prompt", "system_message"});
+}
+
+bool HasPromptAndTurns(const Document& document) {
+  const size_t prompts = std::ranges::count(document.parts, true, &TextPart::prompt);
+  return prompts > 0 && prompts < document.parts.size();
 }
 
 Conversation Conversation::Of(const Document& document, std::string& storage) {

@@ -18,6 +18,8 @@ bool IsPromptRole(std::string_view role);
 // Whether a text field holds nothing but a system prompt, to judge by its name.
 bool IsPromptField(std::string_view field);
 
+bool HasPromptAndTurns(const Document& document);
+
 struct Conversation {
   // A document with no system prompt, or with nothing else, is all `turns`. They are a view of the
   // document or of `storage`.

@@ -36,7 +36,7 @@ absl::StatusOr<std::unique_ptr<DedupJob>> DedupJob::Make(DedupOptions options,
     return BadRequest("`words`, `unit` and `boilerplate` say what `trim` cuts. Give that too.");
   if (options.trim && options.join.text.symbols) {
     return BadRequest(
-        "`trim` compares words alone, so it would cut text that `symbols` tells apart. Leave one "
+        "`trim` ignores punctuation, so it would cut text that `symbols` tells apart. Leave one "
         "out, or trim the result in a second run.");
   }
   if (JoinOptions& join = options.join; join.meaning) {

@@ -17,6 +17,8 @@ constexpr std::string_view Name(TrimUnit unit) {
 
 struct TrimRules {
   bool operator==(const TrimRules&) const = default;
+  // A sentence with "a + b" is no repeat of one with "a - b". Single words have no signs.
+  bool compares_signs() const { return unit != TrimUnit::kWord; }
 
   // Some runs of 1,024 words collide under every seed of RunHashes.
   static constexpr int kMostWords = 500;

@@ -48,24 +48,15 @@ Span UnitFinder::WholeUnits(std::string_view text, uint32_t word_count, Span rep
     const uint32_t from = words_.source(begin++).begin;
     if (unit_ == TrimUnit::kWord) continue;
     const uint32_t ahead = FirstPossibleEnd(text.substr(from, bytes.end - from));
-    begin = FirstWordAfter(from + ahead, {begin, std::min(end, begin + ahead)});
+    begin = words_.FirstWordAfter(from + ahead, {begin, std::min(end, begin + ahead)});
   }
   while (end < word_count && begin < end && !Begins(text, end)) {
     const uint32_t from = words_.source(--end).begin;
     if (unit_ == TrimUnit::kWord) continue;
     const uint32_t to = bytes.begin + LastPossibleEnd(text.substr(bytes.begin, from - bytes.begin));
-    end = FirstWordAfter(to, {end - std::min(end - begin, from - to), end});
+    end = words_.FirstWordAfter(to, {end - std::min(end - begin, from - to), end});
   }
   return {begin, end};
-}
-
-uint32_t UnitFinder::FirstWordAfter(uint32_t byte, Span among) {
-  while (among.begin < among.end) {
-    const uint32_t middle = among.begin + among.size() / 2;
-    among = words_.source(middle).begin > byte ? Span{among.begin, middle}
-                                               : Span{middle + 1, among.end};
-  }
-  return among.begin;
 }
 
 bool UnitFinder::Begins(std::string_view text, uint32_t word) {

@@ -25,8 +25,6 @@ class UnitFinder {
  private:
   // Whether a unit begins with this word, which is not the first.
   bool Begins(std::string_view text, uint32_t word);
-  // The first of some words that begins after this byte, or else their end.
-  uint32_t FirstWordAfter(uint32_t byte, Span among);
   bool BeginsSentence(std::string_view text, Span gap);
 
   TrimUnit unit_;

@@ -53,7 +53,10 @@ class SortedQuestions {
 
 class Answerer {
  public:
-  Answerer(SortedQuestions& questions, Outbox& out) : questions_(questions), out_(out) {}
+  Answerer(const TrimRules& rules, SortedQuestions& questions, Outbox& out)
+      : questions_(questions),
+        out_(out),
+        words_(Analyzer::Detail::kOffsets, rules.compares_signs()) {}
 
   absl::Status Answer(const ScannedDocument& scanned) {
     words_.Reset(scanned.document.text);
@@ -107,7 +110,7 @@ class Answerer {
 
   SortedQuestions& questions_;
   Outbox& out_;
-  SlicedWords words_{Analyzer::Detail::kOffsets};
+  SlicedWords words_;
   std::string answer_;
 };
 
@@ -120,7 +123,7 @@ absl::Status ConfirmPiece(const Trimmer& trimmer, size_t piece, const TaskResour
   const size_t keys = kFirstBox + trimmer.pieces();
   NK_ASSIGN_OR_RETURN(TaskWriter out, TaskWriter::Create(job.PathOf(kConfirmStage, piece), keys));
   Outbox boxes(out, keys, std::min(resources.memory / 4, kMostOutboxBytes));
-  Answerer answerer(questions, boxes);
+  Answerer answerer(trimmer.rules(), questions, boxes);
   NK_RETURN_IF_ERROR(Revisit(
       trimmer, piece, resources, Faulty::kSkip, [&] { return questions.next().position; },
       [&](const ScannedDocument& scanned) { return answerer.Answer(scanned); }));

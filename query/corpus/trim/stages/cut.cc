@@ -3,6 +3,7 @@
 
 #include "core/base/hash.h"
 #include "core/text/utf8.h"
+#include "indexer/input/records/system_prompt.h"
 #include "query/corpus/trim/seams.h"
 #include "query/corpus/trim/stages/questions.h"
 #include "query/corpus/trim/stages/stages.h"
@@ -42,6 +43,8 @@ class Cutter {
         unconfirmed_(trimmer.job().PathOf(kJoinStage, piece), kUnconfirmedKey),
         cover_(trimmer.job().PathOf(kTraceStage, 0), kFirstBox + piece),
         sample_below_(~uint64_t{0} / (all_copies / kSampledCopies + 1)),
+        least_words_(trimmer.rules().words),
+        words_(Analyzer::Detail::kOffsets, trimmer.rules().compares_signs()),
         units_(trimmer.rules().unit, words_) {}
 
   // Every covered word is in a copy that is to be confirmed.
@@ -59,6 +62,7 @@ class Cutter {
       return absl::OkStatus();
     }
     ChooseWords(scanned);
+    if (HasPromptAndTurns(document)) SparePrompts(scanned);
     return chosen_.empty() ? absl::OkStatus() : FileCuts(scanned);
   }
 
@@ -132,6 +136,37 @@ class Cutter {
     chosen_.resize(last + 1);
   }
 
+  // A conversation goes as a whole, or else keeps its system prompts and a word of its turns. A run
+  // that reaches out of a prompt must be long enough without it, or every "Hello" would go.
+  void SparePrompts(const ScannedDocument& scanned) {
+    if (chosen_.empty() || chosen_[0].size() == scanned.words) return;
+    std::vector<Span> prompts;
+    uint32_t left = scanned.words;
+    for (const auto& [bytes, field, prompt] : scanned.document.parts) {
+      if (!prompt) continue;
+      const Span all = {0, scanned.words};
+      const Span words = {bytes.begin == 0 ? 0 : words_.FirstWordAfter(bytes.begin - 1, all),
+                          words_.FirstWordAfter(bytes.end - 1, all)};
+      left -= prompts.emplace_back(words).size();
+    }
+    auto prompt = prompts.begin();
+    for (const Span run : std::exchange(chosen_, {})) {
+      const auto choose = [&](uint32_t begin, uint32_t end) {
+        if (Span{begin, end} == run || begin + least_words_ <= end)
+          left -= chosen_.emplace_back(Span{begin, end}).size();
+      };
+      uint32_t begin = run.begin;
+      for (; prompt != prompts.end() && prompt->begin < run.end; ++prompt) {
+        if (prompt->end <= begin) continue;
+        choose(begin, prompt->begin);
+        begin = prompt->end;
+        if (begin > run.end) break;  // The next run may be in it too.
+      }
+      choose(begin, run.end);
+    }
+    if (left == 0) chosen_.clear();
+  }
+
   absl::Status FileCuts(const ScannedDocument& scanned) {
     const std::string_view text = scanned.document.text;
     const bool emptied = chosen_[0].size() == scanned.words;
@@ -192,7 +227,8 @@ class Cutter {
   ItemReader<Copy> unconfirmed_;
   ItemReader<Copy> cover_;
   uint64_t sample_below_;
-  SlicedWords words_{Analyzer::Detail::kOffsets};
+  uint32_t least_words_;
+  SlicedWords words_;
   UnitFinder units_;
   CutFigures figures_;
 

@@ -13,7 +13,7 @@ absl::Status RefineSuspects(const Trimmer& trimmer, size_t piece, const TaskReso
   NK_ASSIGN_OR_RETURN(TaskWriter out, TaskWriter::Create(trimmer.job().PathOf(kRefineStage, piece),
                                                          kFirstBox + partitions));
   ItemWriter<WideKey> windows(out, kFirstBox, partitions, resources.memory / 4);
-  SlicedWords words(Analyzer::Detail::kWords);
+  SlicedWords words(Analyzer::Detail::kWords, trimmer.rules().compares_signs());
   Buffer<uint64_t> word_hashes;
   RunHashes hashes(window);
 

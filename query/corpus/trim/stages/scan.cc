@@ -32,6 +32,7 @@ class Scanner {
       : boilerplate_(trimmer.rules().boilerplate),
         partitions_(trimmer.partitions()),
         hashing_(hashing),
+        analyzer_(trimmer.rules().compares_signs()),
         chunker_(trimmer.rules().words) {}
 
   void Scan(Block& block) {
@@ -65,7 +66,9 @@ class Scanner {
       return {0, ScannedRecord::kFaulty};
     }
     first_position_ = counts.words + records.size();
+    text_ = document.text;
     words_ = 0;
+    carried_signs_ = 0;
     if (boilerplate_) {
       ScanLines(document.text);
     } else {
@@ -107,14 +110,10 @@ class Scanner {
 
   // Returns the hashes of its words.
   std::span<const uint64_t> ScanSlice(std::string_view slice) {
-    analyzer_.Analyze(slice,
-                      hashing_.plain() ? Analyzer::Detail::kHashes : Analyzer::Detail::kWords);
-    std::span<const uint64_t> words = analyzer_.words();
-    if (!hashing_.plain()) {
-      hashes_.clear();
-      hashing_.Append(analyzer_, {0, static_cast<uint32_t>(words.size())}, hashes_);
-      words = hashes_;
-    }
+    carried_signs_ = analyzer_.Analyze(
+        text_, slice, hashing_.plain() ? Analyzer::Detail::kHashes : Analyzer::Detail::kWords,
+        carried_signs_);
+    const std::span<const uint64_t> words = analyzer_.Hashes({0, analyzer_.size()}, hashing_);
     words_ += words.size();
     AddChunks(chunker_.Add(words));
     return words;
@@ -130,13 +129,14 @@ class Scanner {
   bool boilerplate_;
   size_t partitions_;
   WordHashing hashing_;
-  Analyzer analyzer_{{.shingle = 1}};
+  SliceAnalyzer analyzer_;
   Chunker chunker_;
-  Buffer<uint64_t> hashes_;
 
   // Of the document in hand.
+  std::string_view text_;
   uint64_t first_position_ = 0;
   uint32_t words_ = 0;
+  uint64_t carried_signs_ = 0;
   absl::flat_hash_set<uint64_t> lines_;
 };
 

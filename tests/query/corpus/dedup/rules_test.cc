@@ -4,6 +4,7 @@
 
 #include "core/text/signs.h"
 #include "query/corpus/dedup/keep_rank.h"
+#include "tests/support/targets.h"
 #include "tests/support/testing.h"
 
 namespace nearkin {
@@ -54,6 +55,16 @@ TEST(Signs, AreNotPunctuationOrLayout) {
                                       {"Acme <ACM> rose", "Acme ACM rose"}}) {
     EXPECT_EQ(SignsOf(a), SignsOf(b)) << a << " and " << b;
   }
+}
+
+// A search from each of these characters to the end of its run would take minutes.
+TEST(Signs, AreFoundBeyondALongRunOnEveryTarget) {
+  ForEachTarget([] {
+    for (const char filler : std::string_view(" \n.>(%")) {
+      const std::string padding(200'000, filler);
+      EXPECT_NE(SignsOf("1" + padding + "x + 2"), SignsOf("1" + padding + "x - 2")) << filler;
+    }
+  });
 }
 
 absl::StatusOr<std::string> Rank(std::string_view value, KeepOrder::By by = KeepOrder::By::kMin) {

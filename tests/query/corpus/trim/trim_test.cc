@@ -241,6 +241,47 @@ TEST_F(Trimming, ALineIsCutIfAllItsWordsAreRepeated) {
   ExpectCut(texts, wanted);
 }
 
+TEST_F(Trimming, ALineWithOtherSignsIsNoRepeat) {
+  const std::pair<std::string, std::string> cases[] = {
+      {"x = a + b", "x = a - b"},     {"x = (a + b) * c", "x = a + (b * c)"},
+      {"-5 in Oslo", "5 in Oslo"},    {"step i++;", "step i--;"},
+      {"up by 5%", "up by 5"},        {"it costs €5", "it costs £5"},
+      {"об этом 10²", "об этом 102"}, {"很好 👍", "很好 👎"},
+      {"take 1.5 mg", "take 1,5 mg"}, {"a\n+\nb", "a\n*\nb"}};
+  const std::string before = "one two three four\n", after = "five six seven eight\n";
+  for (const auto& [one, other] : cases) {
+    for (const bool boilerplate : {false, true}) {
+      const std::string first = before + one + "\n" + after, second = before + other + "\n" + after;
+      Run({first, second, second},
+          {.words = 3, .unit = TrimUnit::kLine, .boilerplate = boilerplate});
+      EXPECT_EQ(left_[0], first);
+      EXPECT_EQ(left_[1], other.starts_with("a\n") ? "b\n" : other + "\n");
+      EXPECT_EQ(left_[2], "");
+    }
+  }
+  EXPECT_EQ(Left("So x = a + b, we see.", "> so x＝a+b: we see!", TrimUnit::kSentence), "");
+}
+
+TEST_F(Trimming, SignsCountAlikeWhereverALongTextIsSliced) {
+  const Words gaps = {" ",  " ",   " + ", " -",   "% ",    " (",
+                      ", ", " € ", "\n",  " =\n", "\n*\n", "\n> "};
+  std::string text;
+  while (text.size() < 100'000)
+    text += fmt::format("{}{}", random_.Below(4) == 0 ? "雨" : Prose(random_, 1),
+                        gaps[random_.Below(gaps.size())]);
+  text = "start " + text + "end";
+  std::vector<std::string> texts = {text}, wanted = texts;
+  for (size_t shift = 1; shift <= 8; ++shift) {
+    wanted.push_back(Prose(random_, 3 * shift));
+    texts.push_back(wanted.back() + "\n" + text);
+  }
+  for (const bool boilerplate : {false, true}) {
+    Run(texts, {.unit = TrimUnit::kLine, .boilerplate = boilerplate});
+    EXPECT_TRUE(std::equal(left_.begin() + 1, left_.end(), wanted.begin() + 1));
+  }
+  EXPECT_TRUE(log_.notes.empty());
+}
+
 TEST_F(Trimming, BoilerplateIsEachShortLineThatEnoughDocumentsHave) {
   std::vector<std::string> lines, texts(60);
   for (size_t i = 0; i < 150; ++i) lines.push_back(Prose(random_, i == 0 ? 50 : 1 + i % 3));
