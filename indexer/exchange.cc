@@ -19,11 +19,7 @@ void AppendLine(const StoredRecord& record, std::string_view text, std::string_v
   if (!record.label.empty() || !record.author.empty()) {
     json.Field(kExportField, fmt::format("{}\t{}", record.label, record.author));
   }
-  if (!vector_field.empty()) {
-    DenseVector vector;
-    vector.Assign(record.vector);
-    json.Key(vector_field).Raw(fmt::format("[{}]", fmt::join(vector.values(), ",")));
-  }
+  if (!vector_field.empty()) json.Key(vector_field).Raw(VectorAsJson(record.vector));
   std::string fields = UnpackFields(record.fields);
   if (HasAnyMember(fields, {"id", "text", kExportField, kNestedFields}) ||
       (!vector_field.empty() && HasAnyMember(fields, {vector_field}))) {
@@ -58,6 +54,31 @@ absl::Status Export(const Snapshot& index, const std::optional<std::string>& lab
         lines[slot].clear();
         return status;
       });
+}
+
+absl::StatusOr<std::optional<std::string>> Exporter::Next() {
+  constexpr uint64_t kPartBytes = 512 << 10;
+  if (ended_) return std::nullopt;
+  JsonWriter json;
+  std::string lines;
+  for (uint64_t bytes = 0; bytes < kPartBytes;) {
+    NK_ASSIGN_OR_RETURN(const bool more, records_.Next());
+    ended_ = !more;
+    if (ended_) break;
+    const StoredRecord& record = records_.record();
+    bytes += records_.bytes().size() + record.text_bytes;
+    if ((label_ && record.label != *label_) || !filter_.Passes(record.fields)) continue;
+    const std::optional<std::string_view> text = codec_.Text(record);
+    if (!text) return BadRecord(index_, records_.number());
+    AppendLine(record, *text, index_.parameters().vector_field, json, lines);
+  }
+  return lines;
+}
+
+std::string VectorAsJson(std::string_view vector) {
+  DenseVector numbers;
+  numbers.Assign(vector);
+  return fmt::format("[{}]", fmt::join(numbers.values(), ","));
 }
 
 NewDocument Import(const Document& document, std::string_view label) {

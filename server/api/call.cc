@@ -83,9 +83,10 @@ std::vector<Response::Header> DownloadHeaders(std::string_view name) {
 }  // namespace
 
 Call::~Call() {
-  // This may be the event loop, and removing files takes a while.
-  if (upload_ != nullptr)
-    app.lane(Lane::kDisk).Post([doomed = std::shared_ptr(std::move(upload_))] {});
+  // This may be the event loop, and removing or closing files takes a while.
+  if (upload_ == nullptr && !parts_) return;
+  app.lane(Lane::kDisk)
+      .Post([upload = std::shared_ptr(std::move(upload_)), parts = std::move(parts_)] {});
 }
 
 Upload& Call::BeginUpload() {
@@ -253,6 +254,28 @@ absl::Status Call::ReplyWithFile(File file, std::string_view name) {
 absl::Status Call::ReplyWithDownload(std::string bytes, std::string_view name) {
   return Reply(
       {.type = endpoint_->result, .body = std::move(bytes), .headers = DownloadHeaders(name)});
+}
+
+absl::Status Call::ReplyInParts(Parts parts, std::string_view name) {
+  parts_ = std::move(parts);
+  NK_ASSIGN_OR_RETURN(std::optional<std::string> first, parts_());
+  return Reply({.type = endpoint_->result,
+                .body = std::move(first).value_or(""),
+                .headers = DownloadHeaders(name),
+                .continues = true});
+}
+
+void Call::Continue(Done done) {
+  app.lane(Lane::kDisk).Post([self = shared_from_this(), done] {
+    std::optional<Response> next;
+    const absl::Status status = Guarded([&] {
+      if (self->app.out_of_time) return absl::CancelledError();
+      NK_ASSIGN_OR_RETURN(std::optional<std::string> part, self->parts_());
+      if (part) next = Response{.body = *std::move(part)};
+      return absl::OkStatus();
+    });
+    done(status.ok() ? std::move(next) : self->Record(self->Describe(status)));
+  });
 }
 
 Response Call::Error(int status, std::string_view message) {

@@ -61,6 +61,10 @@ class Call : public Exchange, public std::enable_shared_from_this<Call> {
   absl::Status ReplyWithFile(File file, std::string_view name);
   // The same for bytes. `name` may be any that a user chose.
   absl::Status ReplyWithDownload(std::string bytes, std::string_view name);
+  // The same for what is too large to hold. `parts` runs whenever the client has taken the last
+  // one, so a slow client holds no thread. It gives nothing at the end.
+  using Parts = std::function<absl::StatusOr<std::optional<std::string>>()>;
+  absl::Status ReplyInParts(Parts parts, std::string_view name);
   void Fail(const absl::Status& failure) { Reply(Describe(failure)).IgnoreError(); }
 
   // Has a browser keep a session's token where no script can read it, or forget it if empty.
@@ -76,6 +80,7 @@ class Call : public Exchange, public std::enable_shared_from_this<Call> {
   std::variant<Intake, Response> Admit() override;
   void TakePiece(Done done) override;
   void Answer(Done done) override;
+  void Continue(Done done) override;
   Response Refuse(int status, std::string_view message) override;
 
   // The steps of Admit(). Each may refuse.
@@ -109,6 +114,7 @@ class Call : public Exchange, public std::enable_shared_from_this<Call> {
   bool on_event_loop_ = false;
   std::string cause_;  // Of a failure of the server's own, for the log.
   Done done_;
+  Parts parts_;
 };
 
 struct NoOptions {

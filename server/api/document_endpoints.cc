@@ -265,7 +265,7 @@ std::vector<Endpoint> DocumentEndpoints() {
           {.method = "GET",
            .path = "/v1/indexes/{index}/documents/{id}",
            .name = "get_document",
-           .summary = "A document's text and fields",
+           .summary = "A document's text, vector and fields",
            .access = Access::kReader,
            .action = Handler(Get),
            .result = "StoredDocument"},

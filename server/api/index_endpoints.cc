@@ -1,4 +1,5 @@
 // Indexes as wholes.
+#include "indexer/exchange.h"
 #include "server/api/call.h"
 #include "server/data/backup.h"
 #include "service/index/open_index.h"
@@ -12,17 +13,6 @@ struct CreateOptions {
   void Declare(Fields& fields) { DeclareIndexOptions(fields, &index); }
 
   IndexOptions index;
-};
-
-// For a job that a request runs itself.
-struct OneThread {
-  explicit OneThread(const Call& call) {
-    workers.set_interrupt([&call] { return call.app.out_of_time.load(); });
-  }
-
-  Workers workers{1};
-  Observer nobody;
-  JobContext context = {workers, nobody};
 };
 
 absl::Status ReplyWithSettings(Call& call, int status) {
@@ -57,20 +47,21 @@ absl::Status Delete(Call& call, NoOptions&) {
 
 absl::Status BackUp(Call& call, NoOptions&) {
   NK_ASSIGN_OR_RETURN(const std::string path, call.app.indexes.PathOf(call.user(), call.subject()));
+  Workers workers(1);
+  workers.set_interrupt([&] { return call.app.out_of_time.load(); });
+  Observer nobody;
   NK_ASSIGN_OR_RETURN(File tar,
-                      ArchiveIndex(call.app.data, path, call.subject(), OneThread(call).context));
+                      ArchiveIndex(call.app.data, path, call.subject(), {workers, nobody}));
   return call.ReplyWithFile(std::move(tar), call.subject() + ".tar");
 }
 
 absl::Status Export(Call& call, ExportRequest& request) {
-  NK_ASSIGN_OR_RETURN(request.folder, call.app.indexes.PathOf(call.user(), call.subject()));
-  // By way of a file, so that a failure is told as one and a slow client holds no thread.
-  NK_ASSIGN_OR_RETURN(File file, File::CreateTemporary(call.app.data.TemporaryPath()));
-  NK_RETURN_IF_ERROR(RunJob(request, OneThread(call).context, [&](const ExportedLines& lines) {
-    NK_RETURN_IF_ERROR(call.CheckRoom());
-    return file.Write(lines.text);
-  }));
-  return call.ReplyWithFile(std::move(file), call.subject() + ".jsonl");
+  NK_ASSIGN_OR_RETURN(const auto served, call.Index());
+  NK_ASSIGN_OR_RETURN(Snapshot snapshot, served->index->Latest());
+  NK_ASSIGN_OR_RETURN(FieldFilter filter, FieldFilter::Parse(request.where));
+  const auto exporter =
+      std::make_shared<Exporter>(std::move(snapshot), request.label, std::move(filter));
+  return call.ReplyInParts([exporter] { return exporter->Next(); }, call.subject() + ".jsonl");
 }
 
 }  // namespace
@@ -125,8 +116,6 @@ std::vector<Endpoint> IndexEndpoints() {
        .summary = "The documents as JSON Lines, which add_documents takes back",
        .access = Access::kReader,
        .action = Handler(Export),
-       .lane = Lane::kBulk,
-       .stores = true,
        .logged = true,
        .result = "application/x-ndjson"}};
 }

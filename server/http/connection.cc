@@ -50,18 +50,6 @@ bool IsAmbiguous(const Request& request) {
          (codings > 0 && !EqualIgnoringCase(request.Header("Transfer-Encoding"), "chunked"));
 }
 
-MHD_Response* MakeResponse(Response& response, uint64_t& size) {
-  if (response.file.is_open()) {
-    size = response.file.Size().value_or(0);
-    return MHD_create_response_from_fd64(size,
-                                         fcntl(response.file.descriptor(), F_DUPFD_CLOEXEC, 0));
-  }
-  auto* body = new std::string(std::move(response.body));
-  size = body->size();
-  return MHD_create_response_from_buffer_with_free_callback_cls(
-      size, body->data(), [](void* owned) { delete static_cast<std::string*>(owned); }, body);
-}
-
 }  // namespace
 
 Connection::Connection(MHD_Connection* handle, Traffic& traffic, bool surplus,
@@ -196,7 +184,7 @@ bool Connection::Run(void (Exchange::*step)(Exchange::Done)) {
 
 bool Connection::Send() {
   uint64_t size = 0;
-  MHD_Response* made = MakeResponse(*response_, size);
+  MHD_Response* made = MakeResponse(size);
   if (made == nullptr) return false;
   MHD_add_response_header(made, "Content-Type", response_->type.data());
   MHD_add_response_header(made, "Cache-Control", "no-store");
@@ -211,11 +199,44 @@ bool Connection::Send() {
   return queued == MHD_YES;
 }
 
+MHD_Response* Connection::MakeResponse(uint64_t& size) {
+  if (response_->continues) {
+    const auto give = [](void* self, uint64_t, char* bytes, size_t room) {
+      return static_cast<Connection*>(self)->GiveBody(bytes, room);
+    };
+    return MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, kPieceBytes, give, this, nullptr);
+  }
+  if (const File& file = response_->file; file.is_open()) {
+    size = file.Size().value_or(0);
+    return MHD_create_response_from_fd64(size, fcntl(file.descriptor(), F_DUPFD_CLOEXEC, 0));
+  }
+  auto* body = new std::string(std::move(response_->body));
+  size = body->size();
+  return MHD_create_response_from_buffer_with_free_callback_cls(
+      size, body->data(), [](void* owned) { delete static_cast<std::string*>(owned); }, body);
+}
+
+ssize_t Connection::GiveBody(char* bytes, size_t room) {
+  if (std::exchange(suspended_, false))
+    deadline_ = std::max(deadline_, Clock::now() + traffic_.patience);
+  while (response_ && given_ == response_->body.size()) {
+    given_ = 0;
+    if (!Run(&Exchange::Continue)) return 0;
+  }
+  if (!response_) return MHD_CONTENT_READER_END_OF_STREAM;
+  if (response_->status != 200) return MHD_CONTENT_READER_END_WITH_ERROR;
+  const size_t size = response_->body.copy(bytes, room, given_);
+  given_ += size;
+  deadline_ += TimeToSend(size);
+  return static_cast<ssize_t>(size);
+}
+
 void Connection::OnCompleted() {
   if (gathered_ > 0) traffic_.gathered_bytes -= std::exchange(gathered_, 0);
   exchange_ = nullptr;
   response_.reset();
   received_ = 0;
+  given_ = 0;
   suspended_ = false;
   deadline_ = Clock::now() + traffic_.patience;
 }

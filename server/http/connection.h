@@ -12,6 +12,7 @@
 #include "server/http/exchange.h"
 
 struct MHD_Connection;
+struct MHD_Response;
 
 namespace nearkin::server {
 
@@ -69,6 +70,9 @@ class Connection {
   // Runs one of the exchange's steps. False if the connection is suspended until that is done.
   bool Run(void (Exchange::*step)(Exchange::Done));
   bool Send();
+  MHD_Response* MakeResponse(uint64_t& size);
+  // For a body that continues. Gives what libmicrohttpd's reader of content must.
+  ssize_t GiveBody(char* bytes, size_t room);
 
   MHD_Connection* const handle_;
   Traffic& traffic_;
@@ -86,6 +90,7 @@ class Connection {
   Intake intake_;
   uint64_t received_ = 0;
   uint64_t gathered_ = 0;  // Its share of Traffic::gathered_bytes.
+  size_t given_ = 0;       // Of the part of a body that is in `response_`.
   bool suspended_ = false;
   std::atomic<Step> step_ = Step::kDone;
   std::optional<Response> response_;  // Set by a step's thread before `step_` is kDone.

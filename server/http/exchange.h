@@ -37,6 +37,7 @@ struct Response {
   std::string body;
   File file;  // If it is open, it is the body.
   std::vector<Header> headers;
+  bool continues = false;  // `body` is only the start. Exchange::Continue() gives the rest.
 };
 
 // How a request's body is to be read.
@@ -60,6 +61,9 @@ class Exchange {
   virtual void TakePiece(Done done) = 0;
   // `request.body` is the body, or its last piece.
   virtual void Answer(Done done) = 0;
+  // Gives the next part of a body that continues, or nothing at its end. A status other than 200
+  // breaks the connection, so that the client does not take what it has for the whole.
+  virtual void Continue(Done done) = 0;
   // Words a refusal by the HTTP layer.
   virtual Response Refuse(int status, std::string_view message) = 0;
 

@@ -1,5 +1,6 @@
 #include "service/index/stored_documents.h"
 
+#include "indexer/exchange.h"
 #include "indexer/record_fields.h"
 #include "storage/index/record_stream.h"
 
@@ -12,12 +13,16 @@ absl::StatusOr<std::optional<StoredDocument>> GetDocument(const Snapshot& index,
   NK_ASSIGN_OR_RETURN(const auto number, reader.Find(label, id));
   if (!number) return std::nullopt;
   NK_ASSIGN_OR_RETURN(const std::string_view text, reader.Text());
-  return StoredDocument{std::string(label), std::string(id), std::string(text),
-                        UnpackFields(reader.record().fields)};
+  const std::string& vector_field = index.parameters().vector_field;
+  return StoredDocument{
+      std::string(label), std::string(id),
+      std::string(text),  UnpackFields(reader.record().fields),
+      vector_field,       vector_field.empty() ? "" : VectorAsJson(reader.record().vector)};
 }
 
 void WriteJson(const StoredDocument& document, JsonWriter& json) {
   json.BeginObject().Field("id", document.id).Field("text", document.text);
+  if (!document.vector.empty()) json.Key(document.vector_field).Raw(document.vector);
   if (!document.fields.empty()) json.Key("fields").Raw(document.fields);
   json.EndObject().EndLine();
 }

@@ -20,6 +20,9 @@ struct StoredDocument {
   std::string id;
   std::string text;
   std::string fields;  // A JSON object, or nothing.
+  // If the index takes the records' own vectors: their field, and a JSON array.
+  std::string vector_field;
+  std::string vector;
 };
 
 absl::StatusOr<std::optional<StoredDocument>> GetDocument(const Snapshot& index,

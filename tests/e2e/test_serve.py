@@ -200,6 +200,9 @@ def test_an_index_of_vectors_gives_exact_cosines(ada):
     many = {"documents": [{"vector": [6, 8]}], "threshold": 0.7}
     assert ada("POST", "indexes/points/queries", many)["answers"] == [answer]
     assert "no vectors" in ada.error(400, "POST", "indexes/news/query", {"vector": [1, 2]})
+    stored = ada("GET", f"{path}/c")
+    assert stored == {"id": "c", "text": "odd", "vector": [0, 2]}
+    assert ada("PUT", f"{path}/c", stored)["unchanged"] == 1
 
 
 def test_an_index_answers_by_meaning(server, ada, model, monkeypatch):
@@ -225,6 +228,24 @@ def test_an_export_and_a_backup_hold_the_index(nearkin, ada, prose):
             nearkin.write(member.name, tar.extractfile(member).read())
     nearkin.run("verify", "news")
     assert nearkin.run("export", "news").stdout == exported
+
+
+def test_a_long_export_is_of_one_moment_and_waits_for_its_client(nearkin, server, ada, prose):
+    body = prose(2000)
+    ada("POST", DOCUMENTS, {"documents": [{"id": i, "text": body, "n": i} for i in range(900)]})
+    whole = nearkin.run("export", "served/indexes/ada/news").stdout
+    last = ada.send("GET", "indexes/news/export?where=n%3D899").content
+    assert last == whole.splitlines(keepends=True)[-1]
+    connections = [server.connect() for _ in range(2)]
+    for each in connections:
+        each.request("GET", "/v1/indexes/news/export", None, {"Authorization": f"Bearer {ada.token}"})
+    patient, gone = (each.getresponse() for each in connections)
+    gone.close()
+    connections[1].close()
+    ada("DELETE", f"{DOCUMENTS}/899")
+    assert patient.read() == whole
+    connections[0].close()
+    assert " 500 " not in server.stop()
 
 
 def test_an_index_of_format_1_is_served_whole_and_takes_more(nearkin, ada, prose):

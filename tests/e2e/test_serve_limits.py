@@ -157,6 +157,7 @@ def test_a_full_disk_refuses_writes_and_answers_queries(server, ada, prose):
     ada.error(507, "POST", "checks", documents({"c": text}))
     assert ada("GET", "health")["status"] == "disk_full" and ada.matches(text) == ["a"]
     assert ada("DELETE", f"{DOCUMENTS}/b") == {"removed": 1}
+    assert ada("GET", "indexes/news/export") == {"id": "a", "text": text}
 
 
 def test_a_backup_of_a_running_server_is_served_as_it_was(nearkin, server, ada, prose):
