@@ -151,7 +151,7 @@ std::vector<Command> Commands() {
                 {"nearkin query archive new-essay.docx",
                  "nearkin query news --text 'a paragraph to trace' --metric containment",
                  "my-program | nearkin query news - --json"}),
-            Offer<AddNewRequest>({"nearkin add-new seen crawl.jsonl --threshold 0.8",
+            Offer<AddNewRequest>({"nearkin add-new seen crawl.jsonl",
                                   "my-crawler | nearkin add-new seen - --format jsonl --json"}),
         });
   group("Look after an index",

@@ -126,7 +126,9 @@ class Opener {
     const std::string_view rest = Trim(head.substr(line.size()));
     if (line.starts_with('{') || line == "[" || line.starts_with("[{")) return InputFormat::kJsonl;
     if (BeginsAsHtml(line)) return InputFormat::kText;
-    if (FindTableFormat(line, false, options_).ok()) return InputFormat::kCsv;
+    const absl::StatusOr<TableFormat> table = FindTableFormat(line, false, options_);
+    if (table.ok() && (table->header.size() > 1 || !options_.answers_lines))
+      return InputFormat::kCsv;
     const bool cut_record =
         rest.empty() ? line.ends_with('}') && line.find('"') != line.npos : rest.starts_with("{\"");
     return cut_record && source().live() ? InputFormat::kJsonl : InputFormat::kLines;

@@ -47,8 +47,8 @@ function rule() {
   const others = ["a document that was kept", settings.reference && "one in a reference", settings.index && "one in the index"];
   const other = others.filter(Boolean).join(", or ");
   if (identical) return `A duplicate is identical to ${other}.`;
-  if (containment) return `A duplicate has a share of ${settings.threshold} or more of its wording in ${other}. A very short one must be that similar to the whole of it.`;
-  if (settings.dimensions) return `A duplicate's vector has an exact cosine of ${settings.threshold} or more with that of ${other}. Wording was not compared.`;
+  if (containment) return `A duplicate has ${settings.threshold < 1 ? `a share of ${settings.threshold} or more of` : "all"} its wording in ${other}. A very short one must be that similar to the whole of it.`;
+  if (settings.dimensions) return `A duplicate's vector has an exact cosine of ${settings.threshold} or more with that of ${other}.`;
   return `A duplicate has an exact ${settings.metric} similarity of ${settings.threshold} or more to ${other}.`;
 }
 

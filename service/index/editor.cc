@@ -4,9 +4,9 @@
 #include <new>
 
 #include "core/base/bytes.h"
-#include "core/embed/whole_texts.h"
-#include "core/text/signs.h"
 #include "indexer/vectors.h"
+#include "query/corpus/dedup/containment.h"
+#include "query/corpus/dedup/particulars.h"
 
 namespace nearkin {
 
@@ -64,7 +64,8 @@ absl::StatusOr<Written::Outcome> Editor::Add(const NewDocument& document, const 
       const Admission::Ruling ruling,
       admission_.Rule(View(record_), {write.replace, document.anonymous, document.partial}));
   const bool is_there = ruling.effect == Effect::kUnchanged || ruling.effect == Effect::kUpdated;
-  if (write.unless_near && !is_there) {
+  // What could not be read of a document may be all that is new in it.
+  if (write.unless_near && !is_there && !document.partial) {
     const auto own =
         ruling.effect == Effect::kReplaced ? std::optional(ruling.stored->number) : std::nullopt;
     NK_ASSIGN_OR_RETURN(auto match, Nearest(document, *write.unless_near, own, searchers));
@@ -89,25 +90,32 @@ absl::StatusOr<std::optional<Match>> Editor::Nearest(const NewDocument& document
                                                      std::optional<DocumentNumber> own,
                                                      SearcherPool& searchers) {
   const IndexParameters& index = index_.parameters();
-  const bool by_model = options.by_vector && !index.model.empty();
-  if (by_model && !options.threshold) options.threshold = kDefaultMeaningDuplicateThreshold;
-  const bool by_same_words = index.vector_field.empty() &&
-                             options.metric.value_or(index.measure.metric) != Metric::kContainment;
-  // As in dedup, "C" is not "C++". Where the best are such variants, all the rest are tried.
+  const TemplateShingles no_template;
+  Shingler shingler({.text = index.text}, no_template);
+  const Metric metric = options.metric.value_or(index.measure.metric);
+  if (metric == Metric::kContainment &&
+      IsTooShortToBeContained(shingler.Shingles(document.text), index.text))
+    options.metric = Metric::kJaccard;
+  // Where the best are told apart from the document, all the rest are tried.
   constexpr uint64_t kBest = 2;
   for (const uint64_t top : {kBest, uint64_t{0}}) {
     options.top = top;
     NK_ASSIGN_OR_RETURN(BorrowedSearcher searcher, searchers.Borrow(index_, options));
+    const Basis basis = !searcher.by_vector() ? Basis::kWording
+                        : index.model.empty() ? Basis::kOwnVectors
+                                              : Basis::kMeaning;
+    // The index's own threshold is for queries, and may be far too low to leave a document out.
+    const double least = options.threshold.value_or(DuplicateThreshold(basis, metric));
     NK_RETURN_IF_ERROR(searcher->Ask(document.id, document.text, BytesAs<float>(document.vector)));
     Workers alone(1);
     NK_ASSIGN_OR_RETURN(std::deque<Answer> answers, std::move(searcher).Finish(alone));
     for (Match& match : answers[0].matches) {
+      if (match.similarity < least) return std::nullopt;
       if (match.number == own) continue;
-      const bool doubtful = by_model || (by_same_words && match.similarity == 1);
-      if (!doubtful || document.text.size() > kShortTextBytes) return std::move(match);
+      if (basis == Basis::kWording && match.similarity < 1) return std::move(match);
       NK_RETURN_IF_ERROR(reader_.Read(match.number));
       NK_ASSIGN_OR_RETURN(const std::string_view stored, reader_.Text());
-      if (!AreVariants(document.text, stored)) return std::move(match);
+      if (!AreToldApart(basis, document.text, stored, shingler)) return std::move(match);
     }
     if (answers[0].matches.size() < kBest) break;
   }

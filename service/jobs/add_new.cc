@@ -41,6 +41,7 @@ absl::Status RunJob(const AddNewRequest& request, const JobContext& context, Sin
   NK_RETURN_IF_ERROR(ValidateLabel(request.label));
   NK_ASSIGN_OR_RETURN(const std::vector<Input> inputs, request.documents.List(context));
   InputOptions options = request.documents.OptionsIn(context);
+  options.answers_lines = true;
   if (IndexFolder{request.folder}.IsVacant()) {
     NK_ASSIGN_OR_RETURN(tuning, WithVectorsOf(inputs, options, tuning));
   }

@@ -18,10 +18,10 @@ namespace {
 
 void DeclareJoin(Fields& fields, JoinOptions* options, InputOptions* input) {
   fields.Add("threshold", &options->threshold, "The least similarity of near-duplicates")
-      .Default(fmt::format("{}; for containment {}; for vectors {}; by meaning {}, or {} to remove",
-                           kDefaultJoinThreshold, kDefaultContainmentThreshold,
-                           kDefaultVectorThreshold, kDefaultMeaningThreshold,
-                           kDefaultMeaningDuplicateThreshold));
+      .Default(fmt::format(
+          "{}; for vectors {}; for containment {}, or 1 to remove; by meaning {}, or {} to remove",
+          kDefaultJoinThreshold, kDefaultVectorThreshold, kDefaultContainmentThreshold,
+          kDefaultMeaningThreshold, kDefaultMeaningDuplicateThreshold));
   DeclareVectorField(fields, &input->vector_field);
   fields.Add("meaning", &options->meaning, "Compare what texts mean, in any words or language")
       .Excludes("vector_field");

@@ -11,10 +11,9 @@
 namespace nearkin {
 namespace {
 
-void DeclareCloseness(Fields& fields, SearchOptions* options) {
+void DeclareCloseness(Fields& fields, SearchOptions* options, std::string threshold) {
   fields.Add("threshold", &options->threshold, "The least similarity")
-      .Default(fmt::format("the index's; by meaning, {} in query and {} in add-new",
-                           kDefaultMeaningThreshold, kDefaultMeaningDuplicateThreshold));
+      .Default(std::move(threshold));
   DeclareRecall(fields, &options->recall);
   DeclareMeasure(fields, options, "the index's");
   fields.Add("meaning", &options->by_vector,
@@ -29,13 +28,14 @@ void DeclareWhere(Fields& fields, std::vector<std::string>* where) {
 }
 
 void DeclareNearOptions(Fields& fields, SearchOptions* options) {
-  DeclareCloseness(fields, options);
+  DeclareCloseness(fields, options, "as in dedup, or the index's if that is higher");
   fields.Add("near_label", &options->label, "Match only documents with this label");
   DeclareWhere(fields, &options->where);
 }
 
 void DeclareSearchOptions(Fields& fields, SearchOptions* options) {
-  DeclareCloseness(fields, options);
+  DeclareCloseness(fields, options,
+                   fmt::format("the index's; by meaning {}", kDefaultMeaningThreshold));
   fields.Add("top", &options->top, "Matches to show for each query; 0 is all").Range(0, 1e15);
   fields.Add("label", &options->label, "Match only documents with this label");
   DeclareWhere(fields, &options->where);
@@ -65,6 +65,7 @@ absl::Status RunOn(OpenIndex& index, const QueryRequest& request, const JobConte
   // A wrong option is refused before the first query arrives.
   NK_ASSIGN_OR_RETURN(BorrowedSearcher unused, index.Borrow(request.options));
   InputOptions options = request.documents.OptionsIn(context);
+  options.answers_lines = true;
   if (unused.by_vector() || !options.vector_field.empty()) {
     NK_ASSIGN_OR_RETURN(const IndexParameters parameters, index.Parameters());
     NK_ASSIGN_OR_RETURN(options, ReadingVectorsFor(parameters, options));

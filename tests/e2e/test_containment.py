@@ -23,12 +23,20 @@ def test_earlier_data_removes_an_excerpt_but_no_stock_phrase(nearkin, prose, ear
     assert removed(nearkin) == {"excerpt": "letter", "again": "hi"}
 
 
-def test_by_default_pages_of_a_site_stay_where_jaccard_keeps_them(nearkin, prose):
-    frame = prose(170)
-    pages = {str(i): f"{frame} {prose(30)}" for i in range(200)}
-    nearkin.write("a.jsonl", {"part": pages["7"][-400:], **pages})
+def test_no_frame_is_large_enough_to_remove_a_page_with_a_word_of_its_own(nearkin, prose):
+    frame = prose(400)
+    pages = {str(i): f"{frame} {prose(1 + i % 30)}" for i in range(60)}
+    nearkin.write("a.jsonl", {**pages, "part": " ".join(pages["7"].split()[-50:])})
     nearkin.run("dedup", "a.jsonl", *METRIC, "-o", "out")
     assert removed(nearkin) == {"part": "7"}
+    rows = nearkin.json("add-new", "seen", "a.jsonl", *METRIC)
+    assert {row["id"]: row["match"]["id"] for row in rows if "match" in row} == {"part": "7"}
+
+
+def test_add_new_takes_no_stock_phrase_for_an_excerpt(nearkin, prose):
+    nearkin.write("a.jsonl", {"letter": f"{prose(50)} {THANKS}", "thanks": THANKS, "again": THANKS})
+    rows = nearkin.json("add-new", "seen", "a.jsonl", *METRIC)
+    assert [row["effect"] for row in rows] == ["added", "added", "near"]
 
 
 def test_the_report_shows_where_the_excerpt_is_in_a_long_text(nearkin, prose, browser):
@@ -37,6 +45,6 @@ def test_the_report_shows_where_the_excerpt_is_in_a_long_text(nearkin, prose, br
     nearkin.run("dedup", "a.jsonl", *METRIC, "-o", "out")
     browser.open(nearkin.folder / "out/report.html")
     page = browser.script("return document.body.innerText")
-    assert "a share of 0.9 or more of its wording" in page
+    assert "has all its wording in" in page
     kept, gone = browser.texts(".pair .excerpt")
     assert excerpt in kept and "4,960 words not shown" in kept and gone == excerpt

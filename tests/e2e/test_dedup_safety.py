@@ -35,6 +35,17 @@ def test_short_benchmark_items_are_found_whole(nearkin, prose):
     assert texts["b"][slice(*rows["b"]["span"])] == twelve
 
 
+def test_a_benchmarks_system_prompt_removes_no_conversation(nearkin, prose):
+    prompt, question = prose(40), prose(9)
+    nearkin.write("test.jsonl", line(id="q", system=prompt, ask=question, answer=prose(9)))
+    asked = {"own": prose(9), "leak": question}
+    records = (line(id=key, system=prompt, ask=ask, answer=prose(9)) for key, ask in asked.items())
+    nearkin.write("in.jsonl", b"".join(records))
+    fields = [f"--text-field={name}" for name in ("system", "ask", "answer")]
+    nearkin.run("dedup", "in.jsonl", *fields, "--decontaminate", "test.jsonl", "-o", "out")
+    assert [row["id"] for row in removed(nearkin)] == ["leak"]
+
+
 @pytest.mark.parametrize("option", ["--reference", "--decontaminate", "--template"])
 @pytest.mark.parametrize("empty", ["folder", "empty.jsonl", "empty.txt"])
 def test_an_empty_helper_is_an_error(nearkin, prose, option, empty):
@@ -191,6 +202,7 @@ def test_a_template_holds_nothing_together(nearkin, prose):
     for name, text in files.items():
         nearkin.write(f"src/{name}", f"/* {licence} */\n{text}\n")
     assert len(fates(nearkin, "src")) == 4
+    assert "as a --template" in nearkin.error("dedup", "src", "-o", "told", code=0)
     expected = {"src/c.h": "src/a.h", "src/e.h": "src/d.h"}
     assert fates(nearkin, "src", "--template", "LICENSE") == expected
     rows = nearkin.json("pairs", "src", "--template", "LICENSE")

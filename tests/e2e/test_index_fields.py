@@ -91,6 +91,15 @@ def test_add_new_keeps_the_first_of_near_texts(nearkin, prose):
     assert "a: not added" in nearkin.error("add-new", "index", taken, code=1)
 
 
+def test_add_new_keeps_what_dedup_would_though_a_query_finds_it(nearkin, prose):
+    frame = prose(100)
+    nearkin.run("index", "index", nearkin.write("old.jsonl", {"a": f"{frame} {prose(30)}"}))
+    nearkin.write("new.jsonl", {"b": f"{frame} {prose(30)}"})
+    assert nearkin.json("query", "index", "new.jsonl")[0]["matches"][0]["similarity"] == 96 / 156
+    for options, effect in (["--threshold", 0.6], "near"), ([], "added"):
+        assert nearkin.json("add-new", "index", "new.jsonl", *options)[0]["effect"] == effect
+
+
 def test_of_commands_that_add_the_same_texts_at_once_one_wins_each(nearkin, prose):
     texts = [prose(40) for _ in range(20)]
     names = [

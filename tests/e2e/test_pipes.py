@@ -53,6 +53,16 @@ def test_a_query_on_a_pipe_follows_commits(nearkin, start, prose):
     assert ask(second) == ["second"]
 
 
+@pytest.mark.parametrize("command", ["query", "add-new"])
+def test_a_first_line_that_is_the_word_text_is_answered(nearkin, start, command):
+    nearkin.run("index", "index", nearkin.write("a.jsonl", {"word": "text"}))
+    process = start(command, "index", "-")
+    printed, _ = process.communicate(b"Text\nother, words\n")
+    assert [b'"word"' in line for line in printed.splitlines()] == [True, False]
+    [row] = nearkin.json(command, "index", "-", stdin=b"id,text\nq,text\n")
+    assert row["id"] == "q"
+
+
 def test_piped_records_are_committed_as_they_arrive_between_other_writers(nearkin, start, prose):
     nearkin.run("index", "index", nearkin.write("a.jsonl", {"a": prose(30)}))
     writer, last = start("index", "index", "-"), record("d", prose(30))

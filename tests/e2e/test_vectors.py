@@ -85,6 +85,20 @@ def test_add_new_leaves_out_what_is_near(nearkin, records):
     assert [line["effect"] for line in done] == ["added"] * 30 + ["near"] * 10
 
 
+def test_long_texts_are_not_removed_for_the_opening_that_gave_them_one_vector(nearkin, prose):
+    opening, rest = prose(500), prose(300)
+    texts = {"first": f"{opening} {rest}", "other": f"{prose(4)} {opening} {prose(300)}"}
+    texts |= {"edited": f"{opening} {rest} signed", "reworded": prose(800)}
+    first, *later = [{"id": key, "text": text, "emb": [3, 4]} for key, text in texts.items()]
+    nearkin.run("index", "idx", nearkin.write("first.jsonl", lines([first])), *FIELD)
+    nearkin.write("later.jsonl", lines(later))
+    for earlier in ["--reference", "first.jsonl"], ["--index", "idx"]:
+        printed = nearkin.run("dedup", "later.jsonl", *FIELD, *earlier, "-o", "-").stdout
+        assert printed.decode() == lines(later[:1])
+    effects = [row["effect"] for row in nearkin.json("add-new", "idx", "later.jsonl")]
+    assert effects == ["added", "near", "near"]
+
+
 def test_a_request_that_mixes_texts_and_vectors_is_refused(nearkin, records):
     nearkin.write("a.jsonl", lines(records))
     nearkin.run("index", "words", "a.jsonl")

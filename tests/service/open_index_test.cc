@@ -183,6 +183,13 @@ TEST_F(OpenIndexTest, OfAllWhoOfferNearTextsOneSucceedsAndTheOthersAreToldOfIt) 
   for (const Ids& told : holders) EXPECT_EQ(told, holders[0]);
 }
 
+TEST_F(OpenIndexTest, APartlyReadDocumentIsNeverNear) {
+  Apply(*index_, Adding(0));
+  const Write write = {.add = {{.id = "part", .text = texts_[0], .partial = true}},
+                       .unless_near = SearchOptions()};
+  EXPECT_EQ(Apply(*index_, write).outcomes[0].effect, Effect::kAdded);
+}
+
 TEST_F(OpenIndexTest, ANewVersionIsNotKeptOutByItsOldOne) {
   Apply(*index_, Adding(0));
   const std::string edited = texts_[0] + " more";

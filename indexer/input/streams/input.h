@@ -60,6 +60,8 @@ using RowOpener = std::function<absl::StatusOr<RowStream>(const InputOptions&)>;
 
 struct InputOptions {
   InputFormat format = InputFormat::kAuto;
+  // Each line of a pipe awaits an answer, so a first line `text` is no table's header.
+  bool answers_lines = false;
   // Paths such as "meta.body", "choices[0]" or "messages[].content". What they lead to is joined.
   std::vector<std::string> text_fields = {"text"};
   std::string id_field = "id";

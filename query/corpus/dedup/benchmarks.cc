@@ -8,6 +8,7 @@
 #include "core/base/hash.h"
 #include "core/text/utf8.h"
 #include "indexer/input/named_fields.h"
+#include "indexer/input/records/system_prompt.h"
 #include "indexer/input/streams/encoding.h"
 #include "query/corpus/dedup/given_texts.h"
 
@@ -38,15 +39,19 @@ bool Benchmarks::AddShortItem(std::span<const uint64_t> words, Buffer<uint64_t>&
 
 bool Benchmarks::AddItem(const Document& item, uint32_t set, Analyzer& analyzer,
                          Buffer<uint64_t>& runs) {
+  // A system prompt is no part of a test, and would remove every conversation that has it.
+  std::string storage;
+  const std::string_view text = Conversation::Of(item, storage).turns;
   items_.push_back(
-      {std::string(item.id), std::string(item.file), item.line, std::string(item.text), set});
+      {std::string(item.id), std::string(item.file), item.line, std::string(text), set});
   ++sets_[set].items;
-  if (item.parts.size() > 1 && item.parts[1].field != item.parts[0].field) {
-    analyzer.Analyze(item.text.substr(0, item.parts[0].span.end));
+  const std::span parts(std::ranges::find(item.parts, false, &TextPart::prompt), item.parts.end());
+  if (parts.size() > 1 && parts[1].field != parts[0].field) {
+    analyzer.Analyze(text.substr(0, parts[0].span.size()));
     const std::span<const uint64_t> question = analyzer.words();
     if (question.size() >= kLeastQuote && question.size() < width_) AddShortItem(question, runs);
   }
-  analyzer.Analyze(item.text);
+  analyzer.Analyze(text);
   Shingle(analyzer.words(), width_, runs);
   for (const uint64_t run : runs) AddHash(run, item_of_run_);
   return !runs.empty() || AddShortItem(analyzer.words(), runs);

@@ -4,7 +4,6 @@
 #include <memory>
 
 #include "core/holder_index.h"
-#include "core/text/signs.h"
 #include "query/corpus/dedup/containment.h"
 #include "storage/scratch/spill_sorter.h"
 
@@ -85,9 +84,9 @@ absl::StatusOr<bool> ComponentJoin::Fill(Source members) {
     for (; i < block_.size(); ++i) {
       constexpr size_t kAllocatorBytes = 48;
       const HeldMember& held = block_[i];
-      used += sizeof held + kAllocatorBytes + held.encoded.size() + held.set.bytes();
-      if (held.vector)
-        used += sizeof *held.vector + held.vector->exact.bytes() + held.vector->short_text.size();
+      used += sizeof held + kAllocatorBytes + held.encoded.size() + held.set.bytes() +
+              held.particulars.bytes();
+      if (held.vector) used += sizeof *held.vector + held.vector->exact.bytes();
       if (i >= kDirect) used += IndexBytes(held, bitmaps);
     }
   }
@@ -204,9 +203,7 @@ bool ComponentJoin::Compare(const HeldMember& held, uint32_t kept, Findings& fin
   const double similarity = reader_.SimilarityOf(held, other, settings_.threshold);
   if (similarity < settings_.threshold) return false;
   if (settings_.greedy) {
-    const bool same_words = similarity == 1 && (!by_containment() || held.mass == other.mass);
-    if (same_words && held.signs && other.signs && held.signs != other.signs) return false;
-    if (held.vector && AreVariants(held.vector->short_text, other.vector->short_text)) return false;
+    if (held.particulars.TellApart(other.particulars)) return false;
     findings.matches.clear();
   }
   findings.matches.emplace_back(kept, similarity);

@@ -4,7 +4,9 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <span>
 
+#include "core/similarity.h"
 #include "core/text/analyzer.h"
 
 namespace nearkin {
@@ -19,6 +21,10 @@ inline constexpr int kLeastContainedCharacters = 80;
 inline uint64_t LeastShinglesToBeContained(const TextOptions& text) {
   return 1 + std::max(0, text.chars > 0 ? kLeastContainedCharacters - text.chars
                                         : kLeastContainedWords - text.shingle);
+}
+
+inline bool IsTooShortToBeContained(std::span<const uint64_t> shingles, const TextOptions& text) {
+  return ShingleSet(shingles).size() < LeastShinglesToBeContained(text);
 }
 
 // How many of a text's shingles any match holds. Rounding never works against a pair.

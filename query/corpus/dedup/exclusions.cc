@@ -3,11 +3,11 @@
 #include <algorithm>
 
 #include "core/base/hash.h"
-#include "core/text/signs.h"
 #include "indexer/input/records/system_prompt.h"
 #include "indexer/rebuild.h"
 #include "query/corpus/dedup/compared.h"
 #include "query/corpus/dedup/containment.h"
+#include "query/corpus/dedup/particulars.h"
 #include "query/corpus/jobs/output_names.h"
 #include "query/corpus/jobs/sources.h"
 #include "query/search/searcher.h"
@@ -152,9 +152,8 @@ absl::StatusOr<std::optional<Verdict>> Exclusions::Checker::FindInIndex(
 
 absl::StatusOr<std::optional<Match>> Exclusions::Checker::BestBefore(
     uint64_t end, std::string_view text, std::span<const float> vector) {
-  const bool too_short =
-      short_searcher_ &&
-      CountShingles(text) < LeastShinglesToBeContained(exclusions_.options_.join.text);
+  const bool too_short = short_searcher_ && IsTooShortToBeContained(shingler_.Shingles(text),
+                                                                    exclusions_.options_.join.text);
   Searcher& searcher = too_short ? *short_searcher_ : *searcher_;
   Workers alone(1);
   end_ = end;
@@ -170,20 +169,12 @@ absl::StatusOr<std::optional<Match>> Exclusions::Checker::BestBefore(
   }
 }
 
-size_t Exclusions::Checker::CountShingles(std::string_view text) {
-  shingles_.Assign(shingler_.Shingles(text));
-  return shingles_.size();
-}
-
 absl::StatusOr<bool> Exclusions::Checker::Differ(std::string_view text, const Match& match) {
-  const bool by_model = exclusions_.options_.join.embedder != nullptr;
-  if (!by_model && (match.similarity < 1 || exclusions_.dimensions_ > 0)) return false;
+  const JoinOptions& join = exclusions_.options_.join;
+  const Basis basis = BasisOf(join, exclusions_.dimensions_ > 0);
+  if (basis == Basis::kWording && match.similarity < 1) return false;
   NK_ASSIGN_OR_RETURN(const std::string stored, exclusions_.IndexedText(match.number));
-  if (by_model) return AreVariants(text, stored);
-  if (exclusions_.options_.join.identical || stored == text) return stored != text;
-  if (short_searcher_ && CountShingles(stored) != CountShingles(text)) return false;
-  shingler_.Shingles(text);
-  return shingler_.IsShort(text) && SignsOf(stored) != SignsOf(text);
+  return join.identical ? stored != text : AreToldApart(basis, text, stored, shingler_);
 }
 
 }  // namespace nearkin

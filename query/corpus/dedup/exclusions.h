@@ -51,7 +51,6 @@ class Exclusions {
     // The best match among the entries that were added before `end`.
     absl::StatusOr<std::optional<Match>> BestBefore(uint64_t end, std::string_view text,
                                                     std::span<const float> vector);
-    size_t CountShingles(std::string_view text);
     absl::StatusOr<bool> Differ(std::string_view text, const Match& match);
 
     const Exclusions& exclusions_;
@@ -59,7 +58,6 @@ class Exclusions {
     Buffer<uint64_t> runs_;
     const TemplateShingles no_template_;
     Shingler shingler_;
-    ShingleSet shingles_;
     std::unique_ptr<Searcher> searcher_;
     std::unique_ptr<Searcher> short_searcher_;  // For texts too short to count as contained.
     uint64_t end_ = 0;                          // The searcher skips entries from here on,

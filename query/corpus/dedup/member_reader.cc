@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "core/base/sort.h"
-#include "core/text/signs.h"
 #include "query/corpus/dedup/containment.h"
 
 namespace nearkin {
@@ -80,13 +79,14 @@ void MemberReader::Hold(std::string_view encoded, Scratch& scratch, HeldMember& 
   if (scratch.sketcher) {
     held.vector = std::make_unique<HeldVector>();
     held.vector->exact.Assign(member.vector);
-    if (options_.embedder && text.size() <= kShortTextBytes) held.vector->short_text = text;
+    held.particulars =
+        Particulars::OfEmbedded(BasisOf(options_, /*vectors=*/true), text, scratch.shingler);
     return scratch.sketcher->Add(held.vector->exact.values());
   }
   ShingleSet& whole = common_.empty() ? held.set : scratch.whole;
   whole.Assign(scratch.shingler.Shingles(text), options_.measure.weights);
   held.mass = whole.mass();
-  if (scratch.shingler.IsShort(text)) held.signs = SignsOf(text);
+  held.particulars = Particulars::OfWording(text, whole, scratch.shingler);
   if (common_.empty()) return;
   SymmetricDifference(whole.hashes(), common_, scratch.difference);
   held.set.Assign(scratch.difference);

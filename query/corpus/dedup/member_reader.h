@@ -13,14 +13,13 @@
 #include "core/vectors/dense_vector.h"
 #include "core/vectors/hyperplanes.h"
 #include "query/corpus/dedup/messages.h"
-#include "query/corpus/dedup/shingler.h"
+#include "query/corpus/dedup/particulars.h"
 
 namespace nearkin {
 
 struct HeldVector {
   DenseVector exact;
   VectorSketch sketch;
-  std::string short_text;  // If a model made the vector of one.
 };
 
 struct HeldMember {
@@ -30,8 +29,8 @@ struct HeldMember {
   uint64_t setting = 0;
   ShingleSet set;     // Its symmetric difference from the shingles that most members have.
   uint64_t mass = 0;  // Of the whole set.
-  std::optional<uint64_t> signs;       // Of a short text.
-  std::unique_ptr<HeldVector> vector;  // In place of the three above.
+  std::unique_ptr<HeldVector> vector;  // In place of the two above.
+  Particulars particulars;
 };
 
 // How vectors are compared, if they are.

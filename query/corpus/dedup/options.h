@@ -21,8 +21,8 @@
 namespace nearkin {
 
 inline constexpr double kDefaultJoinThreshold = 0.8;
-// Two texts of one length that hold 0.9 of each other have a Jaccard similarity of 0.82. At 0.8 it
-// would be 0.67, and most pages of a site would go for their frame.
+// For `pairs`. Two texts of one length that hold 0.9 of each other have a Jaccard similarity of
+// 0.82. At 0.8 it would be 0.67.
 inline constexpr double kDefaultContainmentThreshold = 0.9;
 
 // How documents are compared. Shared by both. With InputOptions::vector_field or an embedder, it is

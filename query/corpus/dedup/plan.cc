@@ -6,6 +6,7 @@
 
 #include "core/embed/whole_texts.h"
 #include "query/corpus/dedup/fit_bands.h"
+#include "query/corpus/dedup/particulars.h"
 
 namespace nearkin {
 namespace {
@@ -37,13 +38,13 @@ absl::Status ChooseMeasure(Plan& plan) {
   const bool counted = join.measure.weights == Weights::kCount;
   if ((counted || vectors) && join.measure.metric == Metric::kJaccard)
     join.measure.metric = Metric::kCosine;
-  if (join.embedder && plan.pairs)
-    join.threshold = join.threshold.value_or(kDefaultMeaningThreshold);
   const bool contained = join.measure.metric == Metric::kContainment;
-  join.threshold = join.threshold.value_or(join.embedder ? kDefaultMeaningDuplicateThreshold
-                                           : vectors     ? kDefaultVectorThreshold
-                                           : contained   ? kDefaultContainmentThreshold
-                                                         : kDefaultJoinThreshold);
+  if (!join.threshold) {
+    join.threshold = plan.pairs && join.embedder ? kDefaultMeaningThreshold
+                     : plan.pairs && contained
+                         ? kDefaultContainmentThreshold
+                         : DuplicateThreshold(BasisOf(join, vectors), join.measure.metric);
+  }
   if (join.identical) join.threshold = 1;
   NK_RETURN_IF_ERROR(Validate(join.measure, *join.threshold));
   NK_RETURN_IF_ERROR(ValidateRecall(join.recall));

@@ -50,7 +50,6 @@ class ShingleFilter {
   const TextStamp& stamp() const { return stamp_; }
   bool counting() const { return counting_; }
   bool empty() const { return layers_.empty(); }
-  double promised_false_positive() const { return false_positive_; }
 
   // Makes room for this many more distinct shingles. Must come before they are added.
   void Reserve(uint64_t shingles);
