@@ -28,7 +28,7 @@ install(TARGETS ${rooms} EXPORT nearkinTargets INCLUDES DESTINATION ${headers})
 install(DIRECTORY ${layers} DESTINATION ${headers}
         FILES_MATCHING PATTERN *.h PATTERN assets EXCLUDE)
 install(EXPORT nearkinTargets NAMESPACE nearkin:: DESTINATION ${config})
-write_basic_package_version_file(nearkinConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(nearkinConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 configure_package_config_file(cmake/nearkinConfig.cmake.in nearkinConfig.cmake
                               INSTALL_DESTINATION ${config})
 install(FILES ${PROJECT_BINARY_DIR}/nearkinConfig.cmake cmake/Dependencies.cmake

@@ -63,3 +63,6 @@ def test_another_project_uses_the_library(nearkin, prefix, prose):
     text = prose(13)
     nearkin.write("in.jsonl", {"near": text + " more", "far": prose(13)})
     assert output(build / "nearest", "index", "in.jsonl", text, cwd=nearkin.folder) == "0.90 near\n"
+    nearkin.write("class/a.txt", text + prose(100))
+    printed = output(build / "jobs", "in.jsonl", "class", "results", cwd=nearkin.folder)
+    assert printed.splitlines() == ["kept 2 of 2", "0.00 class/a.txt", "0.67 tides"]
