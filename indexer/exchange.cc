@@ -90,7 +90,8 @@ NewDocument Import(const Document& document, std::string_view label) {
       .fields = OnlyMember(document.fields, kNestedFields).value_or(document.fields),
       .vector = AsBytes(document.vector),
       .file_hash = FileHash(document),
-      .partial = document.state == Document::State::kPartial};
+      .partial = document.state == Document::State::kPartial,
+      .shows_more = document.shows_more_than_its_text()};
   const std::string_view field = document.extra.value_or("");
   if (const size_t tab = field.find('\t'); tab != field.npos) {
     if (label.empty()) imported.label = field.substr(0, tab);

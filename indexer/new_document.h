@@ -28,6 +28,7 @@ struct NewDocument {
   std::string_view vector;     // Opaque here.
   uint64_t file_hash = 0;      // As FileHash() gives it.
   bool partial = false;        // Not all of that file could be read.
+  bool shows_more = false;     // As Document::shows_more_than_its_text().
   std::string_view sentences;  // Opaque here. They follow from the text.
 };
 

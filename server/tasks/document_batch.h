@@ -25,7 +25,7 @@ inline void AppendToBatch(const NewDocument& document, std::string& batch) {
   }
   PutFixed<uint64_t>(batch, document.file_hash);
   PutFixed<uint8_t>(batch, document.anonymous);
-  PutFixed<uint8_t>(batch, document.partial);
+  PutFixed<uint8_t>(batch, document.partial | document.shows_more << 1);
   batch.append(-batch.size() % sizeof(float), '\0');
 }
 
@@ -41,7 +41,9 @@ inline std::vector<NewDocument> DocumentsOf(std::string_view batch) {
     }
     document.file_hash = reader.Fixed<uint64_t>();
     document.anonymous = reader.Fixed<uint8_t>() != 0;
-    document.partial = reader.Fixed<uint8_t>() != 0;
+    const auto flags = reader.Fixed<uint8_t>();
+    document.partial = (flags & 1) != 0;
+    document.shows_more = (flags & 2) != 0;
     reader.Bytes(reader.rest().size() % sizeof(float));
   }
   return documents;

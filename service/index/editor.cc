@@ -65,7 +65,7 @@ absl::StatusOr<Written::Outcome> Editor::Add(const NewDocument& document, const 
       admission_.Rule(View(record_), {write.replace, document.anonymous, document.partial}));
   const bool is_there = ruling.effect == Effect::kUnchanged || ruling.effect == Effect::kUpdated;
   // What could not be read of a document may be all that is new in it.
-  if (write.unless_near && !is_there && !document.partial) {
+  if (write.unless_near && !is_there && !document.partial && !document.shows_more) {
     const auto own =
         ruling.effect == Effect::kReplaced ? std::optional(ruling.stored->number) : std::nullopt;
     NK_ASSIGN_OR_RETURN(auto match, Nearest(document, *write.unless_near, own, searchers));

@@ -91,10 +91,12 @@ def doc97(
     summary: bytes = b"",
     drawings: bytes = b"",
     head_part: int = 7,
+    special_heads: bool = False,
 ) -> bytes:
     """A Word 97 document of one piece, whose characters in `white` are white.
 
-    Part 7 of the headers is the usual one, and part 10 is the first page's.
+    Part 7 of the headers is the usual one. With `special_heads`, even pages show part 6 and the
+    first page part 10.
     """
     text = (body + notes + head).encode("cp1252")
     start, pieces, heads, pages, page = 1536, 600, 630, 700, 1024
@@ -110,6 +112,12 @@ def doc97(
     struct.pack_into("<3I2B", stream, page, start, start + white.start, start + white.stop, 0, 50)
     struct.pack_into("<BHB", stream, page + 100, 3, 0x2A42, 8)
     stream[page + 511] = 2
+    sections, changes, settings = 730, 760, 770
+    struct.pack_into("<2I", stream, 0xCA, sections, 20)
+    struct.pack_into("<2IHI", stream, sections, 0, len(body), 0, changes)
+    struct.pack_into("<2HB", stream, changes, 3, 0x300A, special_heads)
+    struct.pack_into("<2I", stream, 0x192, settings, 4)
+    stream[settings] = special_heads
     return ole("WordDocument", bytes(stream) + drawings, "0Table", summary)
 
 

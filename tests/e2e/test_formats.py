@@ -442,6 +442,8 @@ def with_head(text):
         "later.odt": with_master("Later", style="p"),
         "a.rtf": rf"{{\rtf1{{\header\pard {text}\par}}Body}}",
         "a.doc": doc97("Body\r", head=text + "\r"),
+        "even.doc": doc97("Body\r", head=text + "\r", head_part=6, special_heads=True),
+        "first.doc": doc97("Body\r", head=text + "\r", head_part=10, special_heads=True),
     }
     unused = {
         "unused.docx": docx_with(word % ("first", ""), f"<w:hdr>{head}</w:hdr>"),
@@ -449,6 +451,7 @@ def with_head(text):
         "off.odt": with_master("Standard", display="false"),
         "unused.odt": with_master("Later"),
         "unused.doc": doc97("Body\r", head=text + "\r", head_part=10),
+        "not even.doc": doc97("Body\r", head=text + "\r", head_part=6),
         "unused.rtf": rf"{{\rtf1{{\headerf {text}}}Body}}",
     }
     return shown, unused

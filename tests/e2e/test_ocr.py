@@ -348,7 +348,8 @@ def test_tesseract_is_run_as_the_script_needs(nearkin, language, option, usual, 
     (nearkin.folder / nearkin.write("bin/tesseract", script)).chmod(0o755)
     path = f"{nearkin.folder / 'bin'}:{os.environ['PATH']}"
     name = nearkin.write("a.png", png([b"\xff" * 1000] * 200))
-    nearkin.run("index", "index", name, "--ocr", env=os.environ | {"PATH": path})
+    partial = len({left for left, _, _ in usual}) > 1
+    nearkin.run("index", "index", name, "--ocr", env=os.environ | {"PATH": path}, code=int(partial))
     assert nearkin.json("export", "index")[0]["text"].split() == [
         9 * word for word in right.split()
     ]
@@ -416,6 +417,20 @@ def test_dedup_keeps_copies_of_a_form_that_were_filled_in_by_hand(nearkin):
     nearkin.run("index", "index", "forms/a.txt")
     assert kept("forms/one.png", "--index", "index") == {"one.png"}
     assert len(nearkin.json("pairs", "forms/a.txt", "forms/one.png", "--ocr")) == 1
+
+
+@pytest.mark.parametrize("pages", [1, 12])
+def test_without_ocr_a_searchable_scan_goes_only_for_the_same_bytes(nearkin, pages):
+    def form(tick):
+        page = scan(paragraph(COPIED) + f"{tick} 640 m {tick + 9} 652 l S")
+        return pdf(*[page + unseen(paragraph(COPIED))] * pages)
+
+    for name, tick in ("no", 100), ("no again", 100), ("yes", 300):
+        nearkin.write(f"forms/{name}.pdf", form(tick))
+    nearkin.run("dedup", "forms", "-o", "out", "--keep", "first")
+    kept = {path.stem for path in (nearkin.folder / "out" / "kept").rglob("*.*")}
+    assert kept == {"no again", "yes"}
+    assert {row["effect"] for row in nearkin.json("add-new", "index", "forms")} == {"added"}
 
 
 def test_a_class_without_scans_starts_no_tesseract(nearkin, calls):

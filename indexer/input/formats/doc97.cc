@@ -20,9 +20,11 @@ constexpr size_t kFlags = 0x0A, kStoryLengths = 0x4C, kTables = 0x9A;
 constexpr uint32_t kEncrypted = 0x100, kSecondTableStream = 0x200;
 enum Table {
   kStyles = 1,
+  kSections = 6,
   kHeadStarts = 11,
   kCharacterPages = 12,
   kParagraphPages = 13,
+  kSettings = 31,
   kPieces = 33
 };
 enum Story { kBody, kFootnotes, kHeads, kMacros, kComments, kEndnotes, kBoxes, kStories };
@@ -95,15 +97,20 @@ class DocReader {
   }
 
  private:
-  // Six parts divide notes from the text, and then each section has six. Of those, the second and
-  // fourth are its usual header and footer. The rest are for first and even pages, and may be off.
+  // Six parts divide notes from the text, and then each section has six: the headers of even pages
+  // and of the rest, their footers, and the header and footer of its first page.
+  bool IsShown(size_t part) const {
+    if (part < 6) return false;
+    if (part % 6 >= 4) return HasTitlePage(document_, TableOf(kSections), part / 6 - 1);
+    const bool facing_pages = NumberAt(TableOf(kSettings), 0, 1) & 1;
+    return part % 2 == 1 || facing_pages;
+  }
+
   void ReadHeads(size_t first, size_t last) {
     const std::string_view starts = TableOf(kHeadStarts);
     for (size_t part = 0, begin = first; 4 * (part + 1) < starts.size(); ++part) {
       const size_t end = std::clamp(first + NumberAt(starts, 4 * (part + 1), 4), begin, last);
-      if (part >= 6 && (part % 6 == 1 || part % 6 == 3) && begin < end) {
-        out_.AddHead([&] { ReadStory(kHeads, begin, end); });
-      }
+      if (begin < end && IsShown(part)) out_.AddHead([&] { ReadStory(kHeads, begin, end); });
       begin = end;
     }
   }

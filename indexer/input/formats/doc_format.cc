@@ -10,7 +10,7 @@ namespace {
 
 constexpr size_t kPageBytes = 512;
 constexpr int kMostGenerations = 8;  // A damaged file may have a cycle.
-constexpr size_t kLongestStyle = 256;
+constexpr size_t kLongestStyle = 256, kLongestSection = 1024;
 
 // The codes of changes, which the format calls "sprm". Word 97's own come first, then later ones.
 enum Change : uint32_t {
@@ -35,6 +35,7 @@ enum Change : uint32_t {
   kInTable = 0x2416,
   kDropCap = 0x442C,
   kTableCells = 0xD608,
+  kTitlePage = 0x300A,
 };
 
 constexpr uint32_t kWhiteNumber = 8;
@@ -57,6 +58,22 @@ std::string_view TakeOperand(uint32_t code, std::string_view& changes) {
 }
 
 }  // namespace
+
+// The table has n + 1 positions and n descriptions of 12 bytes, each with the place of its changes.
+bool HasTitlePage(std::string_view document, std::string_view sections, size_t section) {
+  const size_t count = sections.size() / 16;
+  if (section >= count) return false;
+  const size_t at = NumberAt(sections, 4 * (count + 1) + 12 * section + 2, 4);
+  std::string_view changes = BytesAt(document, at + 2, NumberAt(document, at, 2));
+  bool has = false;
+  for (changes = changes.substr(0, kLongestSection); changes.size() > 2;) {
+    const uint32_t code = NumberAt(changes, 0, 2);
+    changes.remove_prefix(2);
+    const uint32_t value = NumberAt(TakeOperand(code, changes), 0, 1);
+    if (code == kTitlePage) has = value != 0;
+  }
+  return has;
+}
 
 DocFormatting::DocFormatting(std::string_view document, std::string_view styles,
                              std::string_view characters, std::string_view paragraphs)

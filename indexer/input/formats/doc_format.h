@@ -17,6 +17,10 @@ struct DocLook {
   bool drop_cap = false;
 };
 
+// Whether a section's first page has a header and footer of its own. `sections` is the table
+// PlcfSed.
+bool HasTitlePage(std::string_view document, std::string_view sections, size_t section);
+
 // The bytes that it is given must outlive it.
 class DocFormatting {
  public:

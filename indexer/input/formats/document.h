@@ -100,6 +100,10 @@ struct Document {
   bool editable = false;
 
   bool readable() const { return state != State::kUnread; }
+  // A scan with pictures or handwriting, which may be all that tells two copies of a form apart.
+  bool shows_more_than_its_text() const {
+    return layout != nullptr && !layout->recognized.empty() && !layout->pictures.empty();
+  }
 };
 
 }  // namespace nearkin

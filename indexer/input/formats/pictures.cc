@@ -126,9 +126,12 @@ void Pictures::Supply(std::string_view name, std::string_view bytes) {
 
 absl::Status Pictures::Finish(std::string& text, Layout& layout) && {
   SetTextBytes(text.size());
-  if (!wanted()) return absl::OkStatus();
-  for (const auto& [name, link] : links_) Add({link.at, 0});
+  // A scanner's own text layer leaves out whatever was written by hand, and nobody has looked.
+  if (!layout.recognized.empty() && !recognizer().wanted())
+    pictures_.push_back({layout.recognized.front().begin, 0});
   layout.pictures = std::move(pictures_);
+  if (!wanted()) return absl::OkStatus();
+  for (const auto& [name, link] : links_) layout.pictures.push_back({link.at, 0});
   uint32_t drawn_lines = 0;
   std::erase_if(files_, [&](const File& file) {
     const uint32_t count = CountMetafileLines(file.bytes);

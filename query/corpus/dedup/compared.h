@@ -13,16 +13,10 @@
 namespace nearkin {
 
 struct Compared {
-  // A scan with pictures or handwriting, which may be all that tells two copies of a form apart.
-  static bool ShowsMoreThanItsText(const Document& document) {
-    const Layout* layout = document.layout;
-    return layout != nullptr && !layout->recognized.empty() && !layout->pictures.empty();
-  }
-
   // `text` is a view of the document or of `storage`. `pairs` says that nothing is to be removed.
   static Compared Of(const Document& document, const JoinOptions& options, bool pairs,
                      std::string& storage) {
-    if (options.identical || (!pairs && ShowsMoreThanItsText(document)))
+    if (options.identical || (!pairs && document.shows_more_than_its_text()))
       return {document.text, document.layout == nullptr ? 0 : HashBytes(document.raw)};
     if (!options.input.vector_field.empty()) return {document.text};
     const Conversation conversation = Conversation::Of(document, storage);

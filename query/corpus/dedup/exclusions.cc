@@ -117,7 +117,7 @@ absl::StatusOr<std::optional<Verdict>> Exclusions::Checker::Check(const Document
     if (auto quote = exclusions_.benchmarks_.FindQuote(document.text, analyzer_, runs_))
       return quote;
   }
-  if (!searcher_ || Compared::ShowsMoreThanItsText(document)) return std::nullopt;
+  if (!searcher_ || document.shows_more_than_its_text()) return std::nullopt;
   const JoinOptions& join = exclusions_.options_.join;
   if (!join.identical && join.input.vector_field.empty())
     NK_RETURN_IF_ERROR(CheckNoPrompt(document));

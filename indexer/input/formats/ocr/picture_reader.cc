@@ -225,7 +225,10 @@ class Attempts {
     if (lost_lines_) {
       return "OCR could not read some lines. Look at them, or ask for the original.";
     }
-    if (!IsPoor()) return "";
+    if (!IsPoor()) {
+      if (!Has(codes_, "kor") || !best_.has_columns()) return "";
+      return "OCR drops lines of Korean in columns, and leaves no sign. Ask for the original.";
+    }
     std::vector<std::string_view> names;
     for (const std::string& code : codes_) names.push_back(LanguageName(code));
     return fmt::format(
