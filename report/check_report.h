@@ -20,9 +20,8 @@ inline constexpr std::string_view kCheckReportTitle = "Shared wording report";
 inline constexpr std::string_view kCheckCsvHeader =
     "\uFEFFauthor,file,status,score,evidence,words,template_words,bibliography_words,quoted_words,"
     "common_words,matched_words,closest_file,closest_author,closest_score,group,flags,reason,"
-    "sha256,cover_words,reading_words,own_words,not_compared_with,same_author_basis,dismissed_"
-    "words,"
-    "ocr_words,meaning_score\r\n";
+    "sha256,cover_words,reading_words,own_words,not_compared_with,same_author_basis,"
+    "dismissed_words,ocr_words,meaning_score\r\n";
 
 // Writes what the viewer draws, as fields of the object that is open.
 void WriteViewerData(const CheckResult& result, const ClassOverview& overview, JsonWriter& json);

@@ -71,7 +71,7 @@ class Analyzer {
 // Replaces `out` with the hash of each run of `width` tokens; with none if there are fewer.
 void Shingle(std::span<const uint64_t> tokens, size_t width, Buffer<uint64_t>& out);
 
-// The Unicode version of the ICU in use, such as "15.0".
+// The version of Unicode that words follow, such as "15.0".
 std::string UnicodeVersion();
 
 // A hash of what the analyzer makes of a fixed sample of many scripts. What was stored under

@@ -176,7 +176,7 @@ py::tuple TrimInMemory(py::handle source, const py::dict& keywords) {
   return py::make_tuple(texts, cuts, FromJsonLines(summary.json)[0]);
 }
 
-Signatures Sign(py::handle source, const py::dict& keywords) {
+Signatures SignaturesOf(py::handle source, const py::dict& keywords) {
   const Asked<SignaturesRequest> asked(keywords, source);
   Call call(asked.threads);
   return call.Get([&] { return RunJob(asked.request, call.context()); });
@@ -209,7 +209,7 @@ PYBIND11_MODULE(_native, module) {
   module.attr("version") = Version();
   module.def("main", Main).def("run", RunByName).def("describe", Describe);
   module.def("compare", CompareTexts).def("pairs", Pairs).def("duplicates", Duplicates);
-  module.def("trim", TrimInMemory).def("signatures", Sign);
+  module.def("trim", TrimInMemory).def("signatures", SignaturesOf);
   // It lends its bytes to NumPy.
   py::class_<Signatures>(module, "Signatures", py::buffer_protocol())
       .def_readonly("value_bytes", &Signatures::value_bytes)

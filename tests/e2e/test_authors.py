@@ -44,8 +44,8 @@ def test_last_years_group_of_the_same_name_is_another(nearkin, prose):
 
 
 FILES = {
-    "moodle": "Ann Li{letter}_{number}_assignsubmission_file/essay.txt",
-    "canvas": "li{letter}ann_{number}_7{number}_essay.txt",
+    "moodle": "An{letter} Li{letter}_{number}_assignsubmission_file/essay.txt",
+    "canvas": "li{letter}an{letter}_{number}_7{number}_essay.txt",
     "blackboard": "Essay_al{number}_attempt_2026-01-02-10-00-00_essay.txt",
     "blind moodle": "Participant_{number}_assignsubmission_file/essay.txt",
     "blind canvas": "anon_x{number}_7{number}_essay.txt",

@@ -158,10 +158,10 @@ def prompted(nearkin, prose):
 
 @pytest.mark.parametrize(
     "options",
-    [[], ["--exhaustive"], ["--metric", "cosine"], ["--metric", "containment", "--keep", "first"]],
+    ["", "--exhaustive", "--metric=cosine", "--metric=containment --keep=first --threshold=0.9"],
 )
 def test_a_system_prompt_neither_makes_duplicates_nor_is_ignored(nearkin, prompted, options):
-    nearkin.run("dedup", prompted, "--text-field", "messages[].content", *options, "-o", "out")
+    nearkin.run("dedup", prompted, "--text-field=messages[].content", *options.split(), "-o", "out")
     assert removed(nearkin) == ["copy"]
 
 

@@ -25,7 +25,7 @@ def test_the_example_in_the_manual(unit, left):
 
 
 def test_cuts_index_the_strings_and_name_them_by_key(nearkin):
-    texts = {"a": f"😀 {SEEN}", "b": f"É. {GIVEN}", "copy": SEEN, "old": "We said so before."}
+    texts = {"a": f"𐌰. {SEEN}", "b": f"É. {GIVEN}", "copy": SEEN, "old": "We said so before."}
     reference = nearkin.folder / nearkin.write("old.jsonl", {"r": texts["old"]})
     result = nk.trim(texts, words=4, reference=reference)
     left = "É. Sad news. The match was called off by Lee."

@@ -21,6 +21,7 @@ void OnEveryTarget(Body body) {
     body();
   }
   hwy::SetSupportedTargetsForTest(0);
+  body();  // Some kernels are also built for a later set, which that list lacks.
 }
 
 }  // namespace nearkin

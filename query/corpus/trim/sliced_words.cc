@@ -16,6 +16,18 @@ constexpr size_t kSliceBytes = 16 << 10;
 // What Analyzer::word() lets be read.
 constexpr size_t kWordCopyBytes = 16;
 
+// How a word, and what follows it up to the next, is shared between the two.
+struct Shares {
+  size_t first_ends, second_begins;
+};
+
+Shares SharesOf(std::string_view gap) {
+  const auto line_end = std::ranges::find_if(gap, [](char c) { return c == '\n' || c == '\r'; });
+  if (const size_t at = line_end - gap.begin(); at < gap.size()) return {at, at};
+  const size_t space = gap.find(' ');
+  return space == gap.npos ? Shares{gap.size(), 0} : Shares{gap.rfind(' '), space};
+}
+
 }  // namespace
 
 std::string_view TakeSlice(std::string_view& text) {
@@ -50,11 +62,11 @@ uint64_t SliceAnalyzer::Analyze(std::string_view text, std::string_view slice,
     const uint32_t begin = first + (next == 0 ? 0 : analyzer_.source(next - 1).begin);
     const uint32_t end = first + (next == size() ? slice.size() + 1 : analyzer_.source(next).begin);
     const auto gap = text.substr(begin, end - begin);
-    const auto line_end = std::ranges::find_if(gap, [](char c) { return c == '\n' || c == '\r'; });
+    const Shares shares = next == 0 ? Shares{0, 0} : SharesOf(gap);
     for (; !signs.empty() && signs[0].at < end; signs = signs.subspan(1)) {
-      const bool after_word = next > 0 && signs[0].at < begin + (line_end - gap.begin());
-      if (after_word) signs_[next - 1] = Mix(signs_[next - 1] + signs[0].point);
-      if (!after_word || line_end == gap.end()) signs_[next] = Mix(signs_[next] - signs[0].point);
+      const auto [at, point, in_formula] = signs[0];
+      if (at - begin < shares.first_ends) signs_[next - 1] = Mix(signs_[next - 1] + point);
+      if (at - begin >= shares.second_begins) signs_[next] = Mix(signs_[next] - point);
     }
   }
   return signs_.back();

@@ -26,9 +26,9 @@ struct WordHashing {
 // What stands between two words of a line is not divided.
 std::string_view TakeSlice(std::string_view& text);
 
-// The words of one slice. With `signs`, a sign becomes part of the words on both sides of it in its
-// line, since a cut of either may take it along: in "a + b", of "a" and of "b". One in a line
-// without words becomes part of the next word.
+// The words of one slice. With `signs`, a sign becomes part of each word whose cut may take it
+// along: of "5" in "5% more", and of both in "a + b" and "a+b". One in a line without words becomes
+// part of the next word.
 class SliceAnalyzer {
  public:
   explicit SliceAnalyzer(bool signs) : with_signs_(signs) {}

@@ -18,7 +18,8 @@ TEST(Marks, AreCountedAsBySearchAndRoughlyNeverAsFewer) {
     std::vector<Mark> others(random.Below(200));
     uint64_t shared = 0;
     for (Mark& other : others) {
-      other = round % 4 < random.Below(4) ? shingles[random.Below(shingles.size())] : random.Next();
+      other =
+          random.Below(4) > round % 4U ? shingles[random.Below(shingles.size())] : random.Next();
       shared += held.count(other);
     }
     MarkTable table;

@@ -59,7 +59,7 @@ TEST(Signs, AreNotPunctuationOrLayout) {
 
 // A search from each of these characters to the end of its run would take minutes.
 TEST(Signs, AreFoundBeyondALongRunOnEveryTarget) {
-  ForEachTarget([] {
+  OnEveryTarget([] {
     for (const char filler : std::string_view(" \n.>(%")) {
       const std::string padding(200'000, filler);
       EXPECT_NE(SignsOf("1" + padding + "x + 2"), SignsOf("1" + padding + "x - 2")) << filler;

@@ -255,7 +255,7 @@ TEST_F(Trimming, ALineWithOtherSignsIsNoRepeat) {
       Run({first, second, second},
           {.words = 3, .unit = TrimUnit::kLine, .boilerplate = boilerplate});
       EXPECT_EQ(left_[0], first);
-      EXPECT_EQ(left_[1], other.starts_with("a\n") ? "b\n" : other + "\n");
+      EXPECT_EQ(left_[1], other.starts_with("a\n") ? "*\nb\n" : other + "\n");
       EXPECT_EQ(left_[2], "");
     }
   }
