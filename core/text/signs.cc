@@ -46,8 +46,11 @@ size_t FindMarksKernel(std::string_view text, uint32_t* marks) {
     plain = hn::Or(plain, hn::Or(InRange(bytes, '0', '9'), InRange(bytes, 0x80, 0xBF)));
     // These begin Cyrillic letters, and Han and Hangul.
     plain = hn::Or(plain, hn::Or(InRange(bytes, 0xD0, 0xD1), InRange(bytes, 0xE5, 0xED)));
-    const auto pause = hn::Or(hn::Or(InRange(bytes, ',', ','), InRange(bytes, '.', '.')),
-                              hn::Or(InRange(bytes, '"', '"'), InRange(bytes, '\'', '\'')));
+    // These are signs only before a digit.
+    auto pause = InRange(bytes, ':', ';');
+#pragma GCC unroll 8
+    for (const char mark : {',', '.', '"', '\'', '_', '{', '}'})
+      pause = hn::Or(pause, hn::Eq(bytes, hn::Set(d, mark)));
     const auto may_be_digit = hn::Or(InRange(next, '0', '9'), InRange(next, 0x80, 0xFF));
     uint8_t bits[8] = {};
     hn::StoreMaskBits(d, hn::Not(hn::Or(plain, hn::AndNot(may_be_digit, pause))), bits);
@@ -66,7 +69,21 @@ namespace {
 
 HWY_EXPORT(FindMarksKernel);
 
-bool IsAmong(char32_t point, std::u32string_view some) { return some.find(point) != some.npos; }
+// Code has a mark in every ten bytes, so for ASCII none of these makes a call.
+template <size_t kSize>
+bool IsAmong(char32_t point, const char32_t (&some)[kSize]) {
+  bool found = false;
+#pragma GCC unroll 16
+  for (size_t i = 0; i + 1 < kSize; ++i) found |= point == some[i];
+  return found;
+}
+bool IsDigit(char32_t c) { return c < 0x80 ? c - '0' < 10 : u_isdigit(c); }
+bool IsAlpha(char32_t c) { return c < 0x80 ? (c | 0x20) - 'a' < 26 : u_isalpha(c); }
+bool IsAlnum(char32_t c) { return IsAlpha(c) || IsDigit(c); }
+bool IsSymbol(char32_t c) {
+  if (c < 0x80) return IsAmong(c, U"#$%&*+/=@\\^|~");
+  return (U_GET_GC_MASK(c) & U_GC_S_MASK) != 0 || c == U'‰';
+}
 
 // The ends of the text count as line ends.
 char32_t Fold(UChar32 c) {
@@ -79,7 +96,8 @@ char32_t Next(std::string_view text, size_t& at) { return Fold(NextCodePoint(tex
 char32_t Previous(std::string_view text, size_t& at) { return Fold(PreviousCodePoint(text, at)); }
 
 // Moves past all that are among `some`, and gives the first that is not.
-char32_t Skip(std::string_view text, size_t& at, std::u32string_view some) {
+template <size_t kSize>
+char32_t Skip(std::string_view text, size_t& at, const char32_t (&some)[kSize]) {
   for (size_t next = at;; at = next) {
     if (const char32_t point = Next(text, next); !IsAmong(point, some)) return point;
   }
@@ -87,28 +105,29 @@ char32_t Skip(std::string_view text, size_t& at, std::u32string_view some) {
 
 // Whether `point`, which is no letter or digit and lies in [begin, end), is a sign.
 bool IsSign(std::string_view text, size_t begin, size_t end, char32_t point) {
-  if (u_isUWhiteSpace(point) || IsAmong(point, U"`´\uFFFD")) return false;
+  if (IsAmong(point, U"`´\uFFFD") || (point >= 0x80 && u_isUWhiteSpace(point))) return false;
+  if (IsSymbol(point)) return true;
   const char32_t before = Previous(text, begin);
   const char32_t after = Fold(FirstCodePoint(text, end));
-  if (u_isdigit(before) && u_isdigit(after)) return true;
+  if (IsDigit(before) && IsDigit(after)) return true;
   switch (point) {
     case '-':
-      return u_isalpha(before) ? !u_isalnum(after) && after != '-'
-                               : u_isalpha(after) || u_isdigit(Skip(text, end, U" (."));
+      return IsAlpha(before) ? !IsAlnum(after) && after != '-'
+                             : IsAlpha(after) || IsDigit(Skip(text, end, U" (."));
     case '.':
-      return u_isdigit(after) && !u_isalnum(before) && before != '.';
+      return IsDigit(after) && !IsAlnum(before) && before != '.';
     case '<':  // Unless as brackets, around a tag or an address.
-      return u_isalnum(before) || !u_isalpha(after);
+      return IsAlnum(before) || !IsAlpha(after);
     case '>':
-      return !u_isalpha(before) || u_isalnum(after) || after == '=';
+      return !IsAlpha(before) || IsAlnum(after) || after == '=';
     case '!':  // Unequal, a negation, and a factorial that more of the sentence follows.
-      return after == '=' || (u_isalpha(after) && IsAmong(before, U"\n (")) ||
-             (u_isdigit(before) && IsAmong(after, U"?.,)"));
+      return after == '=' || (IsAlpha(after) && IsAmong(before, U"\n (")) ||
+             (IsDigit(before) && IsAmong(after, U"?.,)"));
     case '(':  // The mouth of a face, as in ":-(".
     case ')':
-      return !u_isalnum(after) && IsAmong(before == '-' ? Previous(text, begin) : before, U":;");
+      return !IsAlnum(after) && IsAmong(before == '-' ? Previous(text, begin) : before, U":;");
     default:
-      return (U_GET_GC_MASK(point) & U_GC_S_MASK) != 0 || IsAmong(point, U"#%&*/@\\‰");
+      return false;
   }
 }
 
@@ -128,7 +147,7 @@ size_t SkipLayout(std::string_view text, size_t at, char32_t point) {
 
 }  // namespace
 
-std::span<const Sign> SignFinder::Find(std::string_view text, Span within) {
+[[gnu::flatten]] std::span<const Sign> SignFinder::Find(std::string_view text, Span within) {
   signs_.clear();
   marks_.clear();
   marks_.resize(within.size());
@@ -152,7 +171,7 @@ std::span<const Sign> SignFinder::Find(std::string_view text, Span within) {
     if (begins_run && (layout_end = SkipLayout(text, at, point)) > at) continue;
     if (IsSign(text, at, end, point)) {
       signs_.push_back({at, point, false});
-    } else if (point == '!' ? u_isdigit(LastCodePoint(text.substr(0, at)))
+    } else if (point == '!' ? IsDigit(LastCodePoint(text.substr(0, at)))
                             : IsAmong(point, U"()[]")) {
       signs_.push_back({at, point, true});
     }
@@ -167,9 +186,9 @@ uint64_t SignsOf(std::string_view text) {
   size_t passed = 0;
   for (const Sign& sign : finder.Find(text, {0, static_cast<uint32_t>(text.size())})) {
     if (passed <= sign.at) {
-      for (passed = sign.at; !u_isalnum(next = Next(text, passed)) && passed < text.size();) {
+      for (passed = sign.at; !IsAlnum(next = Next(text, passed)) && passed < text.size();) {
       }
-      next = u_isalnum(next) ? u_tolower(next) : 0;
+      next = IsAlnum(next) ? u_tolower(next) : 0;
     }
     uint64_t& hash = sign.only_in_formula ? in_formula : signs;
     hash = Mix(hash + (uint64_t{sign.point} << 32 | next));

@@ -16,16 +16,19 @@ constexpr size_t kSliceBytes = 16 << 10;
 // What Analyzer::word() lets be read.
 constexpr size_t kWordCopyBytes = 16;
 
-// How a word, and what follows it up to the next, is shared between the two.
+// How the bytes between two words are shared among them.
 struct Shares {
-  size_t first_ends, second_begins;
+  uint32_t first_ends, second_begins;
 };
 
-Shares SharesOf(std::string_view gap) {
-  const auto line_end = std::ranges::find_if(gap, [](char c) { return c == '\n' || c == '\r'; });
-  if (const size_t at = line_end - gap.begin(); at < gap.size()) return {at, at};
-  const size_t space = gap.find(' ');
-  return space == gap.npos ? Shares{gap.size(), 0} : Shares{gap.rfind(' '), space};
+Shares SharesOf(std::string_view text, Span gap) {
+  Shares shares = {gap.end, 0};
+  for (uint32_t at = gap.begin; at < gap.end && at < text.size(); ++at) {
+    if (text[at] > ' ') continue;
+    if (text[at] == '\n' || text[at] == '\r') return {at, at};
+    if (text[at] == ' ') shares = {at, shares.second_begins == 0 ? at : shares.second_begins};
+  }
+  return shares;
 }
 
 }  // namespace
@@ -59,14 +62,13 @@ uint64_t SliceAnalyzer::Analyze(std::string_view text, std::string_view slice,
   for (uint32_t next = 0; !signs.empty();) {
     // The signs up to the word `next`. The line end that may follow the slice counts among them.
     next = FirstWordAfter(signs[0].at - first, next);
-    const uint32_t begin = first + (next == 0 ? 0 : analyzer_.source(next - 1).begin);
     const uint32_t end = first + (next == size() ? slice.size() + 1 : analyzer_.source(next).begin);
-    const auto gap = text.substr(begin, end - begin);
-    const Shares shares = next == 0 ? Shares{0, 0} : SharesOf(gap);
+    const Shares shares =
+        next == 0 ? Shares{0, 0} : SharesOf(text, {first + analyzer_.source(next - 1).end, end});
     for (; !signs.empty() && signs[0].at < end; signs = signs.subspan(1)) {
       const auto [at, point, in_formula] = signs[0];
-      if (at - begin < shares.first_ends) signs_[next - 1] = Mix(signs_[next - 1] + point);
-      if (at - begin >= shares.second_begins) signs_[next] = Mix(signs_[next] - point);
+      if (at < shares.first_ends) signs_[next - 1] = Mix(signs_[next - 1] + point);
+      if (at >= shares.second_begins) signs_[next] = Mix(signs_[next] - point);
     }
   }
   return signs_.back();
