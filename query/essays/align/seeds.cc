@@ -46,9 +46,12 @@ void SeedIndex::Table::Reset(size_t places) {
   slots_.clear();
   slots_.reserve(places);
   next_.resize(places);
+  present_.assign(std::bit_ceil(places / 2 + 2), 0);
+  shift_ = std::countl_zero(present_.size()) + 1;
 }
 
 void SeedIndex::Table::Add(uint64_t key, uint32_t place) {
+  present_[key >> shift_] |= uint64_t{1} << key % 64;
   Slot& slot = slots_[key];
   next_[place] = slot.first;
   slot = {slot.count + 1, place};

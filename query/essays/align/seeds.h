@@ -58,6 +58,7 @@ class SeedIndex {
     void Reset(size_t places);
     void Add(uint64_t key, uint32_t place);
     Slot Find(uint64_t key) const {
+      if ((present_[key >> shift_] >> key % 64 & 1) == 0) return {};
       const auto found = slots_.find(key);
       return found == slots_.end() ? Slot{} : found->second;
     }
@@ -67,6 +68,9 @@ class SeedIndex {
     // The keys are uniform already.
     absl::flat_hash_map<uint64_t, Slot, std::hash<uint64_t>> slots_;
     Buffer<uint32_t> next_;
+    // A bit for each key, since most that are looked for are absent. Its top bits choose the word.
+    std::vector<uint64_t> present_;
+    int shift_ = 0;
   };
 
   void BuildShingles(size_t width, Table& table);

@@ -87,6 +87,7 @@ class Chooser {
     const uint32_t phrase = search_.tables[kind].phrases(submission_)[word];
     if (phrase == PhraseTable::kNone) return {};
     const std::span<const uint32_t> all = search_.tables[kind].holders(phrase);
+    if (outside_.empty()) return all;
     const auto pool_of = [&](uint32_t text) { return PoolOf(text); };
     return {std::ranges::lower_bound(all, pool_, {}, pool_of),
             std::ranges::upper_bound(all, pool_, {}, pool_of)};
