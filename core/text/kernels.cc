@@ -27,11 +27,17 @@ HWY_INLINE Bytes LoadBytes(const char* at) {
   return hn::LoadU(ByteTag(), reinterpret_cast<const int8_t*>(at));
 }
 
-HWY_INLINE hn::Mask<ByteTag> Between(Bytes bytes, char low, char high) {
-  const ByteTag d;
-  return hn::And(hn::Gt(bytes, hn::Set(d, static_cast<int8_t>(low - 1))),
-                 hn::Lt(bytes, hn::Set(d, static_cast<int8_t>(high + 1))));
-}
+HWY_INLINE Bytes Each(int byte) { return hn::Set(ByteTag(), static_cast<int8_t>(byte)); }
+
+// Made before a loop, since GCC would otherwise build the two vectors again in every turn.
+struct Range {
+  HWY_INLINE Range(int low, int high) : to_least(Each(0x80 - low)), end(Each(0x81 + high - low)) {}
+  HWY_INLINE hn::Mask<ByteTag> Holds(Bytes bytes) const {
+    return hn::Lt(hn::Add(bytes, to_least), end);
+  }
+
+  Bytes to_least, end;
+};
 
 HWY_INLINE uint64_t MaskBits(hn::Mask<ByteTag> mask) {
   uint8_t bits[8] = {};
@@ -39,16 +45,33 @@ HWY_INLINE uint64_t MaskBits(hn::Mask<ByteTag> mask) {
   return LoadFixed<uint64_t>(bits);
 }
 
-size_t LowerAsciiKernel(std::string_view text, char* out) {
+// The marks are U+2010 to U+2015 and U+2018 to U+2026. Typeset English has one in every third
+// vector, and to stop for each would take twice as long.
+size_t LowerAsciiKernel(std::string_view text, bool blank_marks, char* out) {
   const ByteTag d;
+  const size_t lanes = hn::Lanes(d);
+  const Range capitals('A', 'Z'), dashes(0x90, 0x95), quotes(0x98, 0xA6);
+  const Bytes first = Each(0xE2), second = Each(0x80), space = Each(' ');
+  const uint64_t allowed = blank_marks && lanes > 2 ? ~uint64_t{0} : 0;
   size_t at = 0;
-  for (; at + hn::Lanes(d) <= text.size(); at += hn::Lanes(d)) {
-    const Bytes bytes = LoadBytes(&text[at]);
-    const Bytes shift = hn::IfThenElseZero(Between(bytes, 'A', 'Z'), hn::Set(d, 'a' - 'A'));
-    hn::StoreU(hn::Or(bytes, shift), d, reinterpret_cast<int8_t*>(out + at));
+  uint64_t carried = 0;  // The bytes of a mark that began in the last vector.
+  for (; at + lanes + 3 <= text.size(); at += lanes) {
+    Bytes bytes = LoadBytes(&text[at]);
+    const Bytes third = LoadBytes(&text[at + 2]);
+    const auto begun = hn::And(hn::Eq(bytes, first), hn::Eq(LoadBytes(&text[at + 1]), second));
+    const auto whole = hn::And(begun, hn::Or(dashes.Holds(third), quotes.Holds(third)));
+    const uint64_t marks =
+        allowed & MaskBits(hn::AndNot(hn::Lt(LoadBytes(&text[at + 3]), hn::Zero(d)), whole));
+    const uint64_t blanked = carried | marks | marks << 1 | marks << 2;
+    carried = marks >> (lanes - 1) | marks >> (std::max<size_t>(lanes, 2) - 2);
+    bytes = hn::IfThenElse(hn::LoadMaskBits(d, reinterpret_cast<const uint8_t*>(&blanked)), space,
+                           bytes);
+    hn::StoreU(hn::IfThenElse(capitals.Holds(bytes), hn::Or(bytes, space), bytes), d,
+               reinterpret_cast<int8_t*>(out + at));
     const intptr_t other = hn::FindFirstTrue(d, hn::Lt(bytes, hn::Zero(d)));
     if (other >= 0) return at + other;
   }
+  for (; carried != 0; carried >>= 1) out[at++] = ' ';
   for (; at < text.size() && static_cast<int8_t>(text[at]) >= 0; ++at) {
     out[at] = static_cast<char>(text[at] >= 'A' && text[at] <= 'Z' ? text[at] | 0x20 : text[at]);
   }
@@ -90,6 +113,7 @@ HWY_INLINE uint32_t* AppendPositions(uint64_t bits, uint32_t base, uint32_t* out
 
 size_t FindWordsKernel(std::string_view folded, bool symbols, uint32_t* begins, uint32_t* ends) {
   const ByteTag d;
+  const Range letters('a', 'z'), digits('0', '9'), printed('!', '~');
   const uint32_t* const first = begins;
   uint64_t last_letter = 0;
   uint64_t last_symbol = 0;
@@ -98,9 +122,9 @@ size_t FindWordsKernel(std::string_view folded, bool symbols, uint32_t* begins, 
     uint64_t symbol = 0;
     for (size_t i = 0; i < 64; i += hn::Lanes(d)) {
       const Bytes bytes = LoadBytes(folded.data() + block + i);
-      const auto ascii = hn::Or(Between(bytes, 'a', 'z'), Between(bytes, '0', '9'));
+      const auto ascii = hn::Or(letters.Holds(bytes), digits.Holds(bytes));
       letter |= MaskBits(hn::Or(ascii, hn::Lt(bytes, hn::Zero(d)))) << i;
-      if (symbols) symbol |= MaskBits(hn::AndNot(ascii, Between(bytes, '!', '~'))) << i;
+      if (symbols) symbol |= MaskBits(hn::AndNot(ascii, printed.Holds(bytes))) << i;
     }
     const uint64_t after_letter = letter << 1 | last_letter;
     const uint64_t after_symbol = symbol << 1 | last_symbol;
@@ -251,8 +275,8 @@ HWY_EXPORT(HashRunsKernel);
 HWY_EXPORT(LowerToLaterKernel);
 HWY_EXPORT(CountContinuationBytesKernel);
 
-size_t LowerAscii(std::string_view text, char* out) {
-  return HWY_DYNAMIC_DISPATCH(LowerAsciiKernel)(text, out);
+size_t LowerAscii(std::string_view text, bool blank_marks, char* out) {
+  return HWY_DYNAMIC_DISPATCH(LowerAsciiKernel)(text, blank_marks, out);
 }
 
 size_t FindWords(std::string_view folded, bool symbols, uint32_t* begins, uint32_t* ends) {

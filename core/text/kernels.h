@@ -11,7 +11,9 @@ namespace nearkin {
 inline constexpr size_t kKernelPadding = 64;
 
 // Copies the ASCII at the start of `text` to `out` in lower case, and returns its length.
-size_t LowerAscii(std::string_view text, char* out);
+// With `blank_marks` it may also pass a dash, curly quotation mark or bullet that ASCII follows,
+// and write a space for each of its bytes.
+size_t LowerAscii(std::string_view text, bool blank_marks, char* out);
 
 // Writes where each word of folded text begins and ends, and returns the number of words. `folded`
 // must be followed by kKernelPadding spaces; each output needs room for a word a byte, and padding.

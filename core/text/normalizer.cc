@@ -192,7 +192,7 @@ void Normalizer::FoldRange(std::string_view text, size_t at, bool split_by_dicti
   uint8_t last_class = 0;
   while (at < text.size()) {
     if (at + 8 <= text.size() && (LoadFixed<uint64_t>(&text[at]) & kHighBits) == 0) {
-      const size_t count = LowerAscii(text.substr(at), out + size);
+      const size_t count = LowerAscii(text.substr(at), !symbols_, out + size);
       if (track_origins_) std::iota(&origins_[size], &origins_[size + count], at);
       at += count;
       size += count;

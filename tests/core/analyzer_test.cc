@@ -82,10 +82,10 @@ Words ReferenceWords(const icu::UnicodeString& text, bool symbols) {
 
 icu::UnicodeString RandomText(Random& random) {
   constexpr std::pair<UChar32, UChar32> kRanges[] = {
-      {0, 0x7F},        {'A', 'z'},        {0xA0, 0x24F},    {0x300, 0x36F},   {0x370, 0x58F},
-      {0x600, 0x6FF},   {0x900, 0xDFF},    {0xE00, 0xEFF},   {0xF00, 0x109F},  {0x1100, 0x11FF},
-      {0x1780, 0x17FF}, {0x1E00, 0x218F},  {0x3000, 0x33FF}, {0x4E00, 0x4EFF}, {0xAC00, 0xAC40},
-      {0xFB00, 0xFFEF}, {0x10000, 0x20100}};
+      {0, 0x7F},        {'A', 'z'},         {0xA0, 0x24F},    {0x300, 0x36F},   {0x370, 0x58F},
+      {0x600, 0x6FF},   {0x900, 0xDFF},     {0xE00, 0xEFF},   {0xF00, 0x109F},  {0x1100, 0x11FF},
+      {0x1780, 0x17FF}, {0x1E00, 0x218F},   {0x3000, 0x33FF}, {0x4E00, 0x4EFF}, {0xAC00, 0xAC40},
+      {0xFB00, 0xFFEF}, {0x10000, 0x20100}, {0x200E, 0x2028}, {'A', 'z'}};
   icu::UnicodeString text;
   for (uint64_t runs = random.Below(30); runs > 0; --runs) {
     const auto [low, high] = kRanges[random.Below(std::size(kRanges))];
@@ -107,6 +107,29 @@ TEST(Analyzer, FollowsTheWordRule) {
                     "byte"),
             (Words{"bad", "byte"}));
   EXPECT_EQ(WordsOf("a+=b→c", {.symbols = true}), (Words{"a", "+", "=", "b", "→", "c"}));
+}
+
+TEST(Analyzer, ATypesetMarkPartsWordsWhereverItFallsInAVector) {
+  for (UChar32 mark = 0x200F; mark <= 0x2027; ++mark) {
+    for (size_t before = 55; before < 68; ++before) {
+      for (const std::string& after :
+           {std::string("b"), std::string(70, 'b'), std::string("\u0301")}) {
+        const auto made = icu::UnicodeString::fromUTF8(std::string(before, 'a')).append(mark) +
+                          icu::UnicodeString::fromUTF8(after);
+        std::string text;
+        made.toUTF8String(text);
+        const Words words = ReferenceWords(made, false);
+        Analyzer analyzer;
+        OnEveryTarget([&] {
+          ASSERT_EQ(WordsOf(analyzer, text), words) << text;
+          analyzer.Analyze(text, Analyzer::Detail::kOffsets);
+          if (words[0].size() == before) {
+            ASSERT_EQ(analyzer.source(0), (Span{0, uint32_t(before)}));
+          }
+        });
+      }
+    }
+  }
 }
 
 TEST(Analyzer, EqualsPlainIcuOnEveryTarget) {
