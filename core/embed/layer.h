@@ -39,7 +39,7 @@ struct ByteTile {
   explicit ByteTile(size_t features) : words(features / 4) {}
 
   std::vector<Words> words;
-  TileRow scales;
+  TileRow scales{};
 };
 
 // A matrix of weights in bytes, and a bias. products-inl.h has the layout.

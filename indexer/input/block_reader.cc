@@ -144,8 +144,7 @@ struct BlockReader::State {
     }
     if (!input->rows && (IsStream(*input) || input->bytes))
       return BadInput("Parquet is read only from a file. Name the file.");
-    NK_ASSIGN_OR_RETURN(rows,
-                        input->rows ? input->rows(options) : options.open_parquet(*input, options));
+    NK_ASSIGN_OR_RETURN(rows, (input->rows ? input->rows : options.open_parquet)(*input, options));
     last_rows = {};
     return absl::OkStatus();
   }

@@ -48,7 +48,7 @@ py::dict Describe() {
 }
 
 Input TextAsInput(std::string_view id, std::string_view text) {
-  return {.name = std::string(id), .rows = [=](const InputOptions&) -> RowStream {
+  return {.name = std::string(id), .rows = [=](const Input&, const InputOptions&) -> RowStream {
             return [batch = std::optional(RowBatch{{text}, {id}})]() mutable {
               return std::exchange(batch, std::nullopt);
             };

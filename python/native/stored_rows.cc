@@ -5,6 +5,8 @@
 // and then fixed64 present.
 #include "python/native/stored_rows.h"
 
+#include <algorithm>
+
 #include "core/base/buffer.h"
 #include "core/base/bytes.h"
 #include "storage/files/temporary.h"
@@ -56,6 +58,8 @@ void ForEachColumn(auto& batch, auto visit) {
 }  // namespace
 
 absl::Status StoredRows::Add(RowBatch batch) {
+  starts_.push_back(bytes_++);
+  rows_before_.push_back(rows_);
   rows_ += batch.texts.size();
   for (const auto& text : batch.texts) bytes_ += text.value_or("").size();
   for (const auto vector : batch.vectors) bytes_ += vector.size_bytes();
@@ -87,12 +91,15 @@ absl::StatusOr<RowBatch> StoredRows::ReadSpilled(size_t i) const {
 }
 
 Input StoredRows::AsInput(std::string name) const {
-  Input input = {.name = std::move(name), .size = bytes_};
-  input.rows = [this](const InputOptions&) -> RowStream {
-    return [this, next = size_t{0}]() mutable -> absl::StatusOr<std::optional<RowBatch>> {
-      if (next < held_.size()) return held_[next++];
-      if (next == held_.size() + bounds_.size() - 1) return std::nullopt;
-      NK_ASSIGN_OR_RETURN(RowBatch batch, ReadSpilled(next++ - held_.size()));
+  Input input = {.name = std::move(name), .size = bytes_, .batch_starts = starts_};
+  input.rows = [this](const Input& part, const InputOptions&) -> RowStream {
+    const size_t first = std::ranges::lower_bound(starts_, part.begin) - starts_.begin();
+    const size_t end = std::ranges::lower_bound(starts_, part.end) - starts_.begin();
+    return [this, first, end, next = first]() mutable -> absl::StatusOr<std::optional<RowBatch>> {
+      if (next == end) return std::nullopt;
+      NK_ASSIGN_OR_RETURN(RowBatch batch,
+                          next < held_.size() ? held_[next] : ReadSpilled(next - held_.size()));
+      if (next++ == first) batch.rows_skipped = rows_before_[first];
       return batch;
     };
   };

@@ -26,7 +26,8 @@ class StoredRows {
 
   uint64_t memory_;
   uint64_t rows_ = 0;
-  uint64_t bytes_ = 0;
+  uint64_t bytes_ = 0;  // One more for each batch, so that no two begin at one place.
+  std::vector<uint64_t> starts_, rows_before_;  // For each batch.
   std::vector<RowBatch> held_;
   File file_;
   std::vector<uint64_t> bounds_ = {0};  // Of the batches in the file.

@@ -12,6 +12,7 @@ namespace nearkin {
 
 absl::StatusOr<Written> Editor::Apply(const Write& write, SearcherPool& searchers) {
   const Snapshot before = index_;
+  shingler_.reset();  // The index may have been retuned.
   Written written;
   const auto apply = [&] {
     NK_RETURN_IF_ERROR(index_.CheckRoomFor(write.add.size()));
@@ -90,8 +91,8 @@ absl::StatusOr<std::optional<Match>> Editor::Nearest(const NewDocument& document
                                                      std::optional<DocumentNumber> own,
                                                      SearcherPool& searchers) {
   const IndexParameters& index = index_.parameters();
-  const TemplateShingles no_template;
-  Shingler shingler({.text = index.text}, no_template);
+  if (!shingler_) shingler_.emplace(JoinOptions{.text = index.text}, no_template_);
+  Shingler& shingler = *shingler_;
   const Metric metric = options.metric.value_or(index.measure.metric);
   if (metric == Metric::kContainment &&
       IsTooShortToBeContained(shingler.Shingles(document.text), index.text))

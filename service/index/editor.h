@@ -3,6 +3,7 @@
 
 #include "indexer/admission.h"
 #include "indexer/meaning.h"
+#include "query/corpus/dedup/shingler.h"
 #include "service/index/searcher_pool.h"
 #include "service/index/write.h"
 
@@ -32,6 +33,8 @@ class Editor {
   MeaningFiller filler_;
   RecordCodec codec_;
   Buffer<char> record_;
+  const TemplateShingles no_template_;
+  std::optional<Shingler> shingler_;
 };
 
 }  // namespace nearkin

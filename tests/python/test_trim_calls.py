@@ -63,3 +63,15 @@ def test_only_the_text_column_of_parquet_changes(tmp_path):
     assert marked.drop_columns("nearkin_cuts") == table
     spans = [json.loads(value) for value in marked["nearkin_cuts"].to_pylist()]
     assert spans == [[], [[0, len(SEEN)]], [[10, 29]], []]
+
+
+@pytest.mark.parametrize("kind", [list, iter, pa.array])
+def test_strings_that_several_tasks_share_keep_their_places(prose, kind):
+    passages = [prose(60) + "." for _ in range(3)]
+    texts = [f"Text {i} {'.' * (1 << 20)}\n\n{passages[i % 3]}" for i in range(20)] + ["", None]
+    with pytest.warns(nk.InputWarning, match=":22"):
+        result = nk.trim(kind(texts))
+    assert [cut[::2] for cut in result.cuts] == [(i, i % 3) for i in range(3, 20)]
+    whole = [left == text for left, text in zip(result.texts, texts, strict=True)]
+    assert whole == [True] * 3 + [False] * 17 + [True] * 2
+    assert [shard["documents"] for shard in result.summary["shards"]] == [22]

@@ -55,8 +55,8 @@ using RowStream = std::function<absl::StatusOr<std::optional<RowBatch>>()>;
 struct Input;
 struct InputOptions;
 
-// Opens a stream at its first row. May be called again for another pass.
-using RowOpener = std::function<absl::StatusOr<RowStream>(const InputOptions&)>;
+// Opens a stream of the input's rows. May be called again for another pass, and from any thread.
+using RowOpener = std::function<absl::StatusOr<RowStream>(const Input&, const InputOptions&)>;
 
 struct InputOptions {
   InputFormat format = InputFormat::kAuto;
@@ -77,7 +77,7 @@ struct InputOptions {
   // Shared like the budget. Needed for `ocr` and `look_at_pictures`.
   std::shared_ptr<Recognizer> recognizer;
   // Opens a Parquet file. The Python package sets it.
-  std::function<absl::StatusOr<RowStream>(const Input&, const InputOptions&)> open_parquet;
+  RowOpener open_parquet;
   // For parsing documents. Copies of these options share it, so it holds for the whole job.
   std::shared_ptr<MemoryBudget> budget = std::make_shared<MemoryBudget>();
 };
@@ -97,11 +97,13 @@ struct Input {
   bool incidental = false;
   // If either is set, it is read in place of `path`, which is then empty.
   RowOpener rows;
+  // Where each batch of `rows` begins, below `size`, if they can be read in part.
+  std::vector<uint64_t> batch_starts;
   std::shared_ptr<const std::string> bytes;  // A whole file, such as an upload.
   std::shared_ptr<const FileChoice> choice;  // Which files of an archive to read; null for all.
 
-  // For a splittable file: read just the lines or row groups that begin in [begin, end), and number
-  // the lines from `first_line`.
+  // For a splittable file: read just the lines, row groups or batches that begin in [begin, end),
+  // and number the lines from `first_line`.
   uint64_t begin = 0;
   uint64_t end = kToEnd;
   uint64_t first_line = 1;

@@ -12,7 +12,7 @@ namespace nearkin {
 inline Input TextsAsInput(std::string name, std::span<const std::string> texts) {
   Input input = {.name = std::move(name)};
   for (const std::string& text : texts) input.size += text.size();
-  input.rows = [texts](const InputOptions&) -> RowStream {
+  input.rows = [texts](const Input&, const InputOptions&) -> RowStream {
     return [batch = std::optional(RowBatch{{texts.begin(), texts.end()}})]() mutable {
       return std::exchange(batch, std::nullopt);
     };

@@ -16,7 +16,7 @@ inline Input VectorsAsInput(std::string name, std::span<const float> values, siz
                             std::span<const std::string> ids = {}) {
   Input input = {.name = std::move(name), .size = values.size_bytes()};
   const size_t rows = dimensions > 0 ? values.size() / dimensions : 0;
-  input.rows = [=](const InputOptions&) -> RowStream {
+  input.rows = [=](const Input&, const InputOptions&) -> RowStream {
     return [=, row = size_t{0}]() mutable -> std::optional<RowBatch> {
       constexpr size_t kRows = 1024;
       RowBatch batch;

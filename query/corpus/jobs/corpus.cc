@@ -44,9 +44,8 @@ std::vector<uint64_t> FindCuts(const Piece& whole, uint64_t piece_bytes,
   std::vector<uint64_t> cuts;
   if (parts < 2) return cuts;
   if (whole.shape.splittable) return CutAtLines(input, whole.bytes / parts);
-  if (whole.shape.kind != InputKind::kRows || input.path.empty() || !parquet.row_groups)
-    return cuts;
-  for (const uint64_t group : parquet.row_groups(input)) {
+  const bool is_parquet = whole.shape.kind == InputKind::kRows && !input.rows && parquet.row_groups;
+  for (const uint64_t group : is_parquet ? parquet.row_groups(input) : input.batch_starts) {
     if (group >= (cuts.empty() ? 0 : cuts.back()) + piece_bytes && group < whole.bytes)
       cuts.push_back(group);
   }

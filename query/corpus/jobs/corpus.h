@@ -14,8 +14,8 @@
 
 namespace nearkin {
 
-// What one task reads: a range of a large file or of its row groups, one other file of records, or
-// some documents.
+// What one task reads: a range of a large file, of its row groups or of rows in memory, one other
+// file of records, or some documents.
 struct Piece {
   std::vector<Input> inputs;
   InputShape shape;
