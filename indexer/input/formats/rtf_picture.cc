@@ -1,7 +1,6 @@
 #include "indexer/input/formats/rtf_picture.h"
 
 #include <absl/strings/ascii.h>
-#include <absl/strings/escaping.h>
 
 #include <algorithm>
 #include <charconv>
@@ -40,7 +39,12 @@ void RtfPicture::ReadProperty(std::string_view text) {
 
 void RtfPicture::Finish(TextBuilder& out) && {
   if (file_.empty()) return;
-  if (std::ranges::all_of(file_, absl::ascii_isxdigit)) file_ = absl::HexStringToBytes(file_);
+  if (std::ranges::all_of(file_, absl::ascii_isxdigit)) {
+    const auto value = [](char digit) { return (digit & 0xF) + (digit > '9' ? 9 : 0); };
+    for (size_t i = 0; i < file_.size() / 2; ++i)
+      file_[i] = static_cast<char>(value(file_[2 * i]) << 4 | value(file_[2 * i + 1]));
+    file_.resize(file_.size() / 2);
+  }
   Crop crop = of_shape_;
   if (!crop.cuts() && width_ > 0 && height_ > 0) {
     crop = {twips_.left / width_, twips_.top / height_, twips_.right / width_,

@@ -82,7 +82,8 @@ class Recogniser {
   // The same for an archived text whose file's hash is not known.
   absl::StatusOr<std::optional<uint32_t>> ItselfByReading(const OutsideText& outside,
                                                           DocumentReader& archive) const {
-    for (const uint32_t i : Under(by_file_name_, std::string(BaseName(outside.text.id)))) {
+    const std::string name(BaseName(outside.text.id));
+    for (const uint32_t i : Under(by_file_name_, name)) {
       if (!MayBe(i, outside) || !IsSamePath(outside.text.id, texts_[i].id)) continue;
       NK_RETURN_IF_ERROR(archive.Read(outside.number));
       NK_ASSIGN_OR_RETURN(const std::string_view stored, archive.Text());
