@@ -1,7 +1,7 @@
 """Each job through each interface: the command, C++, Python and HTTP. Needs the Python package.
 
-Prints a table for each corpus, in milliseconds. A call's time is what its caller waits: the command's
-includes starting it, and Python's and HTTP's making their arguments and reading the answer.
+Prints a table for each corpus, in milliseconds. A call's time is what its caller waits: the
+command's includes starting it, and Python's and HTTP's making arguments and reading the answer.
 """
 
 import argparse
@@ -87,7 +87,7 @@ def as_line(id: object, text: str) -> str:
 
 def command(*words: object, keep: bool = True) -> bytes:
     output = subprocess.PIPE if keep else subprocess.DEVNULL
-    line = [NEARKIN, *map(str, words)]
+    line = list(map(str, [NEARKIN, *words]))
     done = subprocess.run(line, stdout=output, stderr=subprocess.PIPE)
     assert done.returncode in (0, 1), done.stderr  # 1 says that some document has no words.
     return done.stdout
@@ -185,8 +185,8 @@ def http_door(sample: Sample, connection: http.client.HTTPConnection) -> Door:
             "Authorization": f"Bearer {sample.token}",
             "Content-Type": "application/x-ndjson" if lines else "application/json",
         }
-        sent = body.read_bytes() if isinstance(body, Path) else body and json.dumps(body).encode()
-        connection.request(method, f"/v1/{path}", sent if isinstance(sent, bytes) else None, headers)
+        sent = body.read_bytes() if isinstance(body, Path) else json.dumps(body).encode()
+        connection.request(method, f"/v1/{path}", sent if body else None, headers)
         reply = connection.getresponse()
         answer = reply.read()
         assert reply.status < 300, answer

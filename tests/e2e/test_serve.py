@@ -238,7 +238,9 @@ def test_a_long_export_is_of_one_moment_and_waits_for_its_client(nearkin, server
     assert last == whole.splitlines(keepends=True)[-1]
     connections = [server.connect() for _ in range(2)]
     for each in connections:
-        each.request("GET", "/v1/indexes/news/export", None, {"Authorization": f"Bearer {ada.token}"})
+        each.request(
+            "GET", "/v1/indexes/news/export", None, {"Authorization": f"Bearer {ada.token}"}
+        )
     patient, gone = (each.getresponse() for each in connections)
     gone.close()
     connections[1].close()

@@ -107,7 +107,10 @@ def test_a_conversation_keeps_its_system_prompt_unless_all_of_it_goes(nearkin, s
         [other, "Hello.", f"{own[0]} {notice}"],
     ]
     roles = "system", "user", "assistant"
-    records = [{"m": [{"role": r, "content": c} for r, c in zip(roles, chat, strict=True)]} for chat in chats]
+    records = [
+        {"m": [{"role": r, "content": c} for r, c in zip(roles, chat, strict=True)]}
+        for chat in chats
+    ]
     nearkin.write("in.jsonl", "".join(json.dumps(record) + "\n" for record in records))
     printed = nearkin.run("trim", "in.jsonl", "-o-", "--text-field=m[].content", "--unit", unit)
     left = [[m["content"] for m in json.loads(r)["m"]] for r in printed.stdout.splitlines()]
