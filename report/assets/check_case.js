@@ -51,7 +51,7 @@ function passagesToPrint(essay) {
 
 /** @type {(label: Content, text: Text) => Content} */
 const hash = (label, text) =>
-  [el("dt", {}, label), el("dd", {}, el("code", {}, text.sha256 || "none"), text.origin === "index" && " (of its text)")];
+  [el("dt", {}, label), el("dd", {}, el("code", {}, text.sha256 || "none"), text.origin === "index" && " (of its file if the archive keeps that, or else of its text)")];
 
 /** @param {Essay} essay */
 function caseSheet(essay) {

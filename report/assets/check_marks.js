@@ -41,6 +41,7 @@ const FLAGS = {
   "uncited-quotation": "Quotations without a citation",
   "maybe-same-author": "May be their own work",
   "unknown-author": "May be their own earlier work",
+  "also-own-work": "In their own earlier work too",
   "own-work-by-name": "Taken for their own work",
 };
 /** @type {Record<string, string>} */

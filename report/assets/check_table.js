@@ -30,7 +30,7 @@ const orDash = (n) => (n >= 0.5 ? count(Math.round(n)) : "–");
 function dismissalNote({ words, dismissals }) {
   const amount = words.dismissed || dismissals.reduce((sum, dismissal) => sum + dismissal.words, 0);
   const reviewers = [...new Set(dismissals.flatMap(({ reviewer }) => reviewer || []))];
-  return `${plural(amount, "word")} dismissed${reviewers.length ? ` by ${reviewers.join(", ")}` : ""}`;
+  return `${plural(amount, "word")} dismissed${reviewers.length ? ` by ${reviewers.join(", ")}` : ""}${words.dismissed ? "" : ", with no change to the score"}`;
 }
 
 /** @param {Essay} essay */

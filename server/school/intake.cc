@@ -78,12 +78,14 @@ class Intake {
   // A second download of the class, "class (1).zip", has most of the first one's files under the
   // same paths. It gets that one's name, so that its files meet their earlier selves.
   void FollowEarlierDownloads(std::span<SchoolFile> files) {
+    // By path and hash. A course system's path says whose file it is, so there any hash will do.
     std::map<std::pair<std::string, std::string>, std::set<std::string>> holders;
     std::map<std::string, size_t> sizes;
     for (const auto& [key, held] : held_) {
       const auto [outer, inner] = SplitOutermost(key.second);
       if (key.first != role::kEssays || outer.empty()) continue;
       holders[{inner, held.sha256}].insert(outer);
+      holders[{inner, ""}].insert(outer);
       sizes[outer] += !held.replaced;
     }
     std::map<std::pair<std::string, std::string>, size_t> shared;  // By the new and the earlier.
@@ -92,7 +94,7 @@ class Intake {
       if (file.role != role::kEssays || outer.empty()) continue;
       // "ben.zip" may have all that "ada.zip" has, and is no download.
       const bool names_author = !ParseEntryNames(file.name).empty();
-      for (const std::string& earlier : holders[{inner, file.sha256}])
+      for (const std::string& earlier : holders[{inner, names_author ? "" : file.sha256}])
         shared[{outer, earlier}] += names_author || Stem(outer) == Stem(earlier);
     }
     std::map<std::string, std::string> follows;
@@ -101,10 +103,14 @@ class Intake {
     }
     for (SchoolFile& file : files) {
       const auto [outer, inner] = SplitOutermost(file.name);
-      const auto earlier = follows.find(outer);
-      if (file.role != role::kEssays || earlier == follows.end()) continue;
-      Rename(file, earlier->second + inner);
-      again_.insert(earlier->second);
+      if (file.role != role::kEssays || outer.empty()) continue;
+      const std::set<std::string>& same = holders[{inner, file.sha256}];
+      if (const auto earlier = follows.find(outer); earlier != follows.end()) {
+        Rename(file, earlier->second + inner);
+        again_.insert(earlier->second);
+      } else if (!same.empty() && !same.contains(outer) && !ParseEntryNames(file.name).empty()) {
+        Rename(file, *same.begin() + inner);  // One student's unchanged file is never new.
+      }
     }
   }
 

@@ -2,6 +2,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 
 #include "indexer/input/records/table_cell.h"
@@ -38,7 +39,7 @@ std::string StudentLine(const Presentation& shown, std::span<const size_t> place
     follow_up |= mark.state == "follow-up";
   }
   const auto percent = [](std::optional<double> share) {
-    return share ? fmt::format("{:.0f}", 100 * *share) : "";
+    return share ? std::to_string(std::lround(100 * *share)) : "";
   };
   const TextFacts& facts = shown.texts[places[0]];
   const std::string& number = check.submissions[places[0]].author.number;

@@ -71,6 +71,22 @@ def test_archived_work_is_in_doubt_unless_its_author_is_known_to_be_another(near
         assert sorted(map(outcome, rows)) == [(0, []), (0, []), (1, flags)], now
 
 
+def test_wording_of_a_students_own_that_another_has_too_is_in_doubt(nearkin, prose):
+    taken, own = prose(50), prose(50)
+
+    def write(folder, essays):
+        for name, text in essays.items():
+            nearkin.write(f"{folder}/{name}_{len(name)}00_assignsubmission_file/a.txt", text)
+        return folder
+
+    archive(nearkin, write("old", {"Ann Lee": f"{taken}.\n\n{own}.", "Bo Carter": f"{taken}."}))
+    for again, expected in (taken, 0.5), (own, 0):
+        write("new", {"Ann Lee": f"{again}.\n\n{prose(50)}"})
+        [row] = nearkin.json("check", "new", "--index", "archive", "--label", "new")
+        score, flags = outcome(row)
+        assert score == expected and ("also-own-work" in flags) == (again == taken)
+
+
 def test_namesakes_in_two_sections_are_compared(nearkin, prose):
     essay = prose(100)
     hand_in(nearkin, "a", {"Sam Lee": essay, "Tu Vo": prose(100)})

@@ -127,6 +127,14 @@ def test_a_decision_never_passes_to_another_file_of_that_name(ada, work, prose):
     assert work.check(("essays", "late/essay.txt", shared)).row("a.txt")["score"] == 1
 
 
+def test_a_second_download_is_known_however_many_essays_have_changed(work, essays, prose):
+    work.check(("essays", "class.zip", moodle(essays)))
+    first, *others = essays
+    changed = {first: essays[first]} | {name: prose(150) for name in others}
+    assert work.upload(("essays", "class (1).zip", moodle(changed))) == (0, 3, 1)
+    assert work.upload(("essays", "one.zip", moodle({first: essays[first]}))) == (0, 0, 1)
+
+
 def test_a_second_download_adds_only_what_is_new(ada, work, essays, prose):
     first = work.check(("essays", "class.zip", moodle(essays)))
     first.mark("Ben", "reviewed")

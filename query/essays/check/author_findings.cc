@@ -62,6 +62,33 @@ void FlagExcused(const ExcusedByName& excused, size_t submissions, CheckResult& 
   }
 }
 
+constexpr uint32_t kLineBytes = 60;
+
+// The stretches of the author's own archived work of which half, or a line, counts for another
+// source.
+std::vector<Span> CountedThoughOwn(const Submission& submission) {
+  std::vector<Span> places;
+  const auto take = [&](Span own) {
+    uint32_t counted = 0;
+    auto other = std::ranges::upper_bound(submission.stretches, own.begin, {},
+                                          [](const Stretch& one) { return one.span.end; });
+    for (; other != submission.stretches.end() && other->span.begin < own.end; ++other) {
+      if (other->standing == Standing::kCounted)
+        counted += std::min(own.end, other->span.end) - std::max(own.begin, other->span.begin);
+    }
+    if (counted >= std::min(kLineBytes, own.size() / 2 + 1)) places.push_back(own);
+  };
+  for (const SourceMatch& source : submission.sources) {
+    for (const MatchedPassage& passage : source.passages) {
+      for (const auto& [span, standing] : passage.a_shared) {
+        if (standing == Standing::kOwn) take(span);
+      }
+    }
+  }
+  std::ranges::sort(places, {}, &Span::begin);
+  return places;
+}
+
 }  // namespace
 
 void NameFile(CheckedText& text) {
@@ -103,6 +130,14 @@ void ExplainAuthors(std::span<const PreparedSubmission> essays, std::span<Outsid
                "It matches a text under the same name, which is counted as another author's. "
                "If they are one student or group, it is their own work. A roster settles it "
                "within a class."});
+    }
+    if (std::vector<Span> places = CountedThoughOwn(result.submissions[i]); !places.empty()) {
+      flags.push_back(
+          {.kind = "also-own-work",
+           .message =
+               "Wording that counts here is in the author's own earlier work too, so the other "
+               "text may have taken it from them. Find out who had it first before you act.",
+           .places = std::move(places)});
     }
     if (unknown) {
       flags.push_back(

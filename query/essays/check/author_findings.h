@@ -17,8 +17,9 @@ void NameFile(CheckedText& text);
 
 // Fills CheckResult::same_authors and each CheckedText::file. Flags "own-work-by-name" where a
 // match is not counted because of a name, "maybe-same-author" where one is counted in spite of it,
-// and "unknown-author" where archived work is counted for want of one. Call it after scoring, while
-// a SourceMatch numbers the submissions and then `outside`.
+// "unknown-author" where archived work is counted for want of one, and "also-own-work" where
+// counted wording is in the author's own archived work. Call it after scoring, while a SourceMatch
+// numbers the submissions and then `outside`.
 void ExplainAuthors(std::span<const PreparedSubmission> essays, std::span<OutsideText> outside,
                     const CheckOptions& options, CheckResult& result);
 

@@ -69,6 +69,10 @@ void ErasedNames::Learn(const Author& author, bool stays) {
     if (code.size() >= kShortestId && !IsYear(code)) Keep(code, {kind, stays});
   };
   learn_code(CodeOf(author.number), Kind::kNumber);
+  // "00731" tells whose it is, though "731" does not.
+  if (const std::string padded = KeyOf(author.number);
+      padded.size() >= kShortestId && padded.starts_with('0'))
+    Keep(padded, {Kind::kNumber, stays});
   for (const std::string& id : author.ids) {
     learn_code(CodeInId(id), Kind::kId);
     if (stays) {
@@ -120,8 +124,9 @@ std::vector<ErasedNames::Found> ErasedNames::Find(std::string_view text) const {
   const auto look_up = [&](std::span<const NameToken> run) -> std::optional<Spelling> {
     const std::vector<std::string> turns = Turns(run);
     for (const std::string& key : turns) {
-      const auto found =
-          spellings_.find(key.substr(std::min(key.find_first_not_of('0'), key.size())));
+      auto found = spellings_.find(key);
+      if (found == spellings_.end())
+        found = spellings_.find(key.substr(std::min(key.find_first_not_of('0'), key.size())));
       if (found == spellings_.end()) continue;
       const Kind kind = found->second.kind;
       if (kind == Kind::kPart && (run.size() > 1 || run[0].shape == Shape::kLower)) continue;

@@ -64,6 +64,7 @@ void DropFlagsWithoutCause(uint32_t number, CheckResult& result) {
   }
   std::erase_if(submission.flags, [&](const Flag& flag) {
     if (flag.kind == "unknown-author") return !archived;
+    if (flag.kind == "also-own-work") return submission.words.counted == 0;
     return !same_name && (flag.kind == "own-work-by-name" || flag.kind == "maybe-same-author");
   });
 }

@@ -13,6 +13,8 @@ TEST(ErasedNames, AreKnownHoweverASystemWritesThem) {
   const ErasedNames names = Names({{.name = "Zoë O'Neil", .number = "004711"}});
   EXPECT_EQ(names.Redact("ONEIL, Zoe; zoe.oneil@x.example; oneilzoe_4711; Zoe; 47110"),
             "[erased]; [erased]@x.example; [erased]_[erased]; Zoe; 47110");
+  EXPECT_EQ(Names({{.number = "00731"}}).RedactProse("ID 00731, page 731"),
+            "ID [erased], page 731");
   EXPECT_EQ(Names({{.name = "leeanna"}}).Redact("Anna Lee, Lee Anna"), "[erased], [erased]");
   EXPECT_EQ(Names({{.name = "李小龍"}}).Redact("我問了李小龍的同學"), "我問了[erased]的同學");
 }
