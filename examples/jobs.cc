@@ -1,4 +1,4 @@
-// Deduplicates a corpus, checks a class, and keeps an index open.
+// Deduplicates a corpus, lists its pairs, checks a class, and keeps an index open.
 //
 //   jobs CORPUS CLASS FOLDER
 #include "service/catalogue.h"
@@ -19,12 +19,26 @@ absl::Status Deduplicate(const std::string& corpus, const std::string& output,
                          const nearkin::JobContext& context) {
   nearkin::JsonWriter json;
   json.BeginObject().Field("inputs", corpus).Field("output", output);
-  json.Field("threshold", 0.7).Field("keep", "longest").EndObject();
+  json.Field("threshold", 0.7).Field("keep", "longest").Field("overwrite", true).EndObject();
   NK_ASSIGN_OR_RETURN(const auto request,
                       nearkin::RequestFromJson<nearkin::DedupRequest>(json.text()));
   NK_ASSIGN_OR_RETURN(const nearkin::DedupSummary summary, RunJob(request, context));
   fmt::print("kept {} of {}\n", summary.total.kept(), summary.total.documents);
   return absl::OkStatus();
+}
+
+// A job that streams its results, as structs and then as the lines that --json prints.
+absl::Status ListPairs(const std::string& corpus, const nearkin::JobContext& context) {
+  nearkin::PairsRequest request;
+  request.documents.inputs.paths = {corpus};
+  NK_RETURN_IF_ERROR(RunJob(request, context, [](const nearkin::SimilarPair& pair) {
+    fmt::print("{} is like {}\n", pair.verdict.document.id, pair.verdict.other.id);
+    return absl::OkStatus();
+  }));
+  return RunAsJson(request, context, [](std::string_view lines) {
+    fmt::print("{}", lines);
+    return absl::OkStatus();
+  });
 }
 
 absl::Status CheckClass(const std::string& essays, const nearkin::JobContext& context) {
@@ -44,7 +58,11 @@ absl::Status AddAndAsk(const std::string& folder, const nearkin::JobContext& con
   NK_RETURN_IF_ERROR(OpenIndex::CreateIfVacant(folder, {}, context.workers, context.observer));
   NK_ASSIGN_OR_RETURN(const auto index, OpenIndex::Open({folder}));
 
-  const nearkin::Write write = {.add = {{.id = "tides", .text = "The tide turns twice a day."}}};
+  // A write only views its strings, so those made on the way need a home until it is done.
+  nearkin::DocumentCopies copies;
+  for (const char* subject : {"tide", "wind"})
+    copies.Add({.id = subject, .text = fmt::format("The {} turns twice a day.", subject)});
+  const nearkin::Write write = {.add = {copies.documents().begin(), copies.documents().end()}};
   NK_RETURN_IF_ERROR(index->Apply(write, context.workers, context.observer).status());
 
   NK_ASSIGN_OR_RETURN(auto searcher, index->Borrow({.top = 3}));
@@ -60,6 +78,7 @@ absl::Status Run(const std::string& corpus, const std::string& essays, const std
   Complainer complainer;
   const nearkin::JobContext context = {workers, complainer};
   NK_RETURN_IF_ERROR(Deduplicate(corpus, folder + "/clean", context));
+  NK_RETURN_IF_ERROR(ListPairs(corpus, context));
   NK_RETURN_IF_ERROR(CheckClass(essays, context));
   return AddAndAsk(folder + "/index", context);
 }

@@ -21,7 +21,7 @@ void AppendLine(const StoredRecord& record, std::string_view text, std::string_v
   }
   if (!vector_field.empty()) json.Key(vector_field).Raw(VectorAsJson(record.vector));
   std::string fields = UnpackFields(record.fields);
-  if (HasAnyMember(fields, {"id", "text", kExportField, kNestedFields}) ||
+  if (HasAnyMember(fields, {"id", "text", "fields", kExportField, kNestedFields}) ||
       (!vector_field.empty() && HasAnyMember(fields, {vector_field}))) {
     json.Key(kNestedFields).Raw(std::exchange(fields, {}));
   }

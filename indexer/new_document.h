@@ -1,4 +1,4 @@
-// A document on its way into an index, and what can become of it.
+// A document on its way into an index, as views of UTF-8, and what can become of it.
 #pragma once
 
 #include <cstdint>
@@ -25,7 +25,7 @@ struct NewDocument {
   // added beside that, with a hash of the text after the id.
   bool anonymous = false;
   std::string_view fields;     // A JSON object on one line, or nothing.
-  std::string_view vector;     // Opaque here.
+  std::string_view vector;     // The bytes of its floats, as AsBytes() gives them.
   uint64_t file_hash = 0;      // As FileHash() gives it.
   bool partial = false;        // Not all of that file could be read.
   bool shows_more = false;     // As Document::shows_more_than_its_text().

@@ -158,6 +158,14 @@ absl::StatusOr<FieldFilter::Condition> FieldFilter::Condition::Parse(std::string
   condition.path = Trimmed(rest.substr(0, name_end));
   rest.remove_prefix(name_end);
   if (condition.path.empty() || condition.path.starts_with('{')) return bad;
+  if (rest.empty() && condition.path.starts_with('"')) {
+    condition.path = ValuesIn(condition.path, /*is_list=*/false).front();
+  } else if (rest.empty() && condition.path.find_first_of(": ") != std::string::npos) {
+    return BadRequest(
+        "`where` cannot use \"{}\". Write NAME=VALUE. To ask whether a field of just this name is "
+        "there, put it in double quotes.",
+        spelled);
+  }
   if (rest.empty()) return condition;
 
   const std::string_view sign = rest.substr(0, std::min<size_t>(rest.find_first_not_of("!=<>"), 2));

@@ -65,7 +65,7 @@ std::string UnderLabel(std::string_view label) {
 }
 
 absl::Status NoSuchDocument(const Snapshot& index, std::string_view label, std::string_view id) {
-  std::string hint = "`nearkin list` shows the ids.";
+  std::string hint = "List its documents to see their ids.";
   NK_RETURN_IF_ERROR(index.ForEachRecord([&](DocumentNumber, const StoredRecord& record) {
     if (record.id == id) hint = fmt::format("It is there with `label={}`.", record.label);
     return absl::OkStatus();

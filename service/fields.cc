@@ -161,6 +161,7 @@ absl::StatusOr<const Field*> Fields::Find(std::string_view name) const {
   for (const Field& field : fields_) {
     if (field.argument.empty()) names.push_back(field.name);
   }
+  if (names.empty()) names = {"none"};
   return BadRequest("there is no option \"{}\". There are {}.", name, fmt::join(names, ", "));
 }
 

@@ -53,8 +53,17 @@ absl::Status ReadFields(std::string_view json, Fields& fields) {
   rapidjson::Document document;
   NK_RETURN_IF_ERROR(Parse("the request", json, document));
   if (!document.IsObject()) return BadRequest("the request must be a JSON object.");
-  for (const auto& [name, value] : document.GetObject())
+  for (const auto& [name, value] : document.GetObject()) {
+    if (const auto field = fields.Find(TextOf(name)); !field.ok()) {
+      std::string message(Message(field.status()));
+      for (const Field& each : fields.all()) {
+        if (!each.argument.empty())
+          message += fmt::format(" The argument {} is \"{}\".", each.argument, each.name);
+      }
+      return BadRequest("{}", message);
+    }
     NK_RETURN_IF_ERROR(SetMember(TextOf(name), value, fields));
+  }
   return fields.CheckComplete();
 }
 

@@ -3,6 +3,8 @@
 
 #include <absl/strings/ascii.h>
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 
 #include "core/text/utf8.h"
@@ -171,10 +173,18 @@ absl::Status Call::ReadOptions(Fields& fields) {
   }
   for (const auto& [name, value] : members_) {
     if (std::ranges::count(endpoint_->members, name, &Member::name) > 0) continue;
-    if (value.size() > kMostOptionBytes) {
-      NK_RETURN_IF_ERROR(fields.Find(name).status());
-      return OverLimit("`{}` is longer than {} bytes.", name, kMostOptionBytes);
+    if (const auto field = fields.Find(name); !field.ok()) {
+      std::vector<std::string_view> others;
+      for (const Member& member : endpoint_->members) others.push_back(member.name);
+      for (const Field& each : fields.all()) {
+        if (!each.argument.empty()) others.push_back(each.name);
+      }
+      if (others.empty()) return field.status();
+      return BadRequest("{} The body also takes {}.", Message(field.status()),
+                        fmt::join(others, ", "));
     }
+    if (value.size() > kMostOptionBytes)
+      return OverLimit("`{}` is longer than {} bytes.", name, kMostOptionBytes);
     NK_RETURN_IF_ERROR(ReadField(name, value, fields));
   }
   for (const Field& field : fields.all()) {

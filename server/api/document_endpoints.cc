@@ -149,9 +149,10 @@ absl::Status Add(Call& call, AddOptions& options) {
 
 // Elsewhere these are options in the body. Kept as fields, they would silently do nothing, and the
 // wrong document might be replaced.
-absl::Status RefuseOptionsIn(std::string_view document) {
+absl::Status RefuseOptionsIn(std::string_view document, bool has_label) {
   NK_ASSIGN_OR_RETURN(const std::vector<JsonPart> members, SplitJson(document));
   for (const auto& [name, value] : members) {
+    if (name == "label" && has_label) continue;
     const bool in_query = name == "label" || name == "erase_later";
     if (!in_query && name != "unless_near" && name != "replace") continue;
     return BadRequest(
@@ -173,16 +174,24 @@ absl::Status Put(Call& call, ChangeOptions& given) {
                       ReadingVectorsFor(served->parameters, {.other_fields = true}));
   std::string batch;
   const std::string_view body = call.request.body;
-  NK_RETURN_IF_ERROR(ReadDocument(
-      body.substr(std::min(body.find_first_not_of(" \t\r\n"), body.size())), reading, id, batch));
-  NK_RETURN_IF_ERROR(RefuseOptionsIn(body));
-  if (DocumentsOf(batch)[0].id != id) return BadRequest("`id` differs from the one in the path.");
+  const absl::Status read = ReadDocument(
+      body.substr(std::min(body.find_first_not_of(" \t\r\n"), body.size())), reading, id, batch);
+  // PUT has no `text_field` to advise.
+  if (Message(read).find("`text_field") != std::string_view::npos)
+    return BadRequest("`text` is required, as a string. PUT replaces the whole document.");
+  NK_RETURN_IF_ERROR(read);
+  const NewDocument document = DocumentsOf(batch)[0];
+  NK_RETURN_IF_ERROR(RefuseOptionsIn(body, !document.label.empty()));
+  if (!given.label.empty() && !document.label.empty() && document.label != given.label)
+    return BadRequest("`label` differs from the one in the query string.");
+  if (document.id != id) return BadRequest("`id` differs from the one in the path.");
   return Submit(call, *served->index, options, std::move(batch));
 }
 
 absl::Status NoSuch(const Call& call, std::string_view label) {
-  return Missing("the index has no document {} {}.", call.subject(1),
-                 label.empty() ? "without a `label`" : "with that `label`");
+  return Missing(
+      "the index has no document {}{}.", call.subject(1),
+      label.empty() ? ". If it was added with a `label`, give that too" : " with that `label`");
 }
 
 absl::Status Get(Call& call, LabelOption& options) {

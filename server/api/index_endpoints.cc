@@ -33,9 +33,11 @@ absl::Status List(Call& call, NoOptions&) {
 }
 
 absl::Status Create(Call& call, CreateOptions& options) {
-  NK_ASSIGN_OR_RETURN(const bool created,
-                      call.app.indexes.Create(call.user(), call.subject(), options.index));
-  return ReplyWithSettings(call, created ? 201 : 200);
+  const auto created = call.app.indexes.Create(call.user(), call.subject(), options.index);
+  // It is the model that is missing, and a 404 would say that the index is.
+  if (absl::IsNotFound(created.status()) && options.index.meaning)
+    return BadRequest("{}", Message(created.status()));
+  return created.ok() ? ReplyWithSettings(call, *created ? 201 : 200) : created.status();
 }
 
 absl::Status Show(Call& call, NoOptions&) { return ReplyWithSettings(call, 200); }

@@ -41,7 +41,7 @@ absl::Status Read(const Work& work) {
       "reading", inputs, request.documents.OptionsIn(work.context), work.context.workers,
       work.parent,
       [&](const Document& document, int slot) {
-        AppendToBatch(Import(document, ""), batches[slot]);
+        AppendSent(document, batches[slot]);
         return absl::OkStatus();
       },
       [&](int slot) {

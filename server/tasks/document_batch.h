@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "core/base/bytes.h"
+#include "indexer/input/formats/document.h"
 #include "indexer/new_document.h"
 
 namespace nearkin::server {
@@ -28,6 +29,10 @@ inline void AppendToBatch(const NewDocument& document, std::string& batch) {
   PutFixed<uint8_t>(batch, document.partial | document.shows_more << 1);
   batch.append(-batch.size() % sizeof(float), '\0');
 }
+
+// For a client's record. One that is laid out as GET gives it, with nothing beside `fields` but a
+// `label`, gets those fields and that label.
+void AppendSent(const Document& document, std::string& batch);
 
 // Views of `batch`.
 inline std::vector<NewDocument> DocumentsOf(std::string_view batch) {

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "indexer/indexer.h"
+#include "indexer/input/streams/encoding.h"
 #include "service/index/index_writer.h"
 
 namespace nearkin {
@@ -14,7 +15,13 @@ namespace {
 constexpr std::chrono::milliseconds kInterruptCheckEvery(20);
 
 absl::Status ValidateAll(const Write& write) {
-  for (const NewDocument& document : write.add) NK_RETURN_IF_ERROR(Validate(document));
+  for (const NewDocument& document : write.add) {
+    NK_RETURN_IF_ERROR(Validate(document));
+    if (document.id.empty() || !IsUtf8(document.id))
+      return BadRequest("a document's id must be UTF-8 text, and not empty.");
+    if (!IsUtf8(document.text) || !IsUtf8(document.author) || !IsUtf8(document.fields))
+      return BadRequest("{}: it is not in UTF-8. Convert it first.", document.id);
+  }
   return absl::OkStatus();
 }
 

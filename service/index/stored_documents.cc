@@ -23,7 +23,10 @@ absl::StatusOr<std::optional<StoredDocument>> GetDocument(const Snapshot& index,
 void WriteJson(const StoredDocument& document, JsonWriter& json) {
   json.BeginObject().Field("id", document.id).Field("text", document.text);
   if (!document.vector.empty()) json.Key(document.vector_field).Raw(document.vector);
-  if (!document.fields.empty()) json.Key("fields").Raw(document.fields);
+  // Only beside `fields` is a label taken for one when the document is sent back.
+  if (!document.label.empty()) json.Field("label", document.label);
+  if (!document.fields.empty() || !document.label.empty())
+    json.Key("fields").Raw(document.fields.empty() ? "{}" : document.fields);
   json.EndObject().EndLine();
 }
 

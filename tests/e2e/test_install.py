@@ -1,3 +1,4 @@
+import json
 import re
 import subprocess
 from pathlib import Path
@@ -64,5 +65,8 @@ def test_another_project_uses_the_library(nearkin, prefix, prose):
     nearkin.write("in.jsonl", {"near": text + " more", "far": prose(13)})
     assert output(build / "nearest", "index", "in.jsonl", text, cwd=nearkin.folder) == "0.90 near\n"
     nearkin.write("class/a.txt", text + prose(100))
+    nearkin.write("in.jsonl", {"a": text, "b": text})
     printed = output(build / "jobs", "in.jsonl", "class", "results", cwd=nearkin.folder)
-    assert printed.splitlines() == ["kept 2 of 2", "0.00 class/a.txt", "0.67 tides"]
+    kept, pair, as_json, *rest = printed.splitlines()
+    assert [kept, pair, *rest] == ["kept 1 of 2", "b is like a", "0.00 class/a.txt", "0.67 tide"]
+    assert json.loads(as_json) == {"a": "a", "b": "b", "similarity": 1}

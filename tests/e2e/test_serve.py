@@ -74,6 +74,39 @@ def test_a_document_that_is_sent_back_as_it_was_read_keeps_its_fields(ada):
         assert ada("GET", f"{DOCUMENTS}/a") == read
 
 
+@pytest.mark.parametrize("fields", [{}, {"label": "spam"}, {"fields": {"a": 1}}])
+def test_a_labelled_document_is_changed_in_its_place_by_any_route(ada, fields):
+    path = f"{DOCUMENTS}/a?label=%C3%A9t%C3%A9"
+    ada("PUT", path, {"text": "first", "fields": fields})
+    read = ada("GET", path)
+    assert read == {"id": "a", "text": "first", "label": "été", "fields": fields}
+
+    def lines(content):
+        return ada("POST", f"{DOCUMENTS}?replace=true", content, LINES)
+
+    routes = [
+        lambda sent: ada("PUT", f"{DOCUMENTS}/a", sent),
+        lambda sent: ada("POST", DOCUMENTS, {"documents": [sent], "replace": True}),
+        lambda sent: lines(json.dumps(sent, sort_keys=True).encode()),
+    ]
+    for number, route in enumerate(routes):
+        read["text"] = f"version {number}"
+        assert route(read)["documents"] == 1 and ada("GET", path) == read
+    assert lines(ada.send("GET", "indexes/news/export").content)["updated"] == 0
+    assert ada("GET", path) == read
+    assert "differs" in ada.error(400, "PUT", f"{DOCUMENTS}/a?label=other", read)
+
+
+def test_a_mistaken_request_is_told_what_would_do(ada):
+    assert "text, vector" in ada.error(400, "POST", "indexes/news/query", {"txt": "a"})
+    assert "takes ids." in ada.error(400, "POST", "indexes/news/remove", {"id": "a"})
+    assert "whole document" in ada.error(400, "PUT", f"{DOCUMENTS}/a", {"fields": {"a": "b"}})
+    ada("PUT", f"{DOCUMENTS}/a", {"text": "a", "dc:title": "A"})
+    asked = {"text": "a", "where": "dc:title"}
+    assert "NAME=VALUE" in ada.error(400, "POST", "indexes/news/query", asked)
+    assert ada("POST", "indexes/news/query", asked | {"where": '"dc:title"'})["matches"]
+
+
 def test_an_option_in_the_body_of_a_put_replaces_nothing(ada):
     ada("PUT", f"{DOCUMENTS}/a", {"text": "kept"})
     for name, value in ("label", "2026"), ("unless_near", True), ("replace", False):

@@ -183,6 +183,15 @@ TEST_F(OpenIndexTest, OfAllWhoOfferNearTextsOneSucceedsAndTheOthersAreToldOfIt) 
   for (const Ids& told : holders) EXPECT_EQ(told, holders[0]);
 }
 
+TEST_F(OpenIndexTest, WhatCouldNotBeExportedIsRefused) {
+  Workers alone(1);
+  Observer quiet;
+  for (const NewDocument& bad :
+       {NewDocument{.text = "no id"}, NewDocument{.id = "\xE9", .text = "a"},
+        NewDocument{.id = "a", .text = "caf\xE9"}})
+    EXPECT_ERROR(index_->Apply({.add = {bad}}, alone, quiet), "UTF-8");
+}
+
 TEST_F(OpenIndexTest, APartlyReadDocumentIsNeverNear) {
   Apply(*index_, Adding(0));
   const Write write = {.add = {{.id = "part", .text = texts_[0], .partial = true}},

@@ -49,7 +49,9 @@ std::string FieldList::Found() const {
 
 std::string FieldList::Advice() const {
   constexpr size_t kLeastSpaces = 3;
-  const auto longest = std::ranges::max_element(fields_, {}, &Field::bytes);
+  const auto longest = std::ranges::max_element(fields_, {}, [](const Field& field) {
+    return std::pair(field.bytes > 0 && field.path != "id", field.bytes);
+  });
   if (longest == fields_.end() || longest->bytes == 0) return "";
   std::vector<std::string_view> paths;
   for (const Field& field : fields_) {
