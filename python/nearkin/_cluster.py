@@ -113,9 +113,7 @@ class Cluster:
         try:
             import distributed
         except ImportError:
-            raise ValueError(
-                '`scheduler` needs Dask. In the nearkin checkout: pip install ".[cluster]"'
-            ) from None
+            raise ValueError("`scheduler` needs Dask. Run: pip install distributed") from None
         self._address = address
         self._run = describe_run(request)
         try:

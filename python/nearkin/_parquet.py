@@ -28,9 +28,7 @@ JULIAN_1970 = 2440588
 def open_file(path: bytes, **options: Any) -> Any:
     """An OSError leaves the file unread, and the run goes on."""
     if pq is None:
-        raise OSError(
-            'reading Parquet needs pyarrow. In the nearkin checkout: pip install ".[parquet]"'
-        )
+        raise OSError("reading Parquet needs pyarrow. Run: pip install pyarrow")
     try:
         return pq.ParquetFile(pa.OSFile(path), buffer_size=1 << 20, pre_buffer=False, **options)
     except (pa.ArrowException, OSError) as error:

@@ -195,6 +195,13 @@ def test_files_that_differ_outside_their_text_are_not_identical(nearkin, options
     assert fates(nearkin, "in", "--identical", *options) == {"in/c.html": "in/a.html"}
 
 
+def test_a_text_that_is_short_without_its_template_keeps_its_signs(nearkin, prose):
+    rules = prose(400)
+    sums = {"a": "12 + 7", "b": "12 - 7", "c": "12 + 7"}
+    nearkin.write("in.jsonl", {key: f"{rules}\nWhat is {asked}?" for key, asked in sums.items()})
+    assert fates(nearkin, "in.jsonl", "--template", nearkin.write("rules.txt", rules)) == {"c": "a"}
+
+
 def test_a_template_holds_nothing_together(nearkin, prose):
     licence, code = prose(300), prose(12)
     nearkin.write("LICENSE", licence)
@@ -202,7 +209,6 @@ def test_a_template_holds_nothing_together(nearkin, prose):
     for name, text in files.items():
         nearkin.write(f"src/{name}", f"/* {licence} */\n{text}\n")
     assert len(fates(nearkin, "src")) == 4
-    assert "as a --template" in nearkin.error("dedup", "src", "-o", "told", code=0)
     expected = {"src/c.h": "src/a.h", "src/e.h": "src/d.h"}
     assert fates(nearkin, "src", "--template", "LICENSE") == expected
     rows = nearkin.json("pairs", "src", "--template", "LICENSE")

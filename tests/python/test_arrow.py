@@ -164,7 +164,7 @@ def test_without_pyarrow_the_remedy_is_named_and_nothing_is_lost(nearkin):
     assert remedy in nearkin.error("dedup", "in.parquet", "-o", "a", code=1)
     script = "import sys, nearkin; sys.modules['pyarrow'] = None; nearkin.dedup('in.parquet', 'b')"
     done = subprocess.run([sys.executable, "-c", script], cwd=nearkin.folder, capture_output=True)
-    assert remedy in done.stderr.decode()
+    assert "pip install pyarrow" in done.stderr.decode()
     for out in "ab":
         assert (nearkin.folder / out / "unreadable/in.parquet").read_bytes() == source.read_bytes()
 

@@ -52,8 +52,10 @@ std::span<const uint64_t> Shingler::Shingles(std::string_view text) {
 }
 
 bool Shingler::IsShort(std::string_view text) const {
-  return !analyzer_.options().symbols && text.size() < kSliceBytes &&
-         analyzer_.words().size() < kShortTextWords;
+  if (analyzer_.options().symbols || text.size() >= kSliceBytes) return false;
+  const size_t all = analyzer_.shingles().size();
+  const size_t own = own_.empty() ? all : own_.size();  // A template's words do not count.
+  return analyzer_.words().size() * own < kShortTextWords * all;
 }
 
 std::span<const uint64_t> Shingler::AnalyzeInSlices(std::string_view text) {

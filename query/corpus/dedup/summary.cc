@@ -133,13 +133,6 @@ absl::StatusOr<DedupSummary> DedupSummary::Of(const DedupJob& job, Observer& obs
   if (const DedupOptions& options = plan.options;
       options.render_report && !options.dry_run && !options.output.empty()) {
     NK_ASSIGN_OR_RETURN(summary.examples, Examples::Of(job));
-    if (const auto& frames = summary.examples.boilerplate; !frames.empty()) {
-      observer.Note(fmt::format(
-          "{} is a duplicate of {} by the {} words that they share, though each has text of its "
-          "own. If those are a licence or a site's frame, save them from the report, and give them "
-          "as a `template`.",
-          frames[0].removed_id, frames[0].kept_id, frames[0].words));
-    }
   }
   for (const ShardPieces& listed : ListShards(job.corpus())) {
     summary.shards.push_back({.name = listed.name, .duplicates = none});
