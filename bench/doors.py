@@ -18,7 +18,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
-from harness import NEARKIN, read_texts
+from harness import NEARKIN, read_texts, write_lines, write_texts
 
 import nearkin
 
@@ -37,9 +37,8 @@ class Sample:
     def __init__(self, source: Path, scratch: Path) -> None:
         self.texts = list(read_texts(source))
         self.essays = {str(i): text for i, text in enumerate(self.texts[:MOST_ESSAYS])}
-        self.corpus, self.course = scratch / "corpus.jsonl", scratch / "class.jsonl"
-        for path, texts in (self.corpus, self.texts), (self.course, self.texts[:MOST_ESSAYS]):
-            path.write_text("".join(as_line(i, text) for i, text in enumerate(texts)))
+        self.corpus = write_texts(scratch / "corpus.jsonl", self.texts)
+        self.course = write_texts(scratch / "class.jsonl", self.texts[:MOST_ESSAYS])
         # The second book has every other text of the first.
         self.books = ["\n\n".join(self.texts[::step])[:MOST_BOOK_BYTES] for step in (1, 2)]
         self.a, self.b = scratch / "a.txt", scratch / "b.txt"
@@ -81,10 +80,6 @@ class Sample:
         }
 
 
-def as_line(id: object, text: str) -> str:
-    return json.dumps({"id": str(id), "text": text}, ensure_ascii=False) + "\n"
-
-
 def command(*words: object, keep: bool = True) -> bytes:
     output = subprocess.PIPE if keep else subprocess.DEVNULL
     line = list(map(str, [NEARKIN, *words]))
@@ -98,7 +93,7 @@ def door_for(sample: Sample, run: Callable[[Request], object]) -> Door:
     index, one = {"folder": sample.index}, sample.a.with_name("one.jsonl")
 
     def add(text: str) -> None:
-        one.write_text(as_line(sample.new_id(), text))
+        write_lines(one, [{"id": sample.new_id(), "text": text}])
         run(("index", {**index, "inputs": one}, {}))
 
     def bound(request: Request) -> Callable[[], object]:

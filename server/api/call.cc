@@ -2,7 +2,6 @@
 #include "server/api/call.h"
 
 #include <absl/strings/ascii.h>
-
 #include <fmt/ranges.h>
 
 #include <algorithm>

@@ -2,29 +2,45 @@
 
 #include <rapidjson/document.h>
 
+#include <optional>
+
 #include "indexer/exchange.h"
 #include "server/tasks/json_parts.h"
 
 namespace nearkin::server {
+namespace {
+
+struct Wrapped {
+  std::string_view fields;
+  std::string label;
+};
+
+// Nothing unless `members` has an object `fields`, and beside it at most a string `label`.
+std::optional<Wrapped> Unwrap(std::string_view members) {
+  if (members.find("\"fields\"") == std::string_view::npos) return std::nullopt;
+  const absl::StatusOr<std::vector<JsonPart>> parts = SplitJson(members);
+  if (!parts.ok()) return std::nullopt;
+  Wrapped wrapped;
+  for (const auto& [name, value] : *parts) {
+    if (name == "fields" && value.starts_with('{')) {
+      wrapped.fields = value;
+      continue;
+    }
+    rapidjson::Document label;
+    if (name != "label" || !label.Parse(value.data(), value.size()).IsString()) return std::nullopt;
+    wrapped.label.assign(label.GetString(), label.GetStringLength());
+  }
+  if (wrapped.fields.empty()) return std::nullopt;
+  return wrapped;
+}
+
+}  // namespace
 
 void AppendSent(const Document& document, std::string& batch) {
-  NewDocument sent = Import(document, "");
-  std::string_view fields;
-  rapidjson::Document label;
-  bool has_others = document.fields.find("\"fields\"") == std::string_view::npos;
-  const auto members = has_others ? std::vector<JsonPart>()
-                                  : SplitJson(document.fields).value_or(std::vector<JsonPart>());
-  for (const auto& [name, value] : members) {
-    if (name == "fields" && value.starts_with('{')) {
-      fields = value;
-    } else {
-      has_others |= name != "label" || !label.Parse(value.data(), value.size()).IsString();
-    }
-  }
-  if (!has_others && !fields.empty()) {
-    sent.fields = fields.find('"') == fields.npos ? "" : fields;
-    if (label.IsString()) sent.label = {label.GetString(), label.GetStringLength()};
-  }
+  const std::optional<Wrapped> wrapped = Unwrap(document.fields);
+  NewDocument sent = Import(document, wrapped ? std::string_view(wrapped->label) : "");
+  if (wrapped)
+    sent.fields = wrapped->fields.find('"') == std::string_view::npos ? "" : wrapped->fields;
   AppendToBatch(sent, batch);
 }
 

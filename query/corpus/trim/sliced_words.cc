@@ -6,6 +6,7 @@
 #include <cstring>
 #include <stdexcept>
 
+#include "core/base/bisect.h"
 #include "core/base/hash.h"
 #include "core/text/code_points.h"
 
@@ -150,11 +151,8 @@ Span SlicedWords::source(uint32_t word) {
 }
 
 uint32_t SlicedWords::FirstWordAfter(uint32_t byte, Span among) {
-  while (among.begin < among.end) {
-    const uint32_t middle = among.begin + among.size() / 2;
-    among = source(middle).begin > byte ? Span{among.begin, middle} : Span{middle + 1, among.end};
-  }
-  return among.begin;
+  return FirstFalse(among.begin, among.end,
+                    [&](uint32_t word) { return source(word).begin <= byte; });
 }
 
 std::string_view SlicedWords::Spell(Span words) {
